@@ -1,0 +1,72 @@
+//! Turns text into bit masks, one bit per byte.
+
+use fearless_simd::{prelude::*, u8x64};
+
+/// The bytes that make one word of a mask.
+pub(crate) const BLOCK: usize = 64;
+
+/// A grid whose text is no longer than this fits three words.
+pub(crate) const TINY_BYTES: usize = 3 * BLOCK;
+
+/// A bit string of up to [`TINY_BYTES`] bits. The spare word fills a vector.
+pub(crate) type TinyBits = [u64; 4];
+
+/// `FIRST_BITS[n]` has its first `n` bits set.
+pub(crate) static FIRST_BITS: [TinyBits; TINY_BYTES + 1] = {
+    let mut table = [[0; 4]; TINY_BYTES + 1];
+    let mut bit = 0;
+    while bit < TINY_BYTES {
+        table[bit + 1] = table[bit];
+        table[bit + 1][bit / 64] |= 1 << (bit % 64);
+        bit += 1;
+    }
+    table
+};
+
+/// `LINE_ENDS[stride]` marks the last byte of each line of `stride` bytes.
+pub(crate) static LINE_ENDS: [TinyBits; TINY_BYTES + 1] = {
+    let mut table = [[0; 4]; TINY_BYTES + 1];
+    let mut stride = 1;
+    while stride <= TINY_BYTES {
+        let mut bit = stride - 1;
+        while bit < TINY_BYTES {
+            table[stride][bit / 64] |= 1 << (bit % 64);
+            bit += stride;
+        }
+        stride += 1;
+    }
+    table
+};
+
+/// The block of `text` at `offset`, with zeros for what lies past the end.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, text: &[u8], offset: usize) -> u8x64<S> {
+    match text.get(offset..offset + BLOCK) {
+        Some(block) => u8x64::from_slice(simd, block),
+        None => u8x64::from_slice(simd, &padded(text, offset)),
+    }
+}
+
+#[cold]
+fn padded(text: &[u8], offset: usize) -> [u8; BLOCK] {
+    let tail = text.get(offset..).unwrap_or_default();
+    let mut block = [0; BLOCK];
+    block[..tail.len()].copy_from_slice(tail);
+    block
+}
+
+/// A word whose first `count` bits are set, all of them from 64 up.
+#[inline(always)]
+pub(crate) fn first_bits(count: usize) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+}
+
+/// The indices of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        index
+    })
+}

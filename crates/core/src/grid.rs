@@ -1,0 +1,308 @@
+//! The maze. A grid *is* its text: reading a clean file copies nothing.
+
+use std::{fmt, ops::Range, str::FromStr};
+
+use crate::{
+    Format, ReadError,
+    bits::{BLOCK, ones},
+    format::{FLOOR, Symbols, WALL},
+};
+
+/// The most cells in one grid. It keeps every index and every time within a `u32`.
+pub const MAX_CELLS: usize = 1 << 30;
+
+/// What a cell holds at minute 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell {
+    /// Open to runner and fire.
+    Floor,
+    /// Closed to both.
+    Wall,
+    /// Already burning.
+    Fire,
+    /// Floor, with the runner on it.
+    Runner,
+}
+
+/// A place in a grid, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position {
+    /// Grows downwards.
+    pub row: usize,
+    /// Grows to the right.
+    pub col: usize,
+}
+
+impl Position {
+    /// The place at `row` and `col`.
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+}
+
+/// One minute's move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// `U`
+    Up,
+    /// `D`
+    Down,
+    /// `L`
+    Left,
+    /// `R`
+    Right,
+}
+
+impl Step {
+    /// The four moves.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// The letter that CSES uses for this move.
+    pub fn letter(self) -> char {
+        ['U', 'D', 'L', 'R'][self as usize]
+    }
+}
+
+/// A grid that borrows its text, from a file or from a [`Grid`].
+#[derive(Clone, Copy)]
+pub struct GridView<'t> {
+    /// Starts at the first cell. It may lack the last line end, or run on past the grid.
+    pub(crate) text: &'t [u8],
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    /// Bytes from one row to the next.
+    pub(crate) stride: usize,
+    pub(crate) symbols: Symbols,
+    /// The runner's offset in `text`.
+    pub(crate) runner: usize,
+    /// Bit `k` is clear if band `k` of the text holds no fire. See [`band_len`].
+    pub(crate) fire_bands: u64,
+}
+
+/// The length of the bands, 64 at most, into which a grid's text of `len` bytes is cut.
+pub(crate) fn band_len(len: usize) -> usize {
+    len.div_ceil(64).next_multiple_of(BLOCK).max(256 * BLOCK)
+}
+
+impl<'t> GridView<'t> {
+    /// The height.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The width.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Where the runner starts.
+    #[inline]
+    pub fn runner(&self) -> Position {
+        self.position_of(self.runner)
+    }
+
+    /// What is at `place`.
+    ///
+    /// # Panics
+    /// If `place` is outside the grid.
+    #[inline]
+    pub fn cell(&self, place: Position) -> Cell {
+        match self.text[self.offset_of(place)] {
+            FLOOR => Cell::Floor,
+            WALL => Cell::Wall,
+            symbol if symbol == self.symbols.fire => Cell::Fire,
+            _ => Cell::Runner,
+        }
+    }
+
+    /// Where the fires start, in reading order.
+    pub fn fires(&self) -> impl Iterator<Item = Position> + use<'t> {
+        let grid = *self;
+        let (len, band_len) = (grid.len(), band_len(grid.len()));
+        let starts = ones(grid.fire_bands).map(move |band| band * band_len);
+        starts.take_while(move |&start| start < len).flat_map(move |start| {
+            memchr::memchr_iter(grid.symbols.fire, &grid.text[start..len.min(start + band_len)])
+                .map(move |offset| grid.position_of(start + offset))
+        })
+    }
+
+    /// Whether one step from `place` leads outside.
+    pub fn is_on_border(&self, place: Position) -> bool {
+        place.row == 0 || place.col == 0 || place.row == self.rows - 1 || place.col == self.cols - 1
+    }
+
+    /// The cell one `step` from `place`, or `None` if that is outside.
+    #[inline]
+    pub fn neighbour(&self, place: Position, step: Step) -> Option<Position> {
+        let Position { row, col } = place;
+        let next = match step {
+            Step::Up => Position::new(row.checked_sub(1)?, col),
+            Step::Down => Position::new(row + 1, col),
+            Step::Left => Position::new(row, col.checked_sub(1)?),
+            Step::Right => Position::new(row, col + 1),
+        };
+        (next.row < self.rows && next.col < self.cols).then_some(next)
+    }
+
+    /// An editable copy.
+    pub fn to_grid(&self) -> Grid {
+        let mut text = Vec::with_capacity(self.rows * (self.cols + 1));
+        self.write_rows(Format::Uva.symbols(), &mut text);
+        Grid { text, rows: self.rows, cols: self.cols, runner: self.runner() }
+    }
+
+    /// The bytes from the first cell to the last.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        (self.rows - 1) * self.stride + self.cols
+    }
+
+    #[inline]
+    fn position_of(&self, offset: usize) -> Position {
+        // A 32-bit division is several times faster on older CPUs.
+        let row = (offset as u32 / self.stride as u32) as usize;
+        Position::new(row, offset - row * self.stride)
+    }
+
+    #[inline]
+    pub(crate) fn offset_of(&self, place: Position) -> usize {
+        assert!(place.row < self.rows && place.col < self.cols, "{place:?} is outside the grid");
+        place.row * self.stride + place.col
+    }
+
+    /// A part that holds the runner. Its rows are not followed by line ends.
+    pub(crate) fn crop(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        let start = rows.start * self.stride + cols.start;
+        Self {
+            text: &self.text[start..],
+            rows: rows.len(),
+            cols: cols.len(),
+            runner: self.runner - start,
+            fire_bands: u64::MAX,
+            ..*self
+        }
+    }
+
+    /// Appends the rows, each with a line feed, in the given symbols.
+    pub(crate) fn write_rows(&self, symbols: Symbols, out: &mut Vec<u8>) {
+        let start = out.len();
+        if self.stride == self.cols + 1 {
+            out.extend_from_slice(&self.text[..self.len()]);
+            out.push(b'\n');
+        } else {
+            for row in self.text.chunks(self.stride).take(self.rows) {
+                out.extend_from_slice(&row[..self.cols]);
+                out.push(b'\n');
+            }
+        }
+        if symbols != self.symbols {
+            for byte in &mut out[start..] {
+                *byte = if *byte == self.symbols.fire { symbols.fire } else { *byte };
+            }
+            let runner = self.runner();
+            out[start + runner.row * (self.cols + 1) + runner.col] = symbols.runner;
+        }
+    }
+}
+
+/// Draws the rows with `J` for the runner and `F` for fire.
+impl fmt::Display for GridView<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&String::from_utf8_lossy(&self.to_grid().text))
+    }
+}
+
+impl fmt::Debug for GridView<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}\n{self}", self.rows, self.cols)
+    }
+}
+
+/// A grid that can be edited. It always has exactly one runner.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Grid {
+    text: Vec<u8>,
+    rows: usize,
+    cols: usize,
+    runner: Position,
+}
+
+impl Grid {
+    /// An empty floor with the runner on it.
+    ///
+    /// # Panics
+    /// If `runner` is outside the grid, or there are more than [`MAX_CELLS`] cells.
+    pub fn new(rows: usize, cols: usize, runner: Position) -> Self {
+        assert!(rows.saturating_mul(cols) <= MAX_CELLS, "a grid has at most 2^30 cells");
+        assert!(runner.row < rows && runner.col < cols, "{runner:?} is outside the grid");
+        let mut text = vec![FLOOR; rows * (cols + 1)];
+        text.iter_mut().skip(cols).step_by(cols + 1).for_each(|end| *end = b'\n');
+        text[runner.row * (cols + 1) + runner.col] = Format::Uva.symbols().runner;
+        Self { text, rows, cols, runner }
+    }
+
+    /// The grid, to look at or to solve.
+    #[inline]
+    pub fn view(&self) -> GridView<'_> {
+        let stride = self.cols + 1;
+        GridView {
+            text: &self.text,
+            rows: self.rows,
+            cols: self.cols,
+            stride,
+            symbols: Format::Uva.symbols(),
+            runner: self.runner.row * stride + self.runner.col,
+            fire_bands: u64::MAX,
+        }
+    }
+
+    /// Puts `cell` at `place`. [`Cell::Runner`] moves the runner there and leaves floor behind;
+    /// nothing else replaces the runner.
+    ///
+    /// # Panics
+    /// If `place` is outside the grid.
+    #[inline]
+    pub fn set(&mut self, place: Position, cell: Cell) {
+        let (offset, runner_offset) = (self.view().offset_of(place), self.view().runner);
+        if cell == Cell::Runner {
+            self.text.swap(offset, runner_offset);
+            self.runner = place;
+            return self.set_offset(runner_offset, Cell::Floor);
+        }
+        self.set_offset(offset, cell);
+    }
+
+    #[inline]
+    fn set_offset(&mut self, offset: usize, cell: Cell) {
+        if offset != self.view().runner {
+            self.text[offset] = Format::Uva.symbol(cell) as u8;
+        }
+    }
+}
+
+impl<'g> From<&'g Grid> for GridView<'g> {
+    fn from(grid: &'g Grid) -> Self {
+        grid.view()
+    }
+}
+
+/// Reads rows of `#`, `.`, `J` and `F`, with no header.
+impl FromStr for Grid {
+    type Err = ReadError;
+
+    fn from_str(rows: &str) -> Result<Self, ReadError> {
+        crate::read::bare_grid(rows.as_bytes())
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(formatter)
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.view(), formatter)
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod bits;
+mod format;
+mod grid;
+mod join;
+mod read;
+mod search;
+mod simd;
+mod write;
+
+pub use format::{Format, UnknownFormat};
+pub use grid::{Cell, Grid, GridView, MAX_CELLS, Position, Step};
+pub use join::Join;
+pub use read::{Case, ReadError, Reader, split};
+pub use search::{Engine, FireTimes, Solver};
+pub use simd::SimdLevel;
+pub use write::Answer;

@@ -1,0 +1,121 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+use super::lexis::{blank_len, is_line_end, line_end, line_start};
+
+/// The bytes of a line shown on each side of a mistake.
+const CONTEXT: usize = 36;
+
+/// A mistake that knows only its offset. Lines are counted when it is reported.
+pub(super) struct Flaw {
+    pub offset: usize,
+    pub expected: String,
+    pub found: String,
+}
+
+impl Flaw {
+    #[cold]
+    pub fn new(offset: usize, expected: impl Into<String>, found: impl Into<String>) -> Box<Self> {
+        Box::new(Self { offset, expected: expected.into(), found: found.into() })
+    }
+
+    /// Blames the word at `offset`.
+    #[cold]
+    pub fn at_word(text: &[u8], offset: usize, expected: impl Into<String>) -> Box<Self> {
+        let rest = &text[offset..];
+        let ends_word = |&at: &usize| is_line_end(rest[at]) || blank_len(&rest[at..]) > 0;
+        let shown = rest.len().min(24);
+        let found = match (0..shown).find(ends_word).unwrap_or(shown) {
+            _ if rest.is_empty() => "the end of the input".to_owned(),
+            0 => "the end of the line".to_owned(),
+            len => format!("`{}`", printable(&rest[..len])),
+        };
+        Self::new(offset, expected, found + unreadable_cause(rest))
+    }
+
+    /// Blames the character at `offset`.
+    #[cold]
+    pub fn at_character(text: &[u8], offset: usize, expected: String) -> Box<Self> {
+        let rest = &text[offset..text.len().min(offset + 4)];
+        let character = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        let shown = printable(&rest[..character.map_or(1, char::len_utf8)]);
+        Self::new(offset, expected, format!("`{shown}`{}", unreadable_cause(&rest[..1])))
+    }
+}
+
+fn unreadable_cause(text: &[u8]) -> &'static str {
+    if text.iter().take(8).any(|&byte| byte == 0) {
+        " (NUL bytes: a binary file, or UTF-16 without a byte order mark?)"
+    } else {
+        ""
+    }
+}
+
+/// Escapes all but printable ASCII, so that the text is safe in a terminal and a caret lines up.
+fn printable(text: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in text.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                ' '..='~' => shown.push(character),
+                _ => shown.extend(character.escape_default()),
+            }
+        }
+        shown.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    shown
+}
+
+/// A located mistake in an input. All its text is printable ASCII.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// Counted from 1.
+    pub line: u64,
+    /// Counted from 1, in characters.
+    pub column: u64,
+    /// Counted from 1. `None` before the first case.
+    pub case: Option<u64>,
+    /// What should be there.
+    pub expected: String,
+    /// What is there.
+    pub found: String,
+    /// The part of the line around the mistake.
+    pub excerpt: String,
+    /// Where in `excerpt` the mistake is.
+    pub excerpt_offset: usize,
+}
+
+impl ReadError {
+    pub(super) fn locate(flaw: Flaw, text: &[u8], line: u64, case: Option<u64>) -> Self {
+        let Flaw { offset, expected, found } = flaw;
+        let before = &text[line_start(text, offset)..offset];
+        let after = &text[offset..line_end(&text[..text.len().min(offset + CONTEXT + 1)], offset)];
+        let ellipsis = |part: &[u8]| if part.len() > CONTEXT { "[..]" } else { "" };
+        let lead = ellipsis(before).to_owned()
+            + &printable(&before[before.len().saturating_sub(CONTEXT)..]);
+        let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
+        Self {
+            line,
+            column: (before.len() - before.iter().filter(is_continuation).count()) as u64 + 1,
+            case,
+            expected,
+            found,
+            excerpt_offset: lead.len(),
+            excerpt: lead + &printable(&after[..after.len().min(CONTEXT)]) + ellipsis(after),
+        }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}, column {}", self.line, self.column)?;
+        if let Some(case) = self.case {
+            write!(formatter, ", case {case}")?;
+        }
+        write!(formatter, ": expected {}, found {}", self.expected, self.found)
+    }
+}
+
+impl std::error::Error for ReadError {}

@@ -1,0 +1,111 @@
+//! The numbers above a grid.
+
+use super::{
+    error::Flaw,
+    lexis::{
+        is_at_line_end, number_end, skip_blank_lines, skip_blanks, skip_separator, skip_space,
+    },
+};
+use crate::{Format, MAX_CELLS, format::Header};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Dimensions {
+    pub rows: usize,
+    pub cols: usize,
+    pub deadline: Option<u64>,
+    /// The offset of the first row's line.
+    pub end: usize,
+}
+
+impl Dimensions {
+    #[inline(always)]
+    fn new(format: Format, [first, second]: [usize; 2], deadline: Option<u64>, end: usize) -> Self {
+        let (rows, cols) =
+            if format.header() == Header::ColsRows { (second, first) } else { (first, second) };
+        Self { rows, cols, deadline, end }
+    }
+}
+
+/// Reads a header as judges write it, with numbers below 10000. `None` proves nothing.
+#[inline(always)]
+pub(super) fn read_clean(text: &[u8], at: usize, format: Format) -> Option<Dimensions> {
+    let line: &[u8; 32] = text.get(at..)?.first_chunk()?;
+    let (first, first_end) = short_number(line, 0)?;
+    let (second, second_end) = short_number(line, first_end + 1)?;
+    let (mut deadline, mut end) = (None, second_end);
+    if format.has_deadline() {
+        let (minutes, third_end) = short_number(line, end + 1).filter(|_| line[end] == b' ')?;
+        (deadline, end) = (Some(minutes as u64), third_end);
+    }
+    if line[end] == b'\r' {
+        end += 1;
+    }
+    (line[first_end] == b' ' && line[end] == b'\n')
+        .then(|| Dimensions::new(format, [first, second], deadline, at + end + 1))
+}
+
+/// A positive number of up to four digits, and its end. No branch depends on its length.
+#[inline(always)]
+fn short_number(line: &[u8; 32], at: usize) -> Option<(usize, usize)> {
+    let digits = u32::from_le_bytes(*line[at..].first_chunk()?) ^ 0x3030_3030;
+    let not_digits = (digits | digits.wrapping_add(0x0606_0606)) & 0xF0F0_F0F0;
+    let len = not_digits.trailing_zeros() / 8;
+    let aligned = (u64::from(digits) << (32 - 8 * len)) as u32;
+    let pairs = (aligned.wrapping_mul(0x0A01) >> 8) & 0x00FF_00FF;
+    let number = pairs.wrapping_mul(0x0064_0001) >> 16;
+    (number > 0).then_some((number as usize, at + len as usize))
+}
+
+/// Reads a header however it is laid out.
+pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions, Box<Flaw>> {
+    let mut names = ["the number of rows", "the number of columns"];
+    if format.header() == Header::ColsRows {
+        names.reverse();
+    }
+    let start = skip_space(text, at);
+    let (first, end) = number(text, start, names[0], 1)?;
+    let (second, mut end) = next_number(text, end, names[1])?;
+    let mut deadline = None;
+    if format.has_deadline() {
+        let (minutes, after) = next_number(text, end, "the deadline")?;
+        (deadline, end) = (Some(minutes), after);
+    }
+    if first.saturating_mul(second) > MAX_CELLS as u64 {
+        let expected = format!("a grid of at most {MAX_CELLS} cells");
+        return Err(Flaw::new(start, expected, format!("{first} x {second}")));
+    }
+    end = skip_blanks(text, end);
+    if !is_at_line_end(text, end) {
+        return Err(Flaw::at_word(text, end, format!("the end of a {format} header")));
+    }
+    let sides = [first as usize, second as usize];
+    Ok(Dimensions::new(format, sides, deadline, skip_blank_lines(text, end)))
+}
+
+fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usize), Box<Flaw>> {
+    let at = skip_separator(text, previous_end);
+    // A number that is missing altogether is missed on the header's own line.
+    let line_goes_on = !is_at_line_end(text, skip_blanks(text, previous_end));
+    let blamed = if line_goes_on || number_end(text, at).is_some() { at } else { previous_end };
+    if blamed < at {
+        return Err(Flaw::new(blamed, name, "the end of the line"));
+    }
+    number(text, at, name, 1)
+}
+
+/// The number at `at`, and its end.
+pub(super) fn number(
+    text: &[u8],
+    at: usize,
+    name: &str,
+    least: u64,
+) -> Result<(u64, usize), Box<Flaw>> {
+    let end = number_end(text, at).ok_or_else(|| Flaw::at_word(text, at, name))?;
+    // The length limit lets a stream give up on a number that never ends.
+    let token = str::from_utf8(&text[at..end]).ok().filter(|token| token.len() <= 24);
+    match token.and_then(|token| token.parse::<u64>().ok()) {
+        Some(value) if value >= least => Ok((value, end)),
+        None if text[at] != b'-' => Err(Flaw::at_word(text, at, format!("{name}, below 2^64"))),
+        _ => Err(Flaw::at_word(text, at, format!("{name}, at least {least}"))),
+    }
+}

@@ -1,0 +1,276 @@
+//! Reads judge files. Each step tries the clean layout first and falls back to a tolerant reading.
+
+mod clean;
+mod error;
+mod header;
+mod lexis;
+mod preamble;
+pub mod split;
+mod tolerant;
+
+use error::Flaw;
+pub use error::ReadError;
+use header::Dimensions;
+
+use crate::{Format, Grid, GridView, Join, MAX_CELLS, SimdLevel, join::IN_TURN};
+
+/// One case of a file.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Case<'r> {
+    /// The maze.
+    pub grid: GridView<'r>,
+    /// The latest escape time that counts, in formats that have one.
+    pub deadline: Option<u64>,
+    /// Counted from 1.
+    pub number: u64,
+    /// Where the case starts in the reader's text.
+    pub offset: usize,
+    /// The case as it was written, with any blank lines after it.
+    pub source: &'r [u8],
+}
+
+/// Reads the cases of a text one by one. After a bad case it goes on with the next.
+///
+/// ```
+/// use firemaze_core::{Format, Reader};
+///
+/// let mut reader = Reader::new(b"2\n1 2\nJF\n1 2\nJ?\n", None)?;
+/// assert_eq!(reader.format(), Format::Uva);
+/// assert_eq!(reader.next_case().unwrap()?.grid.cols(), 2);
+/// assert_eq!(reader.next_case().unwrap().unwrap_err().line, 5);
+/// assert!(reader.next_case().is_none());
+/// # Ok::<(), firemaze_core::ReadError>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<'t> {
+    text: &'t [u8],
+    format: Format,
+    at: usize,
+    /// Reading ends at the first boundary from here.
+    stop: usize,
+    next_number: u64,
+    declared_cases: Option<u64>,
+    prose_lines: u64,
+    lines: LineCursor,
+    tidy_copy: Vec<u8>,
+    simd: SimdLevel,
+    join: Join,
+}
+
+impl<'t> Reader<'t> {
+    /// Opens a whole file. Without a `format`, the first header and grid decide.
+    ///
+    /// # Errors
+    /// If the text does not start like a maze file, or is evidently in another format.
+    pub fn new(text: &'t [u8], format: Option<Format>) -> Result<Self, ReadError> {
+        let preamble = preamble::read(text, format)
+            .map_err(|flaw| LineCursor::new(1).locate(*flaw, text, None))?;
+        Ok(Self {
+            at: preamble.end,
+            declared_cases: preamble.declared_cases,
+            prose_lines: preamble.prose_lines,
+            ..Self::for_part(text, text.len(), preamble.format)
+        })
+    }
+
+    /// Opens a part of a file that starts with a case and ends at the first
+    /// [boundary](split) from `len` on.
+    pub fn for_part(text: &'t [u8], len: usize, format: Format) -> Self {
+        Self {
+            text,
+            format,
+            at: lexis::skip_blank_lines(text, 0),
+            stop: len.min(text.len()),
+            next_number: 1,
+            declared_cases: None,
+            prose_lines: 0,
+            lines: LineCursor::new(1),
+            tidy_copy: Vec::new(),
+            simd: SimdLevel::best(),
+            join: IN_TURN,
+        }
+    }
+
+    /// Numbers lines and cases as in the file of which this is a part.
+    #[must_use]
+    pub fn starting_at(self, line: u64, case: u64) -> Self {
+        Self { lines: LineCursor::new(line), next_number: case, ..self }
+    }
+
+    /// Ends after case number `cases`, and reports a text that ends before it.
+    #[must_use]
+    pub fn with_declared_cases(self, cases: Option<u64>) -> Self {
+        Self { declared_cases: cases, ..self }
+    }
+
+    /// Uses `simd` in place of the fastest level.
+    #[must_use]
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Shares the checking of giant grids through `join`.
+    #[must_use]
+    pub fn with_join(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
+
+    /// The format that was named or detected.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The number of cases that the file says it has.
+    pub fn declared_cases(&self) -> Option<u64> {
+        self.declared_cases
+    }
+
+    /// How many lines of prose, such as `Sample Input`, were skipped at the top.
+    pub fn prose_lines(&self) -> u64 {
+        self.prose_lines
+    }
+
+    /// Where the next case starts, or where reading ended.
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// The line that holds the byte at `offset`. Rising offsets are the cheapest to ask for.
+    ///
+    /// # Panics
+    /// If `offset` is beyond the text.
+    pub fn line_at(&mut self, offset: usize) -> u64 {
+        self.lines.seek(self.text, offset)
+    }
+
+    /// An error at `offset` in case number `case`, for checks that go beyond reading.
+    ///
+    /// # Panics
+    /// If `offset` is beyond the text.
+    pub fn error_at(
+        &mut self,
+        offset: usize,
+        case: Option<u64>,
+        expected: &str,
+        found: &str,
+    ) -> ReadError {
+        self.lines.locate(*Flaw::new(offset, expected, found), self.text, case)
+    }
+
+    /// The next case, or what is wrong with it.
+    #[inline(always)]
+    pub fn next_case(&mut self) -> Option<Result<Case<'_>, ReadError>> {
+        let Self { text, format, at: offset, next_number: number, .. } = *self;
+        if self.declared_cases.is_some_and(|cases| number > cases) {
+            return None;
+        }
+        if offset >= self.stop && self.is_at_end() {
+            return self.missing_cases().map(Err);
+        }
+        self.next_number += 1;
+        if let Some(header) = header::read_clean(text, offset, format)
+            && let Some(grid) = self.clean_grid(header)
+            && let end = header.end + grid.rows * grid.stride
+            && text.get(end).is_some_and(u8::is_ascii_digit)
+        {
+            self.at = end;
+            let source = &text[offset..end];
+            return Some(Ok(Case { grid, deadline: header.deadline, number, offset, source }));
+        }
+        Some(self.untidy_case(number))
+    }
+
+    #[inline(always)]
+    fn clean_grid(&self, header: Dimensions) -> Option<GridView<'t>> {
+        clean::read(&self.text[header.end..], header, self.format.symbols(), self.simd, self.join)
+    }
+
+    #[inline(never)]
+    fn untidy_case(&mut self, number: u64) -> Result<Case<'_>, ReadError> {
+        let Self { text, format, at: offset, .. } = *self;
+        let header = header::read(text, offset, format);
+        let clean = header.as_ref().ok().and_then(|&header| self.clean_grid(header));
+        let read = header.and_then(|header| {
+            let (grid, end) = match clean {
+                Some(grid) => (grid, header.end + grid.len()),
+                None => {
+                    tolerant::read(text, offset, header, format.symbols(), &mut self.tidy_copy)?
+                }
+            };
+            Ok((grid, header.deadline, tolerant::next_case(text, end, grid.rows, grid.symbols)?))
+        });
+        match read {
+            Ok((grid, deadline, end)) => {
+                self.at = end;
+                Ok(Case { grid, deadline, number, offset, source: &text[offset..end] })
+            }
+            Err(flaw) => {
+                self.at = split::first_boundary(text, offset + 1..text.len()).unwrap_or(text.len());
+                Err(self.lines.locate(*flaw, text, Some(number)))
+            }
+        }
+    }
+
+    #[cold]
+    fn is_at_end(&self) -> bool {
+        self.at == self.text.len() || split::is_boundary(self.text, self.at)
+    }
+
+    #[cold]
+    fn missing_cases(&mut self) -> Option<ReadError> {
+        let declared = self.declared_cases.filter(|_| self.at == self.text.len())?;
+        self.declared_cases = None;
+        let expected = format!("{declared} case{}", if declared == 1 { "" } else { "s" });
+        let found = format!("the end of the input after {}", self.next_number - 1);
+        Some(self.error_at(self.at, Some(self.next_number), &expected, &found))
+    }
+}
+
+/// Counts lines only when someone asks, and no stretch twice.
+#[derive(Debug)]
+struct LineCursor {
+    offset: usize,
+    line: u64,
+}
+
+impl LineCursor {
+    fn new(line: u64) -> Self {
+        Self { offset: 0, line }
+    }
+
+    fn seek(&mut self, text: &[u8], mut offset: usize) -> u64 {
+        // Both bytes of a CRLF belong to the line that they end.
+        if offset > 0 && text[offset - 1..].starts_with(b"\r\n") {
+            offset -= 1;
+        }
+        if offset >= self.offset {
+            self.line += lexis::count_lines(&text[self.offset..offset]);
+        } else {
+            self.line -= lexis::count_lines(&text[offset..self.offset]);
+        }
+        self.offset = offset;
+        self.line
+    }
+
+    fn locate(&mut self, flaw: Flaw, text: &[u8], case: Option<u64>) -> ReadError {
+        let line = self.seek(text, flaw.offset);
+        ReadError::locate(flaw, text, line, case)
+    }
+}
+
+/// Reads rows with no header. The first row sets the width.
+pub(crate) fn bare_grid(text: &[u8]) -> Result<Grid, ReadError> {
+    let lines = text.split(|&byte| lexis::is_line_end(byte));
+    let mut widths = lines.map(|line| line.iter().filter(|byte| byte.is_ascii_graphic()).count());
+    let cols = widths.find(|&width| width > 0).unwrap_or(1);
+    let rows = 1 + widths.filter(|&width| width > 0).count();
+    let locate = |flaw: Box<Flaw>| LineCursor::new(1).locate(*flaw, text, None);
+    if rows.saturating_mul(cols) > MAX_CELLS {
+        return Err(locate(Flaw::new(0, "at most 2^30 cells", format!("{rows} x {cols}"))));
+    }
+    let header = Dimensions { rows, cols, deadline: None, end: 0 };
+    tolerant::read(text, 0, header, Format::Uva.symbols(), &mut Vec::new())
+        .map(|(grid, _)| grid.to_grid())
+        .map_err(locate)
+}

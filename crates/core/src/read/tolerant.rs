@@ -1,0 +1,134 @@
+//! Reads a grid however it was saved, into a clean copy, or says what is wrong with it.
+
+use super::{
+    error::Flaw,
+    header::Dimensions,
+    lexis::{blank_len, line_end, line_start, skip_blank_lines, skip_blanks},
+    split::is_boundary,
+};
+use crate::{
+    GridView,
+    format::{FLOOR, Symbols, WALL},
+};
+
+/// Reads the rows into `copy`. Returns the grid and the offset just after its last row.
+pub(super) fn read<'c>(
+    text: &[u8],
+    header_at: usize,
+    Dimensions { rows, cols, end: mut at, .. }: Dimensions,
+    symbols: Symbols,
+    copy: &'c mut Vec<u8>,
+) -> Result<(GridView<'c>, usize), Box<Flaw>> {
+    copy.clear();
+    let mut runner = None;
+    for row in 1..=rows {
+        let start = skip_blank_lines(text, at);
+        if start == text.len() || is_boundary(text, start) {
+            // The next line may lie in another part of the file, so blame the end of this one.
+            let expected = format!("row {row} of {rows}");
+            return Err(Flaw::new(last_content(text, start), expected, "the end of the case"));
+        }
+        at = line_end(text, start);
+        let line = text[start..at].trim_ascii_end();
+        let is_plain = |byte: u8| (byte == FLOOR) | (byte == WALL) | (byte == symbols.fire);
+        if line.len() == cols && line.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+            copy.extend_from_slice(line);
+        } else {
+            read_row(&text[..at], start, cols, symbols, &mut runner, copy)?;
+        }
+        copy.push(b'\n');
+    }
+    let runner = runner.ok_or_else(|| {
+        let expected = format!("a runner `{}` in this grid", char::from(symbols.runner));
+        Flaw::new(skip_blanks(text, header_at), expected, "none")
+    })?;
+    let stride = cols + 1;
+    Ok((GridView { text: copy, rows, cols, stride, symbols, runner, fire_bands: u64::MAX }, at))
+}
+
+/// Reads the row that runs from `at` to the end of `text`.
+fn read_row(
+    text: &[u8],
+    mut at: usize,
+    cols: usize,
+    symbols: Symbols,
+    runner: &mut Option<usize>,
+    copy: &mut Vec<u8>,
+) -> Result<(), Box<Flaw>> {
+    let mut cells = 0;
+    while let Some(byte) = text.get(at) {
+        let symbol = byte.to_ascii_uppercase();
+        if !is_symbol(symbol, symbols) {
+            match blank_len(&text[at..]) {
+                0 => return Err(unknown_symbol(text, at, symbols)),
+                len => at += len,
+            }
+            continue;
+        }
+        if cells == cols {
+            return Err(Flaw::new(at, format!("a row of {}", count_cells(cols)), "more"));
+        }
+        if symbol == symbols.runner && runner.replace(copy.len()).is_some() {
+            return Err(Flaw::new(at, "one runner", format!("a second `{}`", char::from(*byte))));
+        }
+        copy.push(symbol);
+        (cells, at) = (cells + 1, at + 1);
+    }
+    if cells < cols {
+        return Err(Flaw::new(at, format!("a row of {}", count_cells(cols)), count_cells(cells)));
+    }
+    Ok(())
+}
+
+/// Where the next case starts, given the offset just after the last of `rows` rows.
+pub(super) fn next_case(
+    text: &[u8],
+    at: usize,
+    rows: usize,
+    symbols: Symbols,
+) -> Result<usize, Box<Flaw>> {
+    let next = skip_blank_lines(text, at);
+    if looks_like_row(text, next, symbols) {
+        let expected = format!("the case to end after row {rows}");
+        return Err(Flaw::new(skip_blanks(text, next), expected, "another row"));
+    }
+    Ok(next)
+}
+
+/// Whether the line at `at` starts with cell symbols and nothing else.
+pub(super) fn looks_like_row(text: &[u8], mut at: usize, symbols: Symbols) -> bool {
+    // A few cells tell a row from prose, and a stream need not wait for the end of the line.
+    for cells in 0..16 {
+        at = skip_blanks(text, at);
+        match text.get(at) {
+            None | Some(b'\n' | b'\r') => return cells > 0,
+            Some(byte) if is_symbol(byte.to_ascii_uppercase(), symbols) => at += 1,
+            Some(_) => return false,
+        }
+    }
+    true
+}
+
+fn is_symbol(byte: u8, symbols: Symbols) -> bool {
+    [FLOOR, WALL, symbols.fire, symbols.runner].contains(&byte)
+}
+
+/// The end of the last line before `line` that has something on it.
+fn last_content(text: &[u8], mut line: usize) -> usize {
+    loop {
+        let start = line_start(text, line);
+        if start == 0 || skip_blanks(&text[..line], start) < line {
+            return line;
+        }
+        line = start - 1;
+    }
+}
+
+fn unknown_symbol(text: &[u8], at: usize, Symbols { runner, fire }: Symbols) -> Box<Flaw> {
+    let (runner, fire) = (char::from(runner), char::from(fire));
+    Flaw::at_character(text, at, format!("one of `#`, `.`, `{runner}`, `{fire}`"))
+}
+
+fn count_cells(cells: usize) -> String {
+    format!("{cells} cell{}", if cells == 1 { "" } else { "s" })
+}

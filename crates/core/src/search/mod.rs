@@ -1,0 +1,155 @@
+//! The solver, and its choice of kernel for each grid.
+
+mod checkerboard;
+mod flat;
+mod tiles;
+mod tiny;
+mod window;
+
+#[cfg(test)]
+mod tests;
+
+pub use flat::FireTimes;
+
+use crate::{Answer, Case, Format, GridView, Join, SimdLevel, Step, join::IN_TURN, simd::with_simd};
+
+/// Which searches a [`Solver`] may use. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest for each grid.
+    #[default]
+    Auto,
+    /// Only the flat-array breadth-first search.
+    Flat,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Flat];
+
+    /// The engine's name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Flat => "flat",
+        }
+    }
+}
+
+/// What a kernel found out. One that does not suit the grid leaves it to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Escapes(u32),
+    Trapped,
+    Undecided,
+}
+
+/// Solves grids. Keep one per thread: it reuses its buffers, so once it has seen its hardest grid
+/// it allocates nothing, and a small grid costs no more after a large one.
+#[derive(Debug)]
+pub struct Solver {
+    engine: Engine,
+    simd: SimdLevel,
+    join: Join,
+    flat: flat::Flat,
+    tiles: tiles::Tiles,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// A solver with the fastest settings for this CPU.
+    pub fn new() -> Self {
+        Self {
+            engine: Engine::Auto,
+            simd: SimdLevel::best(),
+            join: IN_TURN,
+            flat: flat::Flat::default(),
+            tiles: tiles::Tiles::default(),
+        }
+    }
+
+    /// Uses `engine`.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Uses `simd` in place of the fastest level.
+    #[must_use]
+    pub fn with_simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Shares the work on giant grids through `join`.
+    #[must_use]
+    pub fn with_join(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
+
+    /// The fewest minutes to get out, the step out included, or `None` if there is no way.
+    #[inline]
+    pub fn escape_time<'g>(&mut self, grid: impl Into<GridView<'g>>) -> Option<u32> {
+        let grid = &grid.into();
+        match self.engine {
+            Engine::Auto if tiny::fits(grid) => {
+                with_simd!(self.simd, simd => tiny::escape_time(simd, grid))
+            }
+            Engine::Auto => self.escape_time_by_size(grid),
+            Engine::Flat => self.flat.escape_time(grid, self.simd),
+        }
+    }
+
+    fn escape_time_by_size(&mut self, grid: &GridView) -> Option<u32> {
+        if grid.is_on_border(grid.runner()) {
+            return Some(1);
+        }
+        let outcome = if window::fits(grid) {
+            window::race(grid, self.simd)
+        } else {
+            self.race_on_large(grid)
+        };
+        match outcome {
+            Outcome::Escapes(minutes) => Some(minutes),
+            Outcome::Trapped => None,
+            Outcome::Undecided => self.flat.escape_time(grid, self.simd),
+        }
+    }
+
+    fn race_on_large(&mut self, grid: &GridView) -> Outcome {
+        let is_thin = grid.rows.min(grid.cols) < tiles::MIN_SIDE;
+        let may_have_many_fires = grid.fire_bands.count_ones() >= 16;
+        if is_thin || may_have_many_fires {
+            let outcome = window::race_near_runner(grid, self.simd);
+            if is_thin || outcome != Outcome::Undecided {
+                return outcome;
+            }
+        }
+        self.tiles.race(grid, self.simd, self.join, tiles::starting_credit(grid))
+    }
+
+    /// The moves of a fastest escape, up to a border cell. Every engine gives the same route.
+    pub fn route<'g>(&mut self, grid: impl Into<GridView<'g>>) -> Option<&[Step]> {
+        self.flat.route(&grid.into(), self.simd)
+    }
+
+    /// When the fire reaches each cell.
+    pub fn fire_times<'g>(&mut self, grid: impl Into<GridView<'g>>) -> FireTimes<'_> {
+        self.flat.fire_times(&grid.into(), self.simd)
+    }
+
+    /// The answer to `case` as `format` asks for it: a time within the deadline, or a route.
+    #[inline(always)]
+    pub fn answer(&mut self, case: &Case<'_>, format: Format) -> Answer<'_> {
+        if format.wants_route() {
+            return self.route(case.grid).map_or(Answer::NoEscape, Answer::Route);
+        }
+        let in_time = |&minutes: &u32| case.deadline.is_none_or(|last| u64::from(minutes) <= last);
+        self.escape_time(case.grid).filter(in_time).into()
+    }
+}

@@ -1,0 +1,175 @@
+//! On a large grid, only the tiles that a front is crossing are worked on, eight minutes at a time.
+//!
+//! A tile's [board](super::checkerboard) has a margin of eight cells around the part it owns. In
+//! eight minutes nothing from beyond the margin gets that far in, so a pass over a tile needs no
+//! other data and stays in registers. Between passes, tiles trade only their fronts:
+//!
+//! ```text
+//! +-------+-------+-------+
+//! |       |   f   |       |     A front wakes its own tile, and each neighbour
+//! |       | f   f |       |     whose margin it is in.
+//! +-------f---F---f-------+
+//! | awake | f   f | awake |
+//! ```
+//!
+//! Nothing is tidied up during a race. A margin may show a cell as free that is not, and a sleeping
+//! tile may show an old front, but what comes of either arrives after the true fronts did, and
+//! finds the owned cells taken.
+//!
+//! A narrow front wastes most of each pass. The race then runs out of credit and gives up.
+
+mod layout;
+mod pass;
+
+use layout::{Layout, TILE_WORDS};
+use pass::{MINUTES, Pass, Strips, Visit};
+
+use super::Outcome;
+use crate::{GridView, Join, SimdLevel, bits::ones};
+
+/// On a thinner grid, tiles would be mostly margin.
+pub(super) const MIN_SIDE: usize = 32;
+
+/// What a visit to a tile costs, in cells that the flat search would take in the same time.
+const VISIT_COST: i64 = 24;
+
+const FIRE: usize = 0;
+const RUNNER: usize = 1;
+
+/// The work that may be risked on tiles: a fraction of what the flat search needs just to start.
+pub(super) fn starting_credit(grid: &GridView) -> i64 {
+    (grid.len() / 256) as i64 + 32 * VISIT_COST
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tiles {
+    /// Each tile's free cells, margin included.
+    free: Vec<u64>,
+    /// The fronts before and after a pass. All zero between races.
+    fronts: [Vec<u64>; 2],
+    /// One bit per tile each.
+    awake: [Vec<u64>; 2],
+    in_grid: Vec<u64>,
+    visited: Vec<u64>,
+    visits: Vec<Visit>,
+}
+
+impl Tiles {
+    pub fn race(&mut self, grid: &GridView, simd: SimdLevel, join: Join, credit: i64) -> Outcome {
+        let layout = Layout::new(grid);
+        self.prepare(&layout);
+        for fire in grid.fires() {
+            self.wake(FIRE, &layout, layout.tiles_that_see(fire));
+        }
+        self.wake(RUNNER, &layout, layout.tiles_that_see(grid.runner()));
+        let outcome = self.run(grid, &layout, simd, join, credit);
+        self.clear_fronts(&layout);
+        outcome
+    }
+
+    fn prepare(&mut self, layout: &Layout) {
+        // Fresh zeroed memory costs nothing until it is touched, which `resize` would do.
+        let reserve = |buffer: &mut Vec<u64>, words: usize| {
+            if buffer.len() < words + CACHE_LINE_WORDS {
+                *buffer = vec![0; words + CACHE_LINE_WORDS];
+            }
+        };
+        reserve(&mut self.free, layout.tiles() * TILE_WORDS);
+        for fronts in &mut self.fronts {
+            reserve(fronts, layout.strips * layout.strip_words());
+        }
+        let [fire, runner] = &mut self.awake;
+        for set in [fire, runner, &mut self.in_grid, &mut self.visited] {
+            set.clear();
+            set.resize(layout.tiles() / 64 + 2, 0);
+        }
+        for tile in layout.tiles_in_grid() {
+            self.in_grid[tile / 64] |= 1 << (tile % 64);
+        }
+    }
+
+    fn run(
+        &mut self,
+        grid: &GridView,
+        layout: &Layout,
+        simd: SimdLevel,
+        join: Join,
+        mut credit: i64,
+    ) -> Outcome {
+        let mut minute = 0;
+        while credit > 0 {
+            if !self.plan_visits() {
+                return Outcome::Trapped;
+            }
+            let [before, after] = &mut self.fronts;
+            let pass = Pass { grid, layout, fronts: before, is_first: minute == 0, simd, join };
+            let strips = Strips { first: 0, free: aligned(&mut self.free), fronts: after };
+            pass.visit_all(&mut self.visits, strips);
+            self.fronts.swap(0, 1);
+
+            if let Some(exit) = self.visits.iter().filter_map(|visit| visit.exit_minute).min() {
+                return Outcome::Escapes(minute + u32::from(exit) + 1);
+            }
+            credit -= self.visited.len() as i64;
+            for index in 0..self.visits.len() {
+                let Visit { tile, wakes, front_cells, .. } = self.visits[index];
+                for kind in [FIRE, RUNNER] {
+                    self.wake(kind, layout, (tile as usize, wakes[kind]));
+                }
+                credit += i64::from(front_cells) * i64::from(MINUTES) - VISIT_COST;
+            }
+            minute += MINUTES;
+        }
+        Outcome::Undecided
+    }
+
+    /// Turns the awake tiles into visits. Returns whether the runner is still in the race.
+    fn plan_visits(&mut self) -> bool {
+        self.visits.clear();
+        let mut has_runner = false;
+        for word in 0..self.visited.len() {
+            let awake = [FIRE, RUNNER]
+                .map(|kind| std::mem::take(&mut self.awake[kind][word]) & self.in_grid[word]);
+            let is_set = |set: u64, bit: usize| set >> bit & 1 == 1;
+            self.visits.extend(ones(awake[FIRE] | awake[RUNNER]).map(|bit| Visit {
+                tile: (word * 64 + bit) as u32,
+                has: awake.map(|set| is_set(set, bit)),
+                is_new: !is_set(self.visited[word], bit),
+                ..Visit::default()
+            }));
+            self.visited[word] |= awake[FIRE] | awake[RUNNER];
+            has_runner |= awake[RUNNER] != 0;
+        }
+        has_runner
+    }
+
+    /// Wakes some of the 3 x 3 tiles around `tile`: three bits for each strip, left to right.
+    fn wake(&mut self, kind: usize, layout: &Layout, (tile, around): (usize, u16)) {
+        if around == 0 {
+            return;
+        }
+        for strip in 0..3 {
+            let top = tile + strip * layout.bands - layout.bands - 1;
+            let bits = u128::from(around >> (3 * strip) & 0b111) << (top % 64);
+            self.awake[kind][top / 64] |= bits as u64;
+            self.awake[kind][top / 64 + 1] |= (bits >> 64) as u64;
+        }
+    }
+
+    fn clear_fronts(&mut self, layout: &Layout) {
+        for (word, &visited) in self.visited.iter().enumerate() {
+            for tile in ones(visited).map(|bit| word * 64 + bit) {
+                for fronts in &mut self.fronts {
+                    pass::clear_fronts(layout, tile, fronts);
+                }
+            }
+        }
+    }
+}
+
+const CACHE_LINE_WORDS: usize = 8;
+
+fn aligned(words: &mut [u64]) -> &mut [u64] {
+    let skipped = words.as_ptr().align_offset(8 * CACHE_LINE_WORDS).min(CACHE_LINE_WORDS);
+    &mut words[skipped..]
+}

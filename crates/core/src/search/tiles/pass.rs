@@ -1,0 +1,224 @@
+//! Eight minutes on each awake tile.
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::{
+    FIRE, RUNNER,
+    layout::{K, Layout, MARGIN, OWNED_LANES, TILE_WORDS},
+};
+use crate::{
+    GridView, Join, SimdLevel,
+    search::checkerboard::{self as board, LANES, Plane, Words, advance, any, overlap, plane},
+    simd::with_simd,
+};
+
+pub(super) const MINUTES: u32 = MARGIN as u32;
+
+const MARGIN_BITS: u32 = MARGIN as u32 / 2;
+const OWNED_BITS: u32 = 64 - 2 * MARGIN_BITS;
+const OWNED: u64 = ((1 << OWNED_BITS) - 1) << MARGIN_BITS;
+/// The owned cells that lie in the margin of the tile to the left, and to the right.
+const SEEN_FROM_LEFT: u64 = ((1 << MARGIN_BITS) - 1) << MARGIN_BITS;
+const SEEN_FROM_RIGHT: u64 = SEEN_FROM_LEFT.reverse_bits();
+
+/// Fewer visits than this are not worth handing to another thread.
+const SHARED_VISITS: usize = 128;
+
+/// One tile's turn in a pass, and what came of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Visit {
+    pub tile: u32,
+    /// Whether the fire, and the runner, may be on the board.
+    pub has: [bool; 2],
+    pub is_new: bool,
+    /// Which of the 3 x 3 tiles around the fire, and the runner, will be on next.
+    pub wakes: [u16; 2],
+    /// A low estimate.
+    pub front_cells: u16,
+    /// The minute of the pass at which the runner stood on the border.
+    pub exit_minute: Option<u8>,
+}
+
+/// What a pass writes, from strip `first` on. Threads share a pass by splitting this.
+pub(super) struct Strips<'a> {
+    pub first: usize,
+    pub free: &'a mut [u64],
+    pub fronts: &'a mut [u64],
+}
+
+/// What a pass reads.
+pub(super) struct Pass<'a> {
+    pub grid: &'a GridView<'a>,
+    pub layout: &'a Layout,
+    pub fronts: &'a [u64],
+    /// The first pass takes its fronts from the text.
+    pub is_first: bool,
+    pub simd: SimdLevel,
+    pub join: Join,
+}
+
+impl Pass<'_> {
+    /// Makes `visits`, which are in tile order.
+    pub fn visit_all(&self, visits: &mut [Visit], mut strips: Strips) {
+        let layout = self.layout;
+        if visits.len() >= SHARED_VISITS {
+            let (middle, _) = layout.strip_and_band(visits[visits.len() / 2].tile as usize);
+            let cut = visits.partition_point(|visit| (visit.tile as usize) < middle * layout.bands);
+            if cut > 0 {
+                let Strips { first, free, fronts } = strips;
+                let visits = visits.split_at_mut(cut);
+                let free = free.split_at_mut((middle - first) * layout.bands * TILE_WORDS);
+                let fronts = fronts.split_at_mut((middle - first) * layout.strip_words());
+                return (self.join)(
+                    &mut || self.visit_all(visits.0, Strips { first, free: free.0, fronts: fronts.0 }),
+                    &mut || {
+                        let strips = Strips { first: middle, free: free.1, fronts: fronts.1 };
+                        self.visit_all(visits.1, strips);
+                    },
+                );
+            }
+        }
+        with_simd!(self.simd, simd => for visit in visits {
+            self.visit(simd, visit, &mut strips);
+        });
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&self, simd: S, visit: &mut Visit, strips: &mut Strips) {
+        let Self { grid, layout, .. } = *self;
+        let (strip, band) = layout.strip_and_band(visit.tile as usize);
+        let origin = layout.origin(strip, band);
+        let stored = free_planes(strips.free, visit.tile as usize - strips.first * layout.bands);
+        let after = &mut strips.fronts[(strip - strips.first) * layout.strip_words()..];
+        let may_exit = visit.has[RUNNER] && layout.is_on_rim(strip, band);
+        if visit.is_new {
+            *stored = [[[0; LANES]; K]; 2];
+            if !self.is_first {
+                board::read_cells(simd, grid, origin, stored, None);
+            }
+        }
+
+        if visit.has[FIRE] != visit.has[RUNNER] && !may_exit && !self.is_first {
+            let kind = if visit.has[FIRE] { FIRE } else { RUNNER };
+            let mut free = [plane(simd, &stored[0]), plane(simd, &stored[1])];
+            let mut front = self.gather(simd, kind, strip, band);
+            for _ in 0..MINUTES / 2 {
+                advance::<S, K, 0>(&mut front, &mut free[1]);
+                advance::<S, K, 1>(&mut front, &mut free[0]);
+            }
+            store(&free, stored);
+            return self.publish(simd, &front, kind, band, after, visit);
+        }
+
+        let (mut fire, mut runner, mut late_fire);
+        if self.is_first {
+            let mut fires = [[[0; LANES]; K]; 2];
+            board::read_cells(simd, grid, origin, stored, Some(&mut fires));
+            (fire, late_fire) = (plane(simd, &fires[0]), Some(plane(simd, &fires[1])));
+            runner = board::runner(simd, grid, origin);
+        } else {
+            (fire, late_fire) = (self.gather(simd, FIRE, strip, band), None);
+            runner = self.gather(simd, RUNNER, strip, band);
+        }
+        let mut free = [plane(simd, &stored[0]), plane(simd, &stored[1])];
+        let exits = if may_exit { Some(board::exits(simd, grid, origin)) } else { None };
+        for minute in (0..MINUTES as u8).step_by(2) {
+            if let Some(exits) = &exits
+                && any(overlap(&runner, &exits[0]) & owned(simd))
+            {
+                return visit.exit_minute = Some(minute);
+            }
+            advance::<S, K, 0>(&mut fire, &mut free[1]);
+            advance::<S, K, 0>(&mut runner, &mut free[1]);
+            if let Some(late_fire) = late_fire.take() {
+                board::add(&mut fire, &late_fire);
+            }
+            if let Some(exits) = &exits
+                && any(overlap(&runner, &exits[1]) & owned(simd))
+            {
+                return visit.exit_minute = Some(minute + 1);
+            }
+            advance::<S, K, 1>(&mut fire, &mut free[0]);
+            advance::<S, K, 1>(&mut runner, &mut free[0]);
+        }
+        store(&free, stored);
+        self.publish(simd, &fire, FIRE, band, after, visit);
+        self.publish(simd, &runner, RUNNER, band, after, visit);
+    }
+
+    /// A board's front, put together from the owned cells of nine tiles.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, kind: usize, strip: usize, band: usize) -> Plane<S, K> {
+        let (strip_words, run_words) = (self.layout.strip_words(), self.layout.run_words());
+        let mut at = strip * strip_words + self.layout.front_offset(kind, band);
+        let mut front = [u64x8::splat(simd, 0); K];
+        for vector in &mut front {
+            let around = &self.fronts[at - strip_words..][..2 * strip_words + LANES];
+            let left = u64x8::from_slice(simd, &around[..LANES]);
+            let centre = u64x8::from_slice(simd, &around[strip_words..][..LANES]);
+            let right = u64x8::from_slice(simd, &around[2 * strip_words..]);
+            *vector = (left >> OWNED_BITS) | centre | (right << OWNED_BITS);
+            at += run_words;
+        }
+        front
+    }
+
+    /// Writes the owned part of a front to the tile's strip, and notes who must see it.
+    #[inline(always)]
+    fn publish<S: Simd>(
+        &self,
+        simd: S,
+        front: &Plane<S, K>,
+        kind: usize,
+        band: usize,
+        strip: &mut [u64],
+        visit: &mut Visit,
+    ) {
+        let mut at = self.layout.front_offset(kind, band) + 1;
+        for &vector in front {
+            let words = (vector & OWNED).shift_elements_left::<1>(0).to_array();
+            strip[at..at + OWNED_LANES].copy_from_slice(&words[..OWNED_LANES]);
+            at += self.layout.run_words();
+        }
+        let union = board::fold(front) & owned(simd);
+        visit.wakes[kind] = bands_that_see(union & SEEN_FROM_LEFT)
+            | bands_that_see(union) << 3
+            | bands_that_see(union & SEEN_FROM_RIGHT) << 6;
+        for word in union.to_array() {
+            visit.front_cells += word.count_ones() as u16;
+        }
+    }
+}
+
+#[inline(always)]
+fn owned<S: Simd>(simd: S) -> u64x8<S> {
+    u64x8::from_slice(simd, &[0, OWNED, OWNED, OWNED, OWNED, OWNED, OWNED, 0])
+}
+
+/// Three bits: whether the tile above, this one and the one below see any of these owned cells.
+#[inline(always)]
+fn bands_that_see<S: Simd>(cells: u64x8<S>) -> u16 {
+    let lanes = !cells.simd_eq(0).to_bitmask() as u8;
+    u16::from(lanes >> 1 & 1 | u8::from(lanes != 0) << 1 | (lanes >> OWNED_LANES & 1) << 2)
+}
+
+#[inline(always)]
+fn free_planes(free: &mut [u64], tile: usize) -> &mut [Words<K>; 2] {
+    let vectors = free[tile * TILE_WORDS..].as_chunks_mut().0;
+    vectors.as_chunks_mut().0.first_chunk_mut().expect("each tile has two planes")
+}
+
+#[inline(always)]
+fn store<S: Simd>(planes: &[Plane<S, K>; 2], words: &mut [Words<K>; 2]) {
+    for (vector, words) in planes.as_flattened().iter().zip(words.as_flattened_mut()) {
+        vector.store_slice(words);
+    }
+}
+
+pub(super) fn clear_fronts(layout: &Layout, tile: usize, fronts: &mut [u64]) {
+    let (strip, band) = layout.strip_and_band(tile);
+    let first = strip * layout.strip_words() + layout.front_offset(FIRE, band) + 1;
+    for run in 0..2 * K {
+        fronts[first + run * layout.run_words()..][..OWNED_LANES].fill(0);
+    }
+}

@@ -1,0 +1,102 @@
+//! A grid of up to 127 x 128 cells fits one [checkerboard](super::checkerboard), where a minute
+//! costs a few dozen vector operations however wide the fronts are.
+//!
+//! On a larger grid the same race on the part around the runner often settles the matter:
+//!
+//! ```text
+//! . . . . . . . . .
+//! . +-----------+ .     A runner who is trapped inside the window is trapped:
+//! F | . F . F . | .     the fires outside can only make it worse.
+//! . | F . J . F | F
+//! . +-----------+ .
+//! ```
+
+use fearless_simd::prelude::*;
+
+use super::{
+    Outcome,
+    checkerboard::{self as board, COLS, LANES, Origin, advance, any, fold, overlap, plane},
+};
+use crate::{GridView, SimdLevel, simd::with_simd};
+
+/// One row is kept spare, to move the runner onto colour 0.
+const ROWS: usize = 16 * LANES - 1;
+
+pub(super) fn fits(grid: &GridView) -> bool {
+    grid.rows <= ROWS && grid.cols <= COLS
+}
+
+/// Races on a grid that [`fits`]. Gives up on a winding route, whose narrow front suits a queue.
+pub(super) fn race(grid: &GridView, level: SimdLevel) -> Outcome {
+    race_for(grid, level, (grid.rows + grid.cols) as u32)
+}
+
+pub(super) fn race_for(grid: &GridView, level: SimdLevel, minutes: u32) -> Outcome {
+    let runner = grid.runner();
+    let spare_rows = (runner.row + runner.col) % 2;
+    let origin = Origin { row: -(spare_rows as isize), col: 0 };
+    match (grid.rows + spare_rows).div_ceil(LANES) {
+        ..=4 => with_simd!(level, simd => race_on_board::<_, 4>(simd, grid, origin, minutes)),
+        5..=8 => with_simd!(level, simd => race_on_board::<_, 8>(simd, grid, origin, minutes)),
+        9..=12 => with_simd!(level, simd => race_on_board::<_, 12>(simd, grid, origin, minutes)),
+        _ => with_simd!(level, simd => race_on_board::<_, 16>(simd, grid, origin, minutes)),
+    }
+}
+
+/// Races on the part of a large grid around the runner, and returns what holds for the whole.
+pub(super) fn race_near_runner(grid: &GridView, level: SimdLevel) -> Outcome {
+    let runner = grid.runner();
+    let mut nearest_cut = usize::MAX;
+    let mut around = |centre: usize, len: usize, most: usize| {
+        let start = centre.saturating_sub(most / 2).min(len.saturating_sub(most));
+        let end = len.min(start + most);
+        if start > 0 {
+            nearest_cut = nearest_cut.min(centre - start);
+        }
+        if end < len {
+            nearest_cut = nearest_cut.min(end - 1 - centre);
+        }
+        start..end
+    };
+    let part = grid.crop(around(runner.row, grid.rows, ROWS), around(runner.col, grid.cols, COLS));
+    match race(&part, level) {
+        // A fire from beyond the cut might have met the runner half way.
+        Outcome::Escapes(minutes) if 2 * (minutes as usize - 1) >= nearest_cut => Outcome::Undecided,
+        outcome => outcome,
+    }
+}
+
+#[inline(always)]
+fn race_on_board<S: Simd, const K: usize>(
+    simd: S,
+    grid: &GridView,
+    origin: Origin,
+    minutes: u32,
+) -> Outcome {
+    let (mut free, mut fires) = ([[[0; LANES]; K]; 2], [[[0; LANES]; K]; 2]);
+    board::read_cells(simd, grid, origin, &mut free, Some(&mut fires));
+    let mut free = [plane(simd, &free[0]), plane(simd, &free[1])];
+    let mut fire = plane(simd, &fires[0]);
+    let mut runner = board::runner(simd, grid, origin);
+    let exits = board::exits(simd, grid, origin);
+
+    for minute in (0..minutes).step_by(2) {
+        if any(overlap(&runner, &exits[0])) {
+            return Outcome::Escapes(minute + 1);
+        }
+        advance::<S, K, 0>(&mut fire, &mut free[1]);
+        advance::<S, K, 0>(&mut runner, &mut free[1]);
+        if minute == 0 {
+            board::add(&mut fire, &plane(simd, &fires[1]));
+        }
+        if any(overlap(&runner, &exits[1])) {
+            return Outcome::Escapes(minute + 2);
+        }
+        advance::<S, K, 1>(&mut fire, &mut free[0]);
+        advance::<S, K, 1>(&mut runner, &mut free[0]);
+        if !any(fold(&runner)) {
+            return Outcome::Trapped;
+        }
+    }
+    Outcome::Undecided
+}

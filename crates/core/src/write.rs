@@ -1,0 +1,97 @@
+//! Writes cases and answers as each judge does.
+
+use crate::{Format, GridView, Step, format::Header};
+
+/// What a judge wants to hear about one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer<'r> {
+    /// The runner cannot get out, or not by the deadline.
+    NoEscape,
+    /// The minutes it takes, the step out included.
+    Time(u32),
+    /// The moves up to a border cell; the step out is not among them.
+    Route(&'r [Step]),
+}
+
+impl Answer<'_> {
+    /// The escape time, if there is an escape.
+    #[inline]
+    pub fn time(self) -> Option<u32> {
+        match self {
+            Self::NoEscape => None,
+            Self::Time(minutes) => Some(minutes),
+            Self::Route(steps) => Some(steps.len() as u32 + 1),
+        }
+    }
+}
+
+impl From<Option<u32>> for Answer<'_> {
+    #[inline]
+    fn from(time: Option<u32>) -> Self {
+        time.map_or(Self::NoEscape, Self::Time)
+    }
+}
+
+impl Format {
+    /// Appends the line that opens a file of `cases` cases, if this format has one.
+    pub fn write_case_count(self, cases: u64, out: &mut Vec<u8>) {
+        if self.has_case_count() {
+            write_number(cases, b'\n', out);
+        }
+    }
+
+    /// Appends a header and its grid. A format that needs a deadline and is given none gets one
+    /// that no escape can miss.
+    pub fn write_case(self, grid: GridView<'_>, deadline: Option<u64>, out: &mut Vec<u8>) {
+        let (rows, cols) = (grid.rows as u64, grid.cols as u64);
+        let (first, second) =
+            if self.header() == Header::ColsRows { (cols, rows) } else { (rows, cols) };
+        write_number(first, b' ', out);
+        if self.has_deadline() {
+            write_number(second, b' ', out);
+            write_number(deadline.unwrap_or(rows * cols), b'\n', out);
+        } else {
+            write_number(second, b'\n', out);
+        }
+        grid.write_rows(self.symbols(), out);
+    }
+
+    /// Appends what goes before the answer to case `number`, counted from 1, if anything does.
+    pub fn write_label(self, number: u64, out: &mut Vec<u8>) {
+        if self.numbers_answers() {
+            out.extend_from_slice(b"Case ");
+            write_number(number, b':', out);
+            out.push(b' ');
+        }
+    }
+
+    /// Appends an answer and its line feed. A format that [wants a route](Self::wants_route)
+    /// needs an [`Answer::Route`] to write one.
+    #[inline]
+    pub fn write_answer(self, answer: Answer<'_>, out: &mut Vec<u8>) {
+        match (answer, answer.time()) {
+            (Answer::Route(steps), _) if self.wants_route() => {
+                out.extend_from_slice(b"YES\n");
+                write_number(steps.len() as u64, b'\n', out);
+                out.extend(steps.iter().map(|step| step.letter() as u8));
+                out.push(b'\n');
+            }
+            (_, Some(minutes)) => write_number(minutes.into(), b'\n', out),
+            (_, None) => {
+                out.extend_from_slice(self.no_escape_text().as_bytes());
+                out.push(b'\n');
+            }
+        }
+    }
+}
+
+#[inline]
+fn write_number(number: u64, terminator: u8, out: &mut Vec<u8>) {
+    if number < 10 {
+        out.extend_from_slice(&[b'0' + number as u8, terminator]);
+    } else {
+        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        out.push(terminator);
+    }
+}
