@@ -1,0 +1,154 @@
+//! The reader and the writer, through the public API.
+
+use firemaze_core::{Cell, Format, Grid, Position, ReadError, Reader, SimdLevel, split};
+
+type Outcome = Result<(Grid, Option<u64>), ReadError>;
+
+fn drain(reader: &mut Reader) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    while let Some(case) = reader.next_case() {
+        outcomes.push(case.map(|case| (case.grid.to_grid(), case.deadline)));
+    }
+    outcomes
+}
+
+fn read(text: impl AsRef<[u8]>) -> Vec<Outcome> {
+    Reader::new(text.as_ref(), None).map_or_else(|error| vec![Err(error)], |mut it| drain(&mut it))
+}
+
+fn first_error(text: impl AsRef<[u8]>) -> String {
+    read(text).into_iter().find_map(Result::err).expect("an error").to_string()
+}
+
+const CLEAN: &str = "2\n3 4\n####\n#JF#\n#..#\n1 2\nFJ\n";
+
+#[test]
+fn every_format_reads_what_it_writes_and_is_detected() {
+    let grid: Grid = "#.F\nJ.#".parse().unwrap();
+    for &format in Format::ALL {
+        let mut text = Vec::new();
+        format.write_case_count(1, &mut text);
+        format.write_case(grid.view(), Some(7), &mut text);
+        let mut reader = Reader::new(&text, Some(format)).unwrap();
+        assert_eq!(drain(&mut reader), [Ok((grid.clone(), format.has_deadline().then_some(7)))]);
+        let detected = Reader::new(&text, None).unwrap().format();
+        assert_eq!(detected, if format == Format::LightOj { Format::Uva } else { format });
+        assert_eq!(format.name().to_uppercase().parse(), Ok(format));
+    }
+}
+
+#[test]
+fn untidy_files_read_as_the_clean_one() {
+    let untidy = [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replacen('\n', "\r\n", 3),
+        CLEAN.replace('\n', "\n\n"),
+        CLEAN.replace('\n', " \t\n\u{a0} "),
+        CLEAN.replace('#', "# ").replace('F', " F\t"),
+        CLEAN.replace(' ', ", "),
+        CLEAN.replace(' ', "\n"),
+        CLEAN.replacen('\n', " ", 1),
+        CLEAN.to_lowercase(),
+        CLEAN.trim_end().to_owned(),
+        format!("{CLEAN}\x1a"),
+        format!("\u{feff}{CLEAN}"),
+        format!("Sample Input 1\n\n{CLEAN}"),
+    ];
+    assert_eq!(read(CLEAN).iter().flatten().count(), 2);
+    for text in untidy {
+        assert_eq!(read(&text), read(CLEAN), "{text:?}");
+    }
+}
+
+#[test]
+fn errors_say_where_and_what() {
+    let examples = [
+        ("", "line 1, column 1: expected a number, found the end of the input"),
+        ("#J#\n", "line 1, column 1: expected a number, found `#J#`"),
+        ("1x\n1 1\nJ\n", "line 1, column 1: expected a number, found `1x`"),
+        ("2\n1 1\nJ\n", "line 4, column 1, case 2: expected 2 cases, found the end of the input after 1"),
+        ("1\n2 3\nJ..\n..\n", "line 4, column 3, case 1: expected a row of 3 cells, found 2 cells"),
+        ("1\n1 2\nJ..\n", "line 3, column 3, case 1: expected a row of 2 cells, found more"),
+        ("2\n2 1\nJ\n\n1 1\nJ\n", "line 3, column 2, case 1: expected row 2 of 2, found the end of the case"),
+        ("1\n1 1\nJ\n.\n", "line 4, column 1, case 1: expected the case to end after row 1, found another row"),
+        ("1\n1 2\nJ\x1b\n", "line 3, column 2, case 1: expected one of `#`, `.`, `J`, `F`, found `\\u{1b}`"),
+        ("1\n1 2\n.F\n", "line 2, column 1, case 1: expected a runner `J` in this grid, found none"),
+        ("1\n1 2\nJJ\n", "line 3, column 2, case 1: expected one runner, found a second `J`"),
+        ("1\n0 2\nJ.\n", "line 2, column 1, case 1: expected the number of rows, at least 1, found `0`"),
+        ("1\n1 -2\nJ.\n", "line 2, column 3, case 1: expected the number of columns, at least 1, found `-2`"),
+        ("1\n1 99999999999999999999\nJ\n", "line 2, column 3, case 1: expected the number of columns, below 2^64, found `99999999999999999999`"),
+        ("1\n40000 40000\nJ\n", "line 2, column 1, case 1: expected a grid of at most 1073741824 cells, found 40000 x 40000"),
+        ("1\r\n30000 30000\r\nJ\r\n", "line 3, column 2, case 1: expected a row of 30000 cells, found 1 cell"),
+    ];
+    for (text, message) in examples {
+        assert_eq!(first_error(text), message, "{text:?}");
+    }
+}
+
+#[test]
+fn a_contradicted_format_names_the_likely_one() {
+    let error = Reader::new(b"1\n2 1\n@*\n", Some(Format::Uva)).unwrap_err();
+    assert!(error.found.contains("looks like bapc"), "{error}");
+}
+
+#[test]
+fn an_excerpt_of_a_huge_row_is_short() {
+    let error = read(format!("1 1000000\nJ{0}?{0}\n", ".".repeat(499_999))).remove(0).unwrap_err();
+    assert_eq!(error.column, 500_001);
+    assert!(error.excerpt.len() < 100 && error.excerpt[error.excerpt_offset..].starts_with('?'));
+}
+
+#[test]
+fn the_fast_path_checks_every_byte_at_every_level() {
+    for (rows, cols, line_end) in [(5, 7, "\n"), (11, 16, "\n"), (4, 9, "\r\n"), (3, 130, "\n")] {
+        let grid = Grid::new(rows, cols, Position::new(rows - 1, 2)).to_string();
+        let header = format!("{rows} {cols}{line_end}");
+        let case = header.clone() + &grid.replace('\n', line_end);
+        let clean = case.repeat(9).into_bytes();
+        for offset in header.len()..case.len() {
+            for wrong in [b'J', b'.', b'\n', b'G', b'/', 0, 0xAE] {
+                let mut text = clean.clone();
+                text[offset] = wrong;
+                // A blank before the first row sends the case down the tolerant path.
+                let mut indented = text.clone();
+                indented.insert(header.len(), b' ');
+                let first = |text: &[u8], level| {
+                    let reader = Reader::for_part(text, 1, Format::Waterloo);
+                    drain(&mut reader.with_simd(level)).remove(0).map_err(|error| error.found)
+                };
+                for level in SimdLevel::available() {
+                    assert_eq!(first(&text, level), first(&indented, level), "{offset} {wrong}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn any_cut_gives_the_same_cases_and_errors() {
+    let text = b"1 2\nJ.\n\n 2\n\n1\nJ\n.\n2 2\r\nJ.\r\n1 1\nJ\nnonsense 5\n..\n1,1\nJ\n.\n1 3\n7.J\n1 1\nJ";
+    let whole = drain(&mut Reader::for_part(text, text.len(), Format::Waterloo));
+    assert_eq!((whole.len(), whole.iter().flatten().count()), (8, 4));
+    for cut in 1..=text.len() {
+        let mut head = Reader::for_part(text, cut, Format::Waterloo);
+        let mut outcomes = drain(&mut head);
+        let start = split::first_boundary(text, cut..text.len()).unwrap_or(text.len());
+        assert_eq!(head.offset(), start);
+        let tail = Reader::for_part(&text[start..], text.len(), Format::Waterloo);
+        let line = 1 + split::count_lines(&text[..start]);
+        outcomes.extend(drain(&mut tail.starting_at(line, outcomes.len() as u64 + 1)));
+        assert_eq!(outcomes, whole, "cut at {cut}");
+    }
+}
+
+#[test]
+fn a_grid_always_has_one_runner() {
+    let mut grid: Grid = "J#F".parse().unwrap();
+    grid.set(Position::new(0, 0), Cell::Wall);
+    grid.set(Position::new(0, 0), Cell::Runner);
+    assert_eq!(grid.to_string(), "J#F\n");
+    grid.set(Position::new(0, 2), Cell::Runner);
+    assert_eq!(grid.to_string(), ".#J\n");
+    assert!("..\nJ".parse::<Grid>().is_err());
+}
