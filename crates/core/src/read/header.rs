@@ -8,6 +8,9 @@ use super::{
 };
 use crate::{Format, MAX_CELLS, format::Header};
 
+/// Lets a stream give up on a number that never ends.
+pub(super) const MAX_NUMBER_LEN: usize = 24;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Dimensions {
     pub rows: usize,
@@ -86,9 +89,8 @@ fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usi
     let at = skip_separator(text, previous_end);
     // A number that is missing altogether is missed on the header's own line.
     let line_goes_on = !is_at_line_end(text, skip_blanks(text, previous_end));
-    let blamed = if line_goes_on || number_end(text, at).is_some() { at } else { previous_end };
-    if blamed < at {
-        return Err(Flaw::new(blamed, name, "the end of the line"));
+    if !line_goes_on && number_end(text, at).is_none() {
+        return Err(Flaw::new(previous_end, name, "the end of the line"));
     }
     number(text, at, name, 1)
 }
@@ -101,8 +103,7 @@ pub(super) fn number(
     least: u64,
 ) -> Result<(u64, usize), Box<Flaw>> {
     let end = number_end(text, at).ok_or_else(|| Flaw::at_word(text, at, name))?;
-    // The length limit lets a stream give up on a number that never ends.
-    let token = str::from_utf8(&text[at..end]).ok().filter(|token| token.len() <= 24);
+    let token = str::from_utf8(&text[at..end]).ok().filter(|token| token.len() <= MAX_NUMBER_LEN);
     match token.and_then(|token| token.parse::<u64>().ok()) {
         Some(value) if value >= least => Ok((value, end)),
         None if text[at] != b'-' => Err(Flaw::at_word(text, at, format!("{name}, below 2^64"))),

@@ -2,7 +2,7 @@
 
 use super::{
     error::Flaw,
-    header,
+    header::{self, MAX_NUMBER_LEN},
     lexis::{
         line_end, number_end, skip_blank_lines, skip_blanks, skip_separator, skip_space,
         starts_with_number,
@@ -82,7 +82,7 @@ fn leading_numbers(format: Format) -> usize {
 
 fn count_numbers(text: &[u8], mut at: usize) -> (usize, usize) {
     let mut numbers = 0;
-    while let Some(end) = number_end(text, at) {
+    while let Some(end) = number_end(text, at).filter(|end| end - at <= MAX_NUMBER_LEN) {
         (numbers, at) = (numbers + 1, skip_separator(text, end));
     }
     (numbers, at)

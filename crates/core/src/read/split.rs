@@ -23,7 +23,8 @@ use super::lexis::{
     is_at_line_end, is_line_end, line_end, line_start, number_end, skip_blanks, skip_space,
     starts_with_number,
 };
-use crate::bits::BLOCK;
+use super::header;
+use crate::{Format, bits::BLOCK};
 
 /// The first boundary within `range`.
 pub fn first_boundary(text: &[u8], range: Range<usize>) -> Option<usize> {
@@ -58,6 +59,12 @@ pub fn last_boundary(text: &[u8], from: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// The least length of the case that `text` starts with, going by its header.
+pub fn least_case_len(text: &[u8], format: Format) -> Option<usize> {
+    let header = header::read(text, 0, format).ok()?;
+    Some(header.end + header.rows * (header.cols + 1))
 }
 
 /// The length of the blanks and line ends that `text` starts with.

@@ -1,0 +1,49 @@
+//! A stretch of a file with whole cases in it, and the work that one thread does on it.
+
+use firemaze_core::{Reader, Solver};
+
+use crate::Job;
+
+/// Lines that a stream dropped after line `after` of a chunk, counted from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    pub after: u64,
+    pub lines: u64,
+}
+
+/// What a job made of a chunk.
+#[derive(Default)]
+pub(crate) struct Tally<T> {
+    pub output: T,
+    /// Bad ones included.
+    pub cases: u64,
+    pub bad_cases: u64,
+    pub bytes: usize,
+}
+
+/// Runs `job` on a reader's cases. Unless it `keeps_going`, those after a bad one are only counted.
+pub(crate) fn work<J: Job>(
+    job: &J,
+    mut reader: Reader,
+    solver: &mut Solver,
+    keeps_going: bool,
+) -> Tally<J::Output> {
+    let (format, mut tally) = (reader.format(), Tally::default());
+    while let Some(case) = reader.next_case() {
+        tally.cases += 1;
+        match case {
+            Ok(case) if keeps_going || tally.bad_cases == 0 => {
+                job.case(&case, format, solver, &mut tally.output);
+            }
+            Ok(_) => {}
+            Err(_) => {
+                tally.bad_cases += 1;
+                if keeps_going {
+                    job.bad_case(&mut tally.output);
+                }
+            }
+        }
+    }
+    tally.bytes = reader.offset();
+    tally
+}

@@ -1,0 +1,108 @@
+//! Where the text comes from.
+
+use std::{
+    fs::File,
+    io::{self, Cursor, Read},
+    path::Path,
+};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::mapping::Mapping;
+
+pub(crate) type Progress<'a> = Box<dyn Fn(u64) + 'a>;
+
+pub(crate) enum Source<'a> {
+    Mapped(Mapping),
+    Streamed(Box<dyn Read + 'a>),
+}
+
+/// A judge file: plain, gzip or zstd; ASCII, UTF-8, or UTF-16 with a byte order mark.
+pub struct Input<'a> {
+    pub(crate) source: Source<'a>,
+    pub(crate) progress: Progress<'a>,
+    pub(crate) keeps_encoding: bool,
+}
+
+impl<'a> Input<'a> {
+    /// Maps a plain file into memory, and streams anything else.
+    ///
+    /// A mapped file must not change while it is read: if it shrinks, Unix ends the process with
+    /// `SIGBUS`. Give such a file to [`Self::from_reader`].
+    ///
+    /// # Errors
+    /// If the file cannot be opened.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        let file = File::open(path)?;
+        Ok(match Mapping::new(&file).filter(|mapping| is_plain(mapping.text())) {
+            Some(mapping) => Self::new(Source::Mapped(mapping)),
+            None => Self::from_reader(file),
+        })
+    }
+
+    /// Streams from `reader`, which needs no buffer.
+    pub fn from_reader(reader: impl Read + 'a) -> Self {
+        Self::new(Source::Streamed(Box::new(reader)))
+    }
+
+    /// Calls `progress` with each further number of stored bytes that has been read.
+    #[must_use]
+    pub fn with_progress(self, progress: impl Fn(u64) + 'a) -> Self {
+        Self { progress: Box::new(progress), ..self }
+    }
+
+    /// Leaves a byte order mark and UTF-16 as they are, for a job that judges the very bytes.
+    #[must_use]
+    pub fn keeping_encoding(self) -> Self {
+        Self { keeps_encoding: true, ..self }
+    }
+
+    fn new(source: Source<'a>) -> Self {
+        Self { source, progress: Box::new(|_| ()), keeps_encoding: false }
+    }
+}
+
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let is_mapped = matches!(self.source, Source::Mapped(_));
+        formatter.debug_struct("Input").field("is_mapped", &is_mapped).finish_non_exhaustive()
+    }
+}
+
+fn is_plain(text: &[u8]) -> bool {
+    matches!(niffler::sniff(Box::new(text)), Ok((_, niffler::Format::No)))
+        && Encoding::for_bom(text).is_none()
+}
+
+/// Unpacks and transcodes a stream.
+pub(crate) fn decode<'a>(
+    stored: Box<dyn Read + 'a>,
+    progress: Progress<'a>,
+    keeps_encoding: bool,
+) -> io::Result<Box<dyn Read + 'a>> {
+    // niffler refuses anything shorter than its longest magic number.
+    const MAGIC_LEN: usize = 5;
+    let (mut stored, mut magic) = (Reporting { stored, progress }, Vec::new());
+    let is_long_enough = stored.by_ref().take(MAGIC_LEN as u64).read_to_end(&mut magic)? == MAGIC_LEN;
+    let mut text: Box<dyn Read + 'a> = Box::new(Cursor::new(magic).chain(stored));
+    if is_long_enough {
+        text = niffler::get_reader(text).map_err(io::Error::other)?.0;
+    }
+    if !keeps_encoding {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        text = Box::new(decoder.utf8_passthru(true).strip_bom(true).build(text));
+    }
+    Ok(text)
+}
+
+struct Reporting<'a> {
+    stored: Box<dyn Read + 'a>,
+    progress: Progress<'a>,
+}
+
+impl Read for Reporting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stored.read(buffer).inspect(|&len| (self.progress)(len as u64))
+    }
+}

@@ -1,0 +1,75 @@
+//! What to do with each case of a file.
+
+use firemaze_core::{Case, Format, ReadError, Reader, Solver};
+
+use crate::chunk::Gap;
+
+/// Work on single cases, done on many threads at once by [`Batch::run`](crate::Batch::run).
+pub trait Job: Sync {
+    /// Collects the results for one [`Part`] of the file.
+    type Output: Default + Send;
+
+    /// Handles one case. Its number and offset count from the start of its part.
+    fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, output: &mut Self::Output);
+
+    /// Handles a case that cannot be read, under [`keep_going`](crate::Options::keep_going).
+    fn bad_case(&self, _output: &mut Self::Output) {}
+}
+
+/// Consecutive cases of a file, handed over in file order once a [`Job`] is done with them.
+pub struct Part<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) gaps: &'a [Gap],
+    pub(crate) format: Format,
+    pub(crate) first_case: u64,
+    pub(crate) cases: u64,
+    /// A mapped file counts its lines only if asked.
+    pub(crate) first_line: &'a dyn Fn() -> u64,
+}
+
+impl<'a> Part<'a> {
+    /// The file's format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The number in the file of the first case here, counted from 1.
+    pub fn first_case(&self) -> u64 {
+        self.first_case
+    }
+
+    /// How many cases there are, bad ones included.
+    pub fn cases(&self) -> u64 {
+        self.cases
+    }
+
+    /// Reads the cases again, now with their numbers in the file. Its lines count from the start
+    /// of the part: see [`Self::line_at`].
+    pub fn reader(&self) -> Reader<'a> {
+        Reader::for_part(self.text, self.text.len(), self.format)
+            .starting_at(1, self.first_case)
+            .with_declared_cases(Some(self.first_case + self.cases - 1))
+    }
+
+    /// The line in the file of the byte at `offset` in this part.
+    pub fn line_at(&self, offset: usize) -> u64 {
+        self.line_in_file(self.reader().line_at(offset))
+    }
+
+    /// Moves an error that came from [`Self::reader`] to its line in the file.
+    pub fn locate(&self, mut error: ReadError) -> ReadError {
+        error.line = self.line_in_file(error.line);
+        error
+    }
+
+    fn line_in_file(&self, line: u64) -> u64 {
+        let gaps = self.gaps.iter().filter(|gap| gap.after < line);
+        (self.first_line)() + line - 1 + gaps.map(|gap| gap.lines).sum::<u64>()
+    }
+}
+
+impl std::fmt::Debug for Part<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Part of {} cases from case {}", self.cases, self.first_case)
+    }
+}

@@ -1,0 +1,98 @@
+//! Shares out a mapped file without a serial pass over it.
+//!
+//! The file is cut at arbitrary bytes. Each thread takes the cases that *start* in its range, and
+//! reads past the end to finish the last:
+//!
+//! ```text
+//! ranges   |------ 0 ------|------ 1 ------|------ 2 ------|
+//! cases    [ 0 ][ 0 ][    0    ][          1            ][2]
+//! ```
+
+use std::{cell::Cell, num::NonZeroUsize, ops::Range};
+
+use firemaze_core::{Reader, split};
+
+use crate::{
+    Job,
+    batch::{Flow, Ledger},
+    chunk::Tally,
+    mapping::Mapping,
+};
+
+const MIN_RANGE: usize = 256 << 10;
+
+pub(crate) fn run<J: Job>(mapping: &Mapping, progress: &dyn Fn(u64), ledger: &mut Ledger<J>) -> Flow {
+    let (text, worker) = (mapping.text(), ledger.worker);
+    let first = match ledger.open(text) {
+        Ok(first) => first,
+        Err(error) => return Flow::Break(Some(error.into())),
+    };
+    let (format, pool) = (ledger.summary.format, worker.batch.pool());
+    ledger.summary.bytes = text.len() as u64;
+    progress(first as u64);
+
+    let case_len = split::least_case_len(&text[first..], format).unwrap_or(0);
+    let fixed_len = worker.batch.options.chunk_len.map(NonZeroUsize::get);
+    let work = |range: Range<usize>| {
+        let start = if range.start == first { Some(first) } else { split::first_boundary(text, range.clone()) };
+        let Some(start) = start else { return (range.start, range, Tally::default()) };
+        let tally = worker.work(Reader::for_part(&text[start..], range.end - start, format));
+        mapping.release(range.start..start + tally.bytes);
+        (start, range, tally)
+    };
+    let lines = Lines { mapping, counted: Cell::new((0, 1)) };
+    let ranges = ranges(first..text.len(), case_len, pool.threads(), fixed_len);
+    // Only a range with a giant case in it is heavy enough to need threads by itself.
+    let weight = |range: &Range<usize>| if range.len() > 8 * MIN_RANGE { 2 } else { 1 };
+    pool.map_weighted(ranges, weight, work, |(start, range, tally)| {
+        progress(range.len() as u64);
+        if tally.cases == 0 {
+            // Not before now: another thread was reading the case that covers this range.
+            mapping.release(range);
+        }
+        ledger.enter(&text[start..start + tally.bytes], &[], &|| lines.at(start), tally)
+    })?;
+    ledger.close(&|| lines.at(text.len()))
+}
+
+/// Ranges hold many cases each, so that little is read twice, and shrink towards the end, so that
+/// the threads finish together.
+fn ranges(
+    bytes: Range<usize>,
+    first_case_len: usize,
+    threads: usize,
+    fixed_len: Option<usize>,
+) -> impl Iterator<Item = Range<usize>> {
+    let longest = first_case_len.saturating_mul(16).clamp(1 << 20, 16 << 20);
+    let mut start = bytes.start;
+    std::iter::from_fn(move || {
+        let left = bytes.end - start;
+        let shortest = if start == bytes.start { first_case_len } else { 0 };
+        let len = (left / (2 * threads)).clamp(MIN_RANGE, longest).max(shortest);
+        let range = start..start + fixed_len.unwrap_or(len).min(left);
+        start = range.end;
+        (left > 0).then_some(range)
+    })
+}
+
+/// Counts lines on demand, for offsets that never fall.
+struct Lines<'m> {
+    mapping: &'m Mapping,
+    counted: Cell<(usize, u64)>,
+}
+
+impl Lines<'_> {
+    fn at(&self, offset: usize) -> u64 {
+        let text = self.mapping.text();
+        let (mut start, mut line) = self.counted.get();
+        while start < offset {
+            let mut end = offset.min(start + (4 << 20));
+            end += usize::from(end < offset && text[end - 1..].starts_with(b"\r\n"));
+            line += split::count_lines(&text[start..end]);
+            self.mapping.release(start..end);
+            start = end;
+        }
+        self.counted.set((start, line));
+        line
+    }
+}

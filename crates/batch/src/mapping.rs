@@ -1,0 +1,34 @@
+//! A file in memory. All of this crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::{fs::File, ops::Range};
+
+use memmap2::Mmap;
+
+pub(crate) struct Mapping(Mmap);
+
+impl Mapping {
+    /// `None` for whatever cannot be mapped: pipes, devices, empty files, odd file systems.
+    pub fn new(file: &File) -> Option<Self> {
+        file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
+        // SAFETY: sound while no other process changes the file, which `Input::open` asks of its
+        // caller. All access is bounds-checked, so a change can at worst garble answers or signal.
+        unsafe { Mmap::map(file) }.ok().map(Self)
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Takes `bytes` out of this process's resident memory. They can still be read.
+    #[cfg_attr(not(unix), allow(unused_variables, clippy::unused_self))]
+    pub fn release(&self, bytes: Range<usize>) {
+        #[cfg(unix)]
+        if bytes.start < bytes.end && bytes.end <= self.0.len() {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the mapping is read-only and backed by the file, so the pages come back with
+            // the same contents. A refusal only costs memory.
+            let _ = unsafe { self.0.unchecked_advise_range(advice, bytes.start, bytes.len()) };
+        }
+    }
+}

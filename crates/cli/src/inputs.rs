@@ -1,0 +1,111 @@
+//! The files that a command reads.
+
+use std::{
+    fmt,
+    fs::File,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use firemaze_batch::Input;
+use same_file::Handle;
+use walkdir::WalkDir;
+
+use crate::messages::{self, shown};
+
+/// A file, or standard input if its path is `-`.
+pub struct Source {
+    pub path: PathBuf,
+    /// The path within the folder that was named, or else the file's name.
+    relative: PathBuf,
+    /// Known for regular files.
+    pub len: Option<u64>,
+}
+
+impl Source {
+    pub fn new(path: &Path) -> Self {
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file() && path != "-");
+        Self {
+            path: path.to_owned(),
+            relative: path.file_name().unwrap_or_default().into(),
+            len: metadata.map(|metadata| metadata.len()),
+        }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    pub fn open<'a>(&self, no_mmap: bool) -> Result<Input<'a>> {
+        if self.is_stdin() {
+            if io::stdin().is_terminal() {
+                messages::note("reading from the keyboard; end the input with Ctrl-D");
+            }
+            return Ok(Input::from_reader(io::stdin()));
+        }
+        let input =
+            if no_mmap { File::open(&self.path).map(Input::from_reader) } else { Input::open(&self.path) };
+        input.with_context(|| format!("cannot open {self}"))
+    }
+
+    /// The identity of a regular file, under whatever name.
+    pub fn handle(&self) -> Option<Handle> {
+        if self.is_stdin() {
+            return Handle::stdin().ok();
+        }
+        self.len.and_then(|_| Handle::from_path(&self.path).ok())
+    }
+
+    /// `sub/NAME.ans` for `FOLDER/sub/NAME.in.gz`.
+    pub fn answer_name(&self) -> PathBuf {
+        let name = if self.is_stdin() { "stdin".into() } else { unpacked_name(&self.relative) };
+        name.with_extension("ans")
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&if self.is_stdin() { "<stdin>".to_owned() } else { shown(&self.path) })
+    }
+}
+
+fn unpacked_name(path: &Path) -> PathBuf {
+    let is_packed = path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
+    if is_packed { path.with_extension("") } else { path.to_owned() }
+}
+
+/// Replaces each folder by the `.in` files under it, in name order.
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            sources.push(Source::new(path));
+            continue;
+        }
+        let known = sources.len();
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            // What cannot be listed is kept, to fail when its turn comes and stop no other file.
+            let (file, is_wanted) = match &entry {
+                Ok(entry) => (entry.path(), is_test_input(entry.path())),
+                Err(error) => (error.path().unwrap_or(path), true),
+            };
+            if is_wanted {
+                let relative = file.strip_prefix(path).unwrap_or(file).to_owned();
+                sources.push(Source { relative, ..Source::new(file) });
+            }
+        }
+        ensure!(sources.len() > known, "{} has no .in files", shown(path));
+    }
+    Ok(sources)
+}
+
+fn is_test_input(path: &Path) -> bool {
+    let has_extension = unpacked_name(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
+    has_extension && !path.is_dir()
+}
+
+/// `None` if any length is unknown.
+pub fn total_len(sources: &[Source]) -> Option<u64> {
+    sources.iter().map(|source| source.len).sum()
+}

@@ -1,0 +1,28 @@
+//! The `firemaze` program.
+
+mod args;
+mod commands;
+mod inputs;
+mod messages;
+mod output;
+mod progress;
+mod signals;
+
+use std::process::ExitCode;
+
+/// A difference, a flaw or a bug was found.
+const FOUND: u8 = 1;
+/// The command line, an input or the system was at fault.
+const TROUBLE: u8 = 2;
+
+fn main() -> ExitCode {
+    signals::watch();
+    ExitCode::from(match commands::run(args::parse()) {
+        Ok(code) => code,
+        Err(error) if output::is_closed_pipe(&error) => 0,
+        Err(error) => {
+            messages::error(&error);
+            TROUBLE
+        }
+    })
+}

@@ -1,0 +1,92 @@
+//! Errors, warnings and notes, on standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::anyhow;
+use console::{Color, style};
+use firemaze_batch::{Error, Summary};
+use firemaze_core::ReadError;
+
+use crate::{inputs::Source, progress};
+
+pub fn error(error: &anyhow::Error) {
+    print("error", Color::Red, format_args!("{error:#}"));
+}
+
+pub fn warning(text: impl Display) {
+    print("warning", Color::Yellow, text);
+}
+
+pub fn note(text: impl Display) {
+    print("note", Color::Cyan, text);
+}
+
+fn print(label: &str, colour: Color, text: impl Display) {
+    plain(format_args!("{}: {text}", style(label).for_stderr().fg(colour).bold()));
+}
+
+pub fn plain(text: impl Display) {
+    // With standard error gone there is nobody left to tell.
+    progress::suspend(|| drop(writeln!(io::stderr(), "{text}")));
+}
+
+/// Escapes control characters, so that others' text cannot drive the terminal.
+pub fn escaped(text: &str) -> String {
+    let escape = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}
+
+pub fn shown(path: &Path) -> String {
+    escaped(&path.to_string_lossy())
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A mistake in a file, drawn as a compiler would.
+pub fn snippet(source: &Source, error: &ReadError) -> String {
+    let ReadError { line, column, expected, found, excerpt, .. } = error;
+    let case = error.case.map(|case| format!("case {case}: ")).unwrap_or_default();
+    let gutter = " ".repeat(line.to_string().len());
+    let indent = " ".repeat(error.excerpt_offset);
+    format!(
+        "{case}expected {expected}, found {found}\n\
+         {gutter}--> {source}:{line}:{column}\n\
+         {line} | {excerpt}\n\
+         {gutter} | {indent}^"
+    )
+}
+
+/// Names the file in a batch error.
+pub fn about(source: &Source, error: Error) -> anyhow::Error {
+    match error {
+        Error::Malformed(error) => anyhow!(snippet(source, &error)),
+        Error::Input(cause) => anyhow!(cause).context(format!("cannot read {source}")),
+        other => other.into(),
+    }
+}
+
+/// Mentions the parts of a file that were passed over.
+pub fn remark_on(source: &Source, summary: &Summary) {
+    if summary.prose_lines > 0 {
+        let lines = count(summary.prose_lines, "line");
+        note(format_args!("{source}: skipped {lines} of text before the first number"));
+    }
+    if summary.extra_cases > 0 {
+        let (declared, held) = (count(summary.cases, "case"), summary.cases + summary.extra_cases);
+        warning(format_args!("{source} declares {declared} but holds {held}; the rest are ignored"));
+    }
+    for mistake in &summary.errors {
+        error(&anyhow!(snippet(source, mistake)));
+    }
+    let untold = summary.error_count - summary.errors.len() as u64;
+    if untold > 0 {
+        note(format_args!("{source} has {}", count(untold, "more error")));
+    }
+}

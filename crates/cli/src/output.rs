@@ -1,0 +1,91 @@
+//! Where results go: standard output, or a file that appears whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+use crate::{inputs::Source, messages::shown, signals::RemoveOnSignal};
+
+pub enum Output {
+    Stdout,
+    /// A device or a pipe, which cannot be replaced.
+    Direct(File),
+    Staged { file: NamedTempFile, target: PathBuf, _cleanup: RemoveOnSignal },
+}
+
+impl Output {
+    /// Standard output for `None` and for `-`.
+    pub fn create(path: Option<&Path>) -> Result<Self> {
+        match path {
+            Some(path) if path != "-" => {
+                Self::create_file(path).with_context(|| format!("cannot write {}", shown(path)))
+            }
+            _ => Ok(Self::Stdout),
+        }
+    }
+
+    fn create_file(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return File::create(path).map(Self::Direct);
+        }
+        // Writing through a link keeps the link.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let create = |path: &Path| File::create_new(path);
+        let folder = target.parent().unwrap_or(&target);
+        let file = tempfile::Builder::new().prefix(".firemaze-").make_in(folder, create)?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        Ok(Self::Staged { _cleanup: RemoveOnSignal::new(file.path()), file, target })
+    }
+
+    /// Puts the file in place. Without this call, an earlier file stays as it was.
+    pub fn finish(mut self) -> Result<()> {
+        self.flush().context("cannot write the output")?;
+        if let Self::Staged { file, target, .. } = self {
+            let persisted = file.persist(&target).map_err(|failure| failure.error);
+            persisted.with_context(|| format!("cannot write {}", shown(&target)))?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout => io::stdout().write(bytes),
+            Self::Direct(file) => file.write(bytes),
+            Self::Staged { file, .. } => file.as_file_mut().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if let Self::Stdout = self { io::stdout().flush() } else { Ok(()) }
+    }
+}
+
+pub fn refuse_to_overwrite<'s>(
+    target: &Path,
+    inputs: impl IntoIterator<Item = &'s Source>,
+) -> Result<()> {
+    // Opening a pipe to compare it would block.
+    if target.is_file()
+        && let Ok(existing) = same_file::Handle::from_path(target)
+    {
+        let is_input = inputs.into_iter().any(|input| input.handle().as_ref() == Some(&existing));
+        ensure!(!is_input, "{} is an input, and will not be overwritten", shown(target));
+    }
+    Ok(())
+}
+
+/// Whether the reader of our output has left, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
