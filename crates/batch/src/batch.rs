@@ -107,7 +107,8 @@ impl Batch {
         mut consume: impl FnMut(&Part<'_>, J::Output) -> io::Result<ControlFlow<()>>,
     ) -> Result<Summary, Error> {
         let worker = Worker { batch: self, job };
-        let mut ledger = Ledger { worker: &worker, consume: &mut consume, summary: Summary::default() };
+        let mut ledger =
+            Ledger { worker: &worker, consume: &mut consume, summary: Summary::default() };
         let flow = match input.source {
             Source::Mapped(mapping) => mapped::run(&mapping, &input.progress, &mut ledger),
             Source::Streamed(stored) => {
@@ -181,7 +182,8 @@ impl<J: Job> Ledger<'_, J> {
         if cases == 0 {
             return Flow::Continue(());
         }
-        let part = Part { text, gaps, format, first_case: before + 1, cases, first_line };
+        let part =
+            Part { text, gaps, format, declared_cases, first_case: before + 1, cases, first_line };
         if cases < tally.cases {
             tally = self.worker.work(part.reader());
         }

@@ -58,6 +58,18 @@ impl<'a> Input<'a> {
         Self { keeps_encoding: true, ..self }
     }
 
+    /// The unpacked text, for a file that is not read as cases, such as a program's answers.
+    ///
+    /// # Errors
+    /// If the start of the file cannot be read.
+    pub fn into_text(self) -> io::Result<impl Read + 'a> {
+        let stored = match self.source {
+            Source::Mapped(mapping) => Box::new(Cursor::new(mapping)),
+            Source::Streamed(stored) => stored,
+        };
+        decode(stored, self.progress, self.keeps_encoding)
+    }
+
     fn new(source: Source<'a>) -> Self {
         Self { source, progress: Box::new(|_| ()), keeps_encoding: false }
     }
@@ -84,7 +96,8 @@ pub(crate) fn decode<'a>(
     // niffler refuses anything shorter than its longest magic number.
     const MAGIC_LEN: usize = 5;
     let (mut stored, mut magic) = (Reporting { stored, progress }, Vec::new());
-    let is_long_enough = stored.by_ref().take(MAGIC_LEN as u64).read_to_end(&mut magic)? == MAGIC_LEN;
+    let is_long_enough =
+        stored.by_ref().take(MAGIC_LEN as u64).read_to_end(&mut magic)? == MAGIC_LEN;
     let mut text: Box<dyn Read + 'a> = Box::new(Cursor::new(magic).chain(stored));
     if is_long_enough {
         text = niffler::get_reader(text).map_err(io::Error::other)?.0;

@@ -21,6 +21,7 @@ pub struct Part<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) gaps: &'a [Gap],
     pub(crate) format: Format,
+    pub(crate) declared_cases: Option<u64>,
     pub(crate) first_case: u64,
     pub(crate) cases: u64,
     /// A mapped file counts its lines only if asked.
@@ -31,6 +32,11 @@ impl<'a> Part<'a> {
     /// The file's format.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// The number of cases that the file says it has.
+    pub fn declared_cases(&self) -> Option<u64> {
+        self.declared_cases
     }
 
     /// The number in the file of the first case here, counted from 1.

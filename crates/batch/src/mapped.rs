@@ -21,7 +21,11 @@ use crate::{
 
 const MIN_RANGE: usize = 256 << 10;
 
-pub(crate) fn run<J: Job>(mapping: &Mapping, progress: &dyn Fn(u64), ledger: &mut Ledger<J>) -> Flow {
+pub(crate) fn run<J: Job>(
+    mapping: &Mapping,
+    progress: &dyn Fn(u64),
+    ledger: &mut Ledger<J>,
+) -> Flow {
     let (text, worker) = (mapping.text(), ledger.worker);
     let first = match ledger.open(text) {
         Ok(first) => first,
@@ -34,7 +38,11 @@ pub(crate) fn run<J: Job>(mapping: &Mapping, progress: &dyn Fn(u64), ledger: &mu
     let case_len = split::least_case_len(&text[first..], format).unwrap_or(0);
     let fixed_len = worker.batch.options.chunk_len.map(NonZeroUsize::get);
     let work = |range: Range<usize>| {
-        let start = if range.start == first { Some(first) } else { split::first_boundary(text, range.clone()) };
+        let start = if range.start == first {
+            Some(first)
+        } else {
+            split::first_boundary(text, range.clone())
+        };
         let Some(start) = start else { return (range.start, range, Tally::default()) };
         let tally = worker.work(Reader::for_part(&text[start..], range.end - start, format));
         mapping.release(range.start..start + tally.bytes);

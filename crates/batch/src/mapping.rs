@@ -32,3 +32,9 @@ impl Mapping {
         }
     }
 }
+
+impl AsRef<[u8]> for Mapping {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}

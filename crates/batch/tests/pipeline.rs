@@ -70,18 +70,24 @@ fn assert_all_paths_agree(text: &[u8], chunk_lens: impl IntoIterator<Item = usiz
             for input in [Input::open(file.path()).unwrap(), Input::from_reader(text)] {
                 let label = format!("{input:?}, chunks of {chunk_len}, {threads} threads");
                 let shown = text[..text.len().min(400)].escape_ascii();
-                assert_eq!(solve(&batch, input), expected[usize::from(keep_going)], "{label}: {shown}");
+                assert_eq!(
+                    solve(&batch, input),
+                    expected[usize::from(keep_going)],
+                    "{label}: {shown}"
+                );
             }
         }
     }
 }
 
-const SAMPLE: &str = "4\n4 4\n####\n#JF#\n#..#\n#..#\n3 3\n###\n#J.\n#.F\n1 1\nJ\n3 4\n#.##\n#.J#\n####\n";
+const SAMPLE: &str =
+    "4\n4 4\n####\n#JF#\n#..#\n#..#\n3 3\n###\n#J.\n#.F\n1 1\nJ\n3 4\n#.##\n#.J#\n####\n";
 
 #[test]
 fn a_cut_may_fall_on_any_byte() {
     assert_eq!(serially(SAMPLE.as_bytes(), false).0, "3\nIMPOSSIBLE\n1\n3\n");
-    let messy = format!("Sample Input 1\n{}\x1a", SAMPLE.replace(' ', "\n\n ").replace('#', "#\u{a0}"));
+    let messy =
+        format!("Sample Input 1\n{}\x1a", SAMPLE.replace(' ', "\n\n ").replace('#', "#\u{a0}"));
     for text in [SAMPLE, &SAMPLE.replace('\n', "\r\n"), &SAMPLE.replace('\n', "\r"), &messy] {
         assert_eq!(serially(text.as_bytes(), false), serially(SAMPLE.as_bytes(), false));
         assert_all_paths_agree(text.as_bytes(), 0..=text.len());
@@ -124,7 +130,8 @@ fn an_endless_bad_stream_is_refused_at_once() {
 
 fn compress(text: &[u8], format: niffler::Format) -> Vec<u8> {
     let mut packed = Vec::new();
-    let mut writer = niffler::get_writer(Box::new(&mut packed), format, niffler::Level::One).unwrap();
+    let mut writer =
+        niffler::get_writer(Box::new(&mut packed), format, niffler::Level::One).unwrap();
     writer.write_all(text).unwrap();
     drop(writer);
     packed
@@ -153,7 +160,8 @@ fn packed_and_transcoded_files_give_the_same_answers() {
 fn a_cut_off_archive_is_an_error_after_the_answers_it_held() {
     let packed = compress(SAMPLE.as_bytes(), niffler::Format::Gzip);
     let mut answers = Vec::new();
-    let result = batch(2, 0, true).solve(Input::from_reader(&packed[..packed.len() - 4]), &mut answers);
+    let result =
+        batch(2, 0, true).solve(Input::from_reader(&packed[..packed.len() - 4]), &mut answers);
     assert!(matches!(result, Err(Error::Input(_))), "{result:?}");
     assert_eq!(answers, b"3\nIMPOSSIBLE\n1\n");
 }
@@ -163,7 +171,8 @@ fn cases_beyond_the_count_are_counted_and_answers_are_numbered_across_chunks() {
     let mut options = Options::default();
     (options.format, options.chunk_len) = (Some(Format::LightOj), NonZeroUsize::new(20));
     let (text, mut answers) = (SAMPLE.replacen('4', "3", 1) + "2 2\n?\n", Vec::new());
-    let solved = Batch::new(options).solve(Input::from_reader(text.as_bytes()), &mut answers).unwrap();
+    let solved =
+        Batch::new(options).solve(Input::from_reader(text.as_bytes()), &mut answers).unwrap();
     assert_eq!(answers, b"Case 1: 3\nCase 2: IMPOSSIBLE\nCase 3: 1\n");
     assert_eq!((solved.summary.cases, solved.summary.extra_cases, solved.escapes), (3, 2, 2));
     assert_eq!(solved.summary.bytes, text.len() as u64);
@@ -173,7 +182,8 @@ fn cases_beyond_the_count_are_counted_and_answers_are_numbered_across_chunks() {
 fn a_failing_output_stops_the_run() {
     let text = "1 1\nJ\n".repeat(10_000);
     for threads in [1, 4] {
-        let result = batch(threads, 64, false).solve(Input::from_reader(text.as_bytes()), &mut [0; 100][..]);
+        let result =
+            batch(threads, 64, false).solve(Input::from_reader(text.as_bytes()), &mut [0; 100][..]);
         assert!(matches!(result, Err(Error::Output(_))), "{result:?}");
     }
 }

@@ -44,8 +44,11 @@ impl Source {
             }
             return Ok(Input::from_reader(io::stdin()));
         }
-        let input =
-            if no_mmap { File::open(&self.path).map(Input::from_reader) } else { Input::open(&self.path) };
+        let input = if no_mmap {
+            File::open(&self.path).map(Input::from_reader)
+        } else {
+            Input::open(&self.path)
+        };
         input.with_context(|| format!("cannot open {self}"))
     }
 
@@ -71,7 +74,8 @@ impl fmt::Display for Source {
 }
 
 fn unpacked_name(path: &Path) -> PathBuf {
-    let is_packed = path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
+    let is_packed =
+        path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
     if is_packed { path.with_extension("") } else { path.to_owned() }
 }
 
@@ -101,7 +105,8 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
 }
 
 fn is_test_input(path: &Path) -> bool {
-    let has_extension = unpacked_name(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
+    let has_extension =
+        unpacked_name(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
     has_extension && !path.is_dir()
 }
 

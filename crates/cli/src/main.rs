@@ -5,6 +5,8 @@ mod commands;
 mod inputs;
 mod messages;
 mod output;
+mod picture;
+mod programs;
 mod progress;
 mod signals;
 

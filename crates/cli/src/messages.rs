@@ -1,6 +1,8 @@
 //! Errors, warnings and notes, on standard error.
 
 use std::{
+    borrow::Cow,
+    ffi::OsStr,
     fmt::Display,
     io::{self, Write},
     path::Path,
@@ -36,12 +38,22 @@ pub fn plain(text: impl Display) {
 
 /// Escapes control characters, so that others' text cannot drive the terminal.
 pub fn escaped(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    let escape =
+        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(escape).collect()
 }
 
 pub fn shown(path: &Path) -> String {
     escaped(&path.to_string_lossy())
+}
+
+/// Quotes words so that a shell takes each as one word of plain text.
+pub fn command_line<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> String {
+    let quote = |word: W| {
+        let word = escaped(&word.as_ref().to_string_lossy());
+        shlex::try_quote(&word).map_or_else(|_| word.clone(), Cow::into_owned)
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// `1 case`, `2 cases`.
@@ -80,7 +92,9 @@ pub fn remark_on(source: &Source, summary: &Summary) {
     }
     if summary.extra_cases > 0 {
         let (declared, held) = (count(summary.cases, "case"), summary.cases + summary.extra_cases);
-        warning(format_args!("{source} declares {declared} but holds {held}; the rest are ignored"));
+        warning(format_args!(
+            "{source} declares {declared} but holds {held}; the rest are ignored"
+        ));
     }
     for mistake in &summary.errors {
         error(&anyhow!(snippet(source, mistake)));

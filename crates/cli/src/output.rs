@@ -1,12 +1,14 @@
 //! Where results go: standard output, or a file that appears whole or not at all.
 
 use std::{
+    fmt::Display,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
 use crate::{inputs::Source, messages::shown, signals::RemoveOnSignal};
@@ -15,7 +17,11 @@ pub enum Output {
     Stdout,
     /// A device or a pipe, which cannot be replaced.
     Direct(File),
-    Staged { file: NamedTempFile, target: PathBuf, _cleanup: RemoveOnSignal },
+    Staged {
+        file: NamedTempFile,
+        target: PathBuf,
+        _cleanup: RemoveOnSignal,
+    },
 }
 
 impl Output {
@@ -82,6 +88,34 @@ pub fn refuse_to_overwrite<'s>(
         ensure!(!is_input, "{} is an input, and will not be overwritten", shown(target));
     }
     Ok(())
+}
+
+/// Writes a whole file at once.
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let mut output = Output::create(Some(path))?;
+    output.write_all(contents).with_context(|| format!("cannot write {}", shown(path)))?;
+    output.finish()
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| format!("cannot create {}", shown(path)))
+}
+
+/// Prints a report's line. The exit code carries the verdict even if nobody reads on.
+pub fn report(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+/// Prints `fields` after the number of their schema, which changes only if a field's meaning does.
+pub fn report_json(fields: Value) -> Result<()> {
+    let mut object = Map::from_iter([("schema".to_owned(), 1.into())]);
+    if let Value::Object(fields) = fields {
+        object.extend(fields);
+    }
+    report(format_args!("{:#}", Value::Object(object)))
 }
 
 /// Whether the reader of our output has left, as `head` does.

@@ -21,10 +21,22 @@ impl Progress {
     /// Counts bytes, towards `total` if it is known.
     pub fn bytes(total: Option<u64>) -> Self {
         let template = match total {
-            Some(_) => "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} ETA {eta}",
+            Some(_) => {
+                "{wide_bar} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} ETA {eta}"
+            }
             None => "{spinner} {decimal_bytes} {decimal_bytes_per_sec}",
         };
         Self::new(total, template)
+    }
+
+    /// Counts anything else, and shows a message.
+    pub fn steps(total: u64) -> Self {
+        Self::new(Some(total), "{wide_bar} {msg}")
+    }
+
+    pub fn show(&self, position: u64, message: String) {
+        self.bar.set_message(message);
+        self.advance(position.saturating_sub(self.bar.position()));
     }
 
     fn new(total: Option<u64>, template: &str) -> Self {

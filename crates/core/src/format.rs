@@ -48,7 +48,7 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
-    const fn of(&[runner, fire]: &[u8; 2]) -> Self {
+    const fn of([runner, fire]: [u8; 2]) -> Self {
         Self { runner, fire }
     }
 }
@@ -73,7 +73,7 @@ const UVA: Definition = Definition {
     judge: "UVa 11624",
     has_case_count: true,
     header: Header::RowsCols,
-    symbols: Symbols::of(b"JF"),
+    symbols: Symbols::of(*b"JF"),
     style: AnswerStyle::Time,
     no_escape: "IMPOSSIBLE",
     max_side: Some(1000),
@@ -88,7 +88,7 @@ static DEFINITIONS: [Definition; 6] = [
         name: "hrbust",
         judge: "HRBUST Fire Maze",
         header: Header::RowsColsDeadline,
-        symbols: Symbols::of(b"SF"),
+        symbols: Symbols::of(*b"SF"),
         no_escape: "Poor Severus must be caught by strong Figo!!!",
         max_side: Some(100),
         max_deadline: Some(10_000),
@@ -107,7 +107,7 @@ static DEFINITIONS: [Definition; 6] = [
         aliases: &["fire2", "boj5427"],
         judge: "BAPC 2012, Kattis fire2, Baekjoon 5427",
         header: Header::ColsRows,
-        symbols: Symbols::of(b"@*"),
+        symbols: Symbols::of(*b"@*"),
         max_cases: Some(100),
         ..UVA
     },
@@ -122,7 +122,7 @@ static DEFINITIONS: [Definition; 6] = [
         name: "cses",
         judge: "CSES 1194",
         has_case_count: false,
-        symbols: Symbols::of(b"AM"),
+        symbols: Symbols::of(*b"AM"),
         style: AnswerStyle::Route,
         no_escape: "NO",
         max_cases: Some(1),

@@ -67,19 +67,49 @@ fn errors_say_where_and_what() {
         ("", "line 1, column 1: expected a number, found the end of the input"),
         ("#J#\n", "line 1, column 1: expected a number, found `#J#`"),
         ("1x\n1 1\nJ\n", "line 1, column 1: expected a number, found `1x`"),
-        ("2\n1 1\nJ\n", "line 4, column 1, case 2: expected 2 cases, found the end of the input after 1"),
+        (
+            "2\n1 1\nJ\n",
+            "line 4, column 1, case 2: expected 2 cases, found the end of the input after 1",
+        ),
         ("1\n2 3\nJ..\n..\n", "line 4, column 3, case 1: expected a row of 3 cells, found 2 cells"),
         ("1\n1 2\nJ..\n", "line 3, column 3, case 1: expected a row of 2 cells, found more"),
-        ("2\n2 1\nJ\n\n1 1\nJ\n", "line 3, column 2, case 1: expected row 2 of 2, found the end of the case"),
-        ("1\n1 1\nJ\n.\n", "line 4, column 1, case 1: expected the case to end after row 1, found another row"),
-        ("1\n1 2\nJ\x1b\n", "line 3, column 2, case 1: expected one of `#`, `.`, `J`, `F`, found `\\u{1b}`"),
-        ("1\n1 2\n.F\n", "line 2, column 1, case 1: expected a runner `J` in this grid, found none"),
+        (
+            "2\n2 1\nJ\n\n1 1\nJ\n",
+            "line 3, column 2, case 1: expected row 2 of 2, found the end of the case",
+        ),
+        (
+            "1\n1 1\nJ\n.\n",
+            "line 4, column 1, case 1: expected the case to end after row 1, found another row",
+        ),
+        (
+            "1\n1 2\nJ\x1b\n",
+            "line 3, column 2, case 1: expected one of `#`, `.`, `J`, `F`, found `\\u{1b}`",
+        ),
+        (
+            "1\n1 2\n.F\n",
+            "line 2, column 1, case 1: expected a runner `J` in this grid, found none",
+        ),
         ("1\n1 2\nJJ\n", "line 3, column 2, case 1: expected one runner, found a second `J`"),
-        ("1\n0 2\nJ.\n", "line 2, column 1, case 1: expected the number of rows, at least 1, found `0`"),
-        ("1\n1 -2\nJ.\n", "line 2, column 3, case 1: expected the number of columns, at least 1, found `-2`"),
-        ("1\n1 99999999999999999999\nJ\n", "line 2, column 3, case 1: expected the number of columns, below 2^64, found `99999999999999999999`"),
-        ("1\n40000 40000\nJ\n", "line 2, column 1, case 1: expected a grid of at most 1073741824 cells, found 40000 x 40000"),
-        ("1\r\n30000 30000\r\nJ\r\n", "line 3, column 2, case 1: expected a row of 30000 cells, found 1 cell"),
+        (
+            "1\n0 2\nJ.\n",
+            "line 2, column 1, case 1: expected the number of rows, at least 1, found `0`",
+        ),
+        (
+            "1\n1 -2\nJ.\n",
+            "line 2, column 3, case 1: expected the number of columns, at least 1, found `-2`",
+        ),
+        (
+            "1\n1 99999999999999999999\nJ\n",
+            "line 2, column 3, case 1: expected the number of columns, below 2^64, found `99999999999999999999`",
+        ),
+        (
+            "1\n40000 40000\nJ\n",
+            "line 2, column 1, case 1: expected a grid of at most 1073741824 cells, found 40000 x 40000",
+        ),
+        (
+            "1\r\n30000 30000\r\nJ\r\n",
+            "line 3, column 2, case 1: expected a row of 30000 cells, found 1 cell",
+        ),
     ];
     for (text, message) in examples {
         assert_eq!(first_error(text), message, "{text:?}");

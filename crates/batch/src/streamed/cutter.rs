@@ -54,7 +54,8 @@ impl Block {
             }
             len += usize::from(rest[len - 1..].starts_with(b"\r\n"));
             let lines = split::count_lines(&rest[..len]);
-            while let Some(gap) = old_gaps.next_if(|gap| gap.after < line + squeezed_lines + lines) {
+            while let Some(gap) = old_gaps.next_if(|gap| gap.after < line + squeezed_lines + lines)
+            {
                 let after = if is_squeezed { line } else { gap.after - squeezed_lines };
                 self.gaps.push(Gap { after, ..gap });
             }
@@ -65,7 +66,8 @@ impl Block {
                 self.gaps.extend((lines > 1).then(|| Gap { after: line, lines: lines - 1 }));
                 self.dropped_bytes += (len - stand_in.len()) as u64;
                 written += stand_in.len();
-                (line, squeezed_lines) = (line + lines.min(1), squeezed_lines + lines.saturating_sub(1));
+                (line, squeezed_lines) =
+                    (line + lines.min(1), squeezed_lines + lines.saturating_sub(1));
             } else {
                 self.text.copy_within(read..read + len, written);
                 (written, line) = (written + len, line + lines);
@@ -153,14 +155,16 @@ impl<R: Read> Cutter<R> {
             return true;
         }
         self.pile.text.reserve(self.block_len.min(1 << 20));
-        let read = self.stream.by_ref().take(self.block_len as u64).read_to_end(&mut self.pile.text);
+        let read =
+            self.stream.by_ref().take(self.block_len as u64).read_to_end(&mut self.pile.text);
         read.map_err(|error| self.failure = Some(error)).map_or(true, |len| len < self.block_len)
     }
 
     fn last_boundary(&self, from: usize) -> Option<usize> {
         let text = &self.pile.text;
         let last = split::last_boundary(text, from)?;
-        (self.state != State::Opening || split::first_boundary(text, 0..last).is_some()).then_some(last)
+        (self.state != State::Opening || split::first_boundary(text, 0..last).is_some())
+            .then_some(last)
     }
 
     /// Takes the first `len` bytes off the pile.
@@ -182,7 +186,8 @@ impl<R: Read> Cutter<R> {
         if next_case.is_some() {
             self.state = State::Cases;
         }
-        let mut block = self.cut(next_case.unwrap_or(text.len().saturating_sub(CONTEXT_LEN)).max(1));
+        let mut block =
+            self.cut(next_case.unwrap_or(text.len().saturating_sub(CONTEXT_LEN)).max(1));
         block.gaps.push(Gap { after: 0, lines: split::count_lines(&block.text) });
         block.dropped_bytes += block.text.len() as u64;
         block.text.clear();
@@ -206,9 +211,9 @@ impl<R: Read> Cutter<R> {
                 let mut reader = reader.with_declared_cases(None);
                 std::iter::from_fn(|| reader.next_case().map(|case| case.map(drop))).collect()
             });
-            first_error.err().is_some_and(|error| {
-                (error.line, error.column) <= (near_end.line, near_end.column)
-            })
+            first_error
+                .err()
+                .is_some_and(|error| (error.line, error.column) <= (near_end.line, near_end.column))
         })
     }
 }

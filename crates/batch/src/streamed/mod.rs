@@ -36,7 +36,9 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     ledger.summary.bytes = opening_len as u64;
     let mut line = 1 + first.remove_opening(opening_len);
 
-    let weight = |block: &Result<Block, _>| block.as_ref().map_or(1, |it| it.text.len().div_ceil(2 * BLOCK_LEN).max(1));
+    let weight = |block: &Result<Block, _>| {
+        block.as_ref().map_or(1, |it| it.text.len().div_ceil(2 * BLOCK_LEN).max(1))
+    };
     let work = |block: std::io::Result<Block>| {
         block.map(|block| {
             let tally = worker.work(Reader::for_part(&block.text, block.text.len(), format));

@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashMap,
-    fs,
     io::{self, IsTerminal, Seek, Write},
     ops::ControlFlow,
     path::Path,
@@ -61,8 +60,12 @@ fn check_targets(args: &args::Solve, sources: &[Source]) -> Result<()> {
     }
     let Some(folder) = &args.out_dir else { return Ok(()) };
     // Only an input that is itself called `.ans` can be in the way.
-    let at_risk: Vec<&Source> =
-        sources.iter().filter(|it| it.is_stdin() || it.path.extension() != Some("in".as_ref()) || it.path.is_symlink()).collect();
+    let at_risk: Vec<&Source> = sources
+        .iter()
+        .filter(|it| {
+            it.is_stdin() || it.path.extension() != Some("in".as_ref()) || it.path.is_symlink()
+        })
+        .collect();
     let mut taken = HashMap::new();
     for source in sources {
         let target = folder.join(source.answer_name());
@@ -97,8 +100,7 @@ impl Run<'_> {
             });
         };
         let to_own_file = |target: &Path| {
-            let parent = target.parent().unwrap_or(folder);
-            fs::create_dir_all(parent).with_context(|| format!("cannot create {}", shown(parent)))?;
+            output::create_folder(target.parent().unwrap_or(folder))?;
             let mut output = Output::create(Some(target))?;
             let solved = self.batch.solve(input, &mut output);
             let solved = solved.map_err(|error| messages::about(source, error))?;
@@ -118,11 +120,14 @@ impl Run<'_> {
             let mut answers = tempfile::spooled_tempfile(SMALL_FILE as usize);
             (source, self.solve(source, &mut answers), answers)
         };
-        let flow = self.batch.pool().map_in_order(sources, solve, |(source, solved, mut answers)| {
-            let copied = answers.rewind().and_then(|()| io::copy(&mut answers, output));
-            let done = copied.context("cannot write the output").and_then(|_| totals.add(source, solved));
-            done.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
+        let flow =
+            self.batch.pool().map_in_order(sources, solve, |(source, solved, mut answers)| {
+                let copied = answers.rewind().and_then(|()| io::copy(&mut answers, output));
+                let done = copied
+                    .context("cannot write the output")
+                    .and_then(|_| totals.add(source, solved));
+                done.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            });
         flow.break_value().map_or(Ok(()), Err)
     }
 }

@@ -28,13 +28,13 @@ const SHARED_BYTES: usize = 2 << 20;
 
 /// The grid that `text` starts with, if it is clean.
 #[inline(always)]
-pub(super) fn read<'t>(
-    text: &'t [u8],
+pub(super) fn read(
+    text: &[u8],
     Dimensions { rows, cols, .. }: Dimensions,
     symbols: Symbols,
     level: SimdLevel,
     join: Join,
-) -> Option<GridView<'t>> {
+) -> Option<GridView<'_>> {
     let stride = if text.get(cols) == Some(&b'\r') { cols + 2 } else { cols + 1 };
     let mut grid = GridView { text, rows, cols, stride, symbols, runner: 0, fire_bands: 1 };
     match text.first_chunk() {

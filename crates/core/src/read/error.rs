@@ -16,13 +16,13 @@ pub(super) struct Flaw {
 
 impl Flaw {
     #[cold]
-    pub fn new(offset: usize, expected: impl Into<String>, found: impl Into<String>) -> Box<Self> {
-        Box::new(Self { offset, expected: expected.into(), found: found.into() })
+    pub fn new(offset: usize, expected: impl Into<String>, found: impl Into<String>) -> Self {
+        Self { offset, expected: expected.into(), found: found.into() }
     }
 
     /// Blames the word at `offset`.
     #[cold]
-    pub fn at_word(text: &[u8], offset: usize, expected: impl Into<String>) -> Box<Self> {
+    pub fn at_word(text: &[u8], offset: usize, expected: impl Into<String>) -> Self {
         let rest = &text[offset..];
         let ends_word = |&at: &usize| is_line_end(rest[at]) || blank_len(&rest[at..]) > 0;
         let shown = rest.len().min(24);
@@ -36,7 +36,7 @@ impl Flaw {
 
     /// Blames the character at `offset`.
     #[cold]
-    pub fn at_character(text: &[u8], offset: usize, expected: String) -> Box<Self> {
+    pub fn at_character(text: &[u8], offset: usize, expected: String) -> Self {
         let rest = &text[offset..text.len().min(offset + 4)];
         let character = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
         let shown = printable(&rest[..character.map_or(1, char::len_utf8)]);

@@ -60,7 +60,7 @@ fn short_number(line: &[u8; 32], at: usize) -> Option<(usize, usize)> {
 }
 
 /// Reads a header however it is laid out.
-pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions, Box<Flaw>> {
+pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions, Flaw> {
     let mut names = ["the number of rows", "the number of columns"];
     if format.header() == Header::ColsRows {
         names.reverse();
@@ -85,7 +85,7 @@ pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions,
     Ok(Dimensions::new(format, sides, deadline, skip_blank_lines(text, end)))
 }
 
-fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usize), Box<Flaw>> {
+fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usize), Flaw> {
     let at = skip_separator(text, previous_end);
     // A number that is missing altogether is missed on the header's own line.
     let line_goes_on = !is_at_line_end(text, skip_blanks(text, previous_end));
@@ -96,12 +96,7 @@ fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usi
 }
 
 /// The number at `at`, and its end.
-pub(super) fn number(
-    text: &[u8],
-    at: usize,
-    name: &str,
-    least: u64,
-) -> Result<(u64, usize), Box<Flaw>> {
+pub(super) fn number(text: &[u8], at: usize, name: &str, least: u64) -> Result<(u64, usize), Flaw> {
     let end = number_end(text, at).ok_or_else(|| Flaw::at_word(text, at, name))?;
     let token = str::from_utf8(&text[at..end]).ok().filter(|token| token.len() <= MAX_NUMBER_LEN);
     match token.and_then(|token| token.parse::<u64>().ok()) {

@@ -1,6 +1,6 @@
 //! Lines, blanks and numbers, in all the ways that people save them.
 
-use memchr::{memchr2, memchr_iter, memrchr2};
+use memchr::{memchr_iter, memchr2, memrchr2};
 
 #[inline]
 pub(super) fn is_line_end(byte: u8) -> bool {

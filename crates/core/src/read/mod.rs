@@ -30,6 +30,14 @@ pub struct Case<'r> {
     pub source: &'r [u8],
 }
 
+impl Case<'_> {
+    /// An escape `time`, if it meets the deadline.
+    #[inline]
+    pub fn in_time(&self, time: Option<u32>) -> Option<u32> {
+        time.filter(|&minutes| self.deadline.is_none_or(|last| u64::from(minutes) <= last))
+    }
+}
+
 /// Reads the cases of a text one by one. After a bad case it goes on with the next.
 ///
 /// ```
@@ -65,7 +73,7 @@ impl<'t> Reader<'t> {
     /// If the text does not start like a maze file, or is evidently in another format.
     pub fn new(text: &'t [u8], format: Option<Format>) -> Result<Self, ReadError> {
         let preamble = preamble::read(text, format)
-            .map_err(|flaw| LineCursor::new(1).locate(*flaw, text, None))?;
+            .map_err(|flaw| LineCursor::new(1).locate(flaw, text, None))?;
         Ok(Self {
             at: preamble.end,
             declared_cases: preamble.declared_cases,
@@ -155,7 +163,7 @@ impl<'t> Reader<'t> {
         expected: &str,
         found: &str,
     ) -> ReadError {
-        self.lines.locate(*Flaw::new(offset, expected, found), self.text, case)
+        self.lines.locate(Flaw::new(offset, expected, found), self.text, case)
     }
 
     /// The next case, or what is wrong with it.
@@ -207,7 +215,7 @@ impl<'t> Reader<'t> {
             }
             Err(flaw) => {
                 self.at = split::first_boundary(text, offset + 1..text.len()).unwrap_or(text.len());
-                Err(self.lines.locate(*flaw, text, Some(number)))
+                Err(self.lines.locate(flaw, text, Some(number)))
             }
         }
     }
@@ -265,7 +273,7 @@ pub(crate) fn bare_grid(text: &[u8]) -> Result<Grid, ReadError> {
     let mut widths = lines.map(|line| line.iter().filter(|byte| byte.is_ascii_graphic()).count());
     let cols = widths.find(|&width| width > 0).unwrap_or(1);
     let rows = 1 + widths.filter(|&width| width > 0).count();
-    let locate = |flaw: Box<Flaw>| LineCursor::new(1).locate(*flaw, text, None);
+    let locate = |flaw: Flaw| LineCursor::new(1).locate(flaw, text, None);
     if rows.saturating_mul(cols) > MAX_CELLS {
         return Err(locate(Flaw::new(0, "at most 2^30 cells", format!("{rows} x {cols}"))));
     }

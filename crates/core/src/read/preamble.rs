@@ -26,7 +26,7 @@ pub(super) struct Preamble {
     pub end: usize,
 }
 
-pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Box<Flaw>> {
+pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Flaw> {
     let (line, prose_lines) = skip_prose(text)?;
     let start = skip_blanks(text, line);
     let (numbers, first_row) = count_numbers(text, start);
@@ -54,7 +54,7 @@ pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Box<F
 }
 
 /// Finds the first line that starts with a number, and counts the lines of text before it.
-fn skip_prose(text: &[u8]) -> Result<(usize, u64), Box<Flaw>> {
+fn skip_prose(text: &[u8]) -> Result<(usize, u64), Flaw> {
     let mut line = skip_blank_lines(text, 0);
     for prose_lines in 0..=MAX_PROSE_LINES {
         if starts_with_number(text, line) {
@@ -100,8 +100,9 @@ fn formats_by_symbols(text: &[u8], first_row: usize) -> Vec<Format> {
         let next_case = first_boundary(text, start..start + STRETCH);
         let stretch = &stretch[..next_case.map_or(stretch.len(), |end| end - start)];
         let using = |symbol: fn(Format) -> u8| -> Vec<Format> {
-            let is_used =
-                |symbol: u8| memchr::memchr2(symbol, symbol.to_ascii_lowercase(), stretch).is_some();
+            let is_used = |symbol: u8| {
+                memchr::memchr2(symbol, symbol.to_ascii_lowercase(), stretch).is_some()
+            };
             Format::ALL.iter().copied().filter(|&format| is_used(symbol(format))).collect()
         };
         let mut formats = using(|format| format.symbols().runner);

@@ -18,12 +18,12 @@
 
 use std::ops::Range;
 
+use super::header;
 pub use super::lexis::count_lines;
 use super::lexis::{
     is_at_line_end, is_line_end, line_end, line_start, number_end, skip_blanks, skip_space,
     starts_with_number,
 };
-use super::header;
 use crate::{Format, bits::BLOCK};
 
 /// The first boundary within `range`.

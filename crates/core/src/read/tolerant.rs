@@ -18,7 +18,7 @@ pub(super) fn read<'c>(
     Dimensions { rows, cols, end: mut at, .. }: Dimensions,
     symbols: Symbols,
     copy: &'c mut Vec<u8>,
-) -> Result<(GridView<'c>, usize), Box<Flaw>> {
+) -> Result<(GridView<'c>, usize), Flaw> {
     copy.clear();
     let mut runner = None;
     for row in 1..=rows {
@@ -54,7 +54,7 @@ fn read_row(
     symbols: Symbols,
     runner: &mut Option<usize>,
     copy: &mut Vec<u8>,
-) -> Result<(), Box<Flaw>> {
+) -> Result<(), Flaw> {
     let mut cells = 0;
     while let Some(byte) = text.get(at) {
         let symbol = byte.to_ascii_uppercase();
@@ -86,7 +86,7 @@ pub(super) fn next_case(
     at: usize,
     rows: usize,
     symbols: Symbols,
-) -> Result<usize, Box<Flaw>> {
+) -> Result<usize, Flaw> {
     let next = skip_blank_lines(text, at);
     if looks_like_row(text, next, symbols) {
         let expected = format!("the case to end after row {rows}");
@@ -124,7 +124,7 @@ fn last_content(text: &[u8], mut line: usize) -> usize {
     }
 }
 
-fn unknown_symbol(text: &[u8], at: usize, Symbols { runner, fire }: Symbols) -> Box<Flaw> {
+fn unknown_symbol(text: &[u8], at: usize, Symbols { runner, fire }: Symbols) -> Flaw {
     let (runner, fire) = (char::from(runner), char::from(fire));
     Flaw::at_character(text, at, format!("one of `#`, `.`, `{runner}`, `{fire}`"))
 }

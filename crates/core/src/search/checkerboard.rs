@@ -61,7 +61,8 @@ pub(super) fn read_cells<S: Simd, const K: usize>(
     let (first_col, margin) = (origin.col.max(0) as usize, (-origin.col).max(0) as usize / 2);
     let width = grid.cols - first_col;
     let inside = [first_bits(width.div_ceil(2)), first_bits(width / 2)];
-    let rows = (-origin.row).max(0) as usize..(LANES * K).min((grid.rows as isize - origin.row) as usize);
+    let rows =
+        (-origin.row).max(0) as usize..(LANES * K).min((grid.rows as isize - origin.row) as usize);
     let mut offset = origin.row.max(0) as usize * grid.stride + first_col;
     for row in rows {
         let (even, odd) =
@@ -78,6 +79,12 @@ pub(super) fn read_cells<S: Simd, const K: usize>(
     }
 }
 
+/// A grid's row or column as the board counts it. One before the board wraps to far beyond it.
+#[inline(always)]
+fn on_board(line: usize, origin: isize) -> usize {
+    line.wrapping_add_signed(-origin)
+}
+
 /// The runner's cell, if it is on the board. It has colour 0.
 #[inline(always)]
 pub(super) fn runner<S: Simd, const K: usize>(
@@ -85,8 +92,8 @@ pub(super) fn runner<S: Simd, const K: usize>(
     grid: &GridView,
     origin: Origin,
 ) -> Plane<S, K> {
-    let row = grid.runner().row.wrapping_sub_signed(origin.row);
-    let col = grid.runner().col.wrapping_sub_signed(origin.col);
+    let row = on_board(grid.runner().row, origin.row);
+    let col = on_board(grid.runner().col, origin.col);
     let mut words = [[0; LANES]; K];
     if row < LANES * K && col < COLS {
         words[row % K][row / K] = 1 << (col / 2);
@@ -102,14 +109,14 @@ pub(super) fn exits<S: Simd, const K: usize>(
     origin: Origin,
 ) -> [Plane<S, K>; 2] {
     let mut sides = [0_u64; 2];
-    for col in [0, grid.cols - 1].map(|col| col.wrapping_sub_signed(origin.col)) {
+    for col in [0, grid.cols - 1].map(|col| on_board(col, origin.col)) {
         sides[col % 2] |= if col < COLS { 1 << (col / 2) } else { 0 };
     }
     let mut words = [[[0; LANES]; K]; 2];
     for i in 0..K {
         (words[0][i], words[1][i]) = ([sides[i % 2]; LANES], [sides[1 - i % 2]; LANES]);
     }
-    for row in [0, grid.rows - 1].map(|row| row.wrapping_sub_signed(origin.row)) {
+    for row in [0, grid.rows - 1].map(|row| on_board(row, origin.row)) {
         if row < LANES * K {
             (words[0][row % K][row / K], words[1][row % K][row / K]) = (u64::MAX, u64::MAX);
         }

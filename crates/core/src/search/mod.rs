@@ -11,7 +11,9 @@ mod tests;
 
 pub use flat::FireTimes;
 
-use crate::{Answer, Case, Format, GridView, Join, SimdLevel, Step, join::IN_TURN, simd::with_simd};
+use crate::{
+    Answer, Case, Format, GridView, Join, SimdLevel, Step, join::IN_TURN, simd::with_simd,
+};
 
 /// Which searches a [`Solver`] may use. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,7 +151,6 @@ impl Solver {
         if format.wants_route() {
             return self.route(case.grid).map_or(Answer::NoEscape, Answer::Route);
         }
-        let in_time = |&minutes: &u32| case.deadline.is_none_or(|last| u64::from(minutes) <= last);
-        self.escape_time(case.grid).filter(in_time).into()
+        case.in_time(self.escape_time(case.grid)).into()
     }
 }

@@ -61,7 +61,9 @@ pub(super) fn race_near_runner(grid: &GridView, level: SimdLevel) -> Outcome {
     let part = grid.crop(around(runner.row, grid.rows, ROWS), around(runner.col, grid.cols, COLS));
     match race(&part, level) {
         // A fire from beyond the cut might have met the runner half way.
-        Outcome::Escapes(minutes) if 2 * (minutes as usize - 1) >= nearest_cut => Outcome::Undecided,
+        Outcome::Escapes(minutes) if 2 * (minutes as usize - 1) >= nearest_cut => {
+            Outcome::Undecided
+        }
         outcome => outcome,
     }
 }

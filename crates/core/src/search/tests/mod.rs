@@ -187,7 +187,8 @@ fn winding_corridors_with_side_rooms() {
 #[test]
 fn a_fire_beyond_the_first_look_still_counts() {
     let mut examiner = Examiner::new();
-    for (exit, fire) in (20..64).flat_map(|exit| (-2..=2).map(move |lead| (exit, 2 * exit + lead))) {
+    for (exit, fire) in (20..64).flat_map(|exit| (-2..=2).map(move |lead| (exit, 2 * exit + lead)))
+    {
         let mut rows = vec![vec![b'#'; 400], vec![b'.'; 400], vec![b'#'; 400]];
         (rows[1][0], rows[1][200]) = (b'#', b'J');
         (rows[0][200 + exit as usize], rows[1][200 + fire as usize]) = (b'.', b'F');

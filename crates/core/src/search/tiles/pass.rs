@@ -70,7 +70,9 @@ impl Pass<'_> {
                 let free = free.split_at_mut((middle - first) * layout.bands * TILE_WORDS);
                 let fronts = fronts.split_at_mut((middle - first) * layout.strip_words());
                 return (self.join)(
-                    &mut || self.visit_all(visits.0, Strips { first, free: free.0, fronts: fronts.0 }),
+                    &mut || {
+                        self.visit_all(visits.0, Strips { first, free: free.0, fronts: fronts.0 });
+                    },
                     &mut || {
                         let strips = Strips { first: middle, free: free.1, fronts: fronts.1 };
                         self.visit_all(visits.1, strips);

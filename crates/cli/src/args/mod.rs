@@ -1,0 +1,336 @@
+//! The command line. Help, completions and the manual page all come from here.
+
+mod values;
+
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal},
+    num::{NonZeroU64, NonZeroUsize},
+    ops::RangeInclusive,
+    path::PathBuf,
+    time::Duration,
+};
+
+use bytesize::ByteSize;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+use firemaze_batch::Options;
+use firemaze_core::{Engine, Format, SimdLevel};
+use firemaze_stress::Shape;
+use values::{duration, engine, format, memory, one_of, share, sides, simd_level, thread_count};
+
+/// Solves, generates, checks and stress-tests the fire maze problem (UVa 11624 and its twins)
+///
+/// With no arguments and a redirected standard input, it solves that input, as a submission would.
+///
+/// Exit codes: 0 all is well, 1 a difference or a bug was found, 2 bad usage, input or I/O.
+#[derive(Parser)]
+#[command(name = "firemaze", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  firemaze solve tests.in")]
+#[allow(clippy::doc_markdown)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write the answers to judge files
+    #[command(after_help = "Example:\n  firemaze solve huge.in.gz -o huge.ans --stats")]
+    Solve(Solve),
+    /// Make random tests, or a whole suite
+    #[command(
+        after_help = "Example:\n  firemaze gen --shape maze --rows 50..99 --cols 50..99 --size 2GB -o huge.in"
+    )]
+    Gen(Gen),
+    /// Find a small case that a solution gets wrong
+    ///
+    /// With no solution, it tests firemaze's own engines. It is not a sandbox: the solution runs
+    /// with your rights.
+    #[command(after_help = "Example:\n  firemaze stress --format hrbust solution.cpp --save bug")]
+    Stress(Stress),
+    /// Say which answers in an output are wrong
+    #[command(after_help = "Example:\n  ./solution < tests.in | firemaze check tests.in -")]
+    Check(Check),
+    /// Say whether files keep to a judge's format and limits, to the byte
+    #[command(after_help = "Example:\n  firemaze validate --format uva tests/")]
+    Validate(Validate),
+    /// Draw one case with its route and fire times
+    #[command(after_help = "Example:\n  firemaze show tests.in --case 17 --svg case17.svg")]
+    Show(Show),
+    /// Say which known mistakes a set of tests would let through
+    #[command(after_help = "Example:\n  firemaze audit tests/")]
+    Audit(Audit),
+    /// Measure throughput, alone or against other programs
+    #[command(after_help = "Example:\n  firemaze bench -j 1,2 --against ./solution")]
+    Bench(Bench),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(firemaze completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+    /// Write the manual pages
+    #[command(after_help = "Example:\n  firemaze man ~/.local/share/man/man1")]
+    Man {
+        /// The folder for them
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+}
+
+pub fn parse() -> Command {
+    if std::env::args_os().len() == 1 && !io::stdin().is_terminal() {
+        return Cli::parse_from(["firemaze", "solve"]).command;
+    }
+    Cli::parse().command
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Files, folders to search for `.in` files, or `-` for standard input
+    #[arg(value_name = "FILE|FOLDER", default_value = "-")]
+    pub inputs: Vec<PathBuf>,
+    /// Write the answers to this file, and only if the run succeeds
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write the answers to each NAME.in as NAME.ans in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    pub out_dir: Option<PathBuf>,
+    /// Answer a malformed case with ERROR, and go on
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Report cases, escapes, bytes and throughput on standard error
+    #[arg(long)]
+    pub stats: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// The search: `auto` picks the fastest for each grid
+    #[arg(long, default_value = "auto", value_parser = engine())]
+    pub engine: Engine,
+    /// The instruction set [default: the fastest on this CPU]
+    #[arg(long, value_name = "LEVEL", value_parser = simd_level())]
+    pub simd: Option<SimdLevel>,
+}
+
+#[derive(Args)]
+pub struct Gen {
+    /// The judge's format
+    #[arg(long, default_value = "uva", value_parser = format(), ignore_case = true)]
+    pub format: Format,
+    /// The kind of maze
+    #[arg(long, default_value = "mix", value_parser = one_of(Shape::ALL.to_vec(), Shape::name))]
+    pub shape: Shape,
+    /// The height: a number, or a range with both ends included [default: mostly small]
+    #[arg(long, value_name = "A..B", value_parser = sides)]
+    pub rows: Option<RangeInclusive<usize>>,
+    /// The width, likewise
+    #[arg(long, value_name = "A..B", value_parser = sides)]
+    pub cols: Option<RangeInclusive<usize>>,
+    /// The share of cells that are walls, in shapes that scatter them [default: varies]
+    #[arg(long, value_name = "0..1", value_parser = share)]
+    pub wall_density: Option<f64>,
+    /// The share of floor cells on fire, in shapes that scatter fires [default: varies]
+    #[arg(long, value_name = "0..1", value_parser = share)]
+    pub fire_density: Option<f64>,
+    /// How many cases [default: 100, or 1 where a file holds only one]
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
+    /// As many cases as make about this size, such as 2GB
+    #[arg(long, conflicts_with = "cases")]
+    pub size: Option<ByteSize>,
+    /// The same seed always gives the same bytes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Write to this file, and only if the run succeeds
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write a suite of inputs and answers into sample/ and secret/ in this folder
+    #[arg(long, value_name = "DIR")]
+    #[arg(conflicts_with_all = ["shape", "rows", "cols", "wall_density", "fire_density", "cases", "size", "output"])]
+    pub suite: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// A .cpp, .c, .rs, .java or .py file, or an executable
+    pub source: Option<PathBuf>,
+    /// A command to test, in place of a source
+    #[arg(last = true, conflicts_with = "source")]
+    pub command: Vec<OsString>,
+    /// The judge whose format and limits the cases keep to
+    #[arg(long, default_value = "uva", value_parser = format(), ignore_case = true)]
+    pub format: Format,
+    /// Different seeds try unrelated cases
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// How long to look
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub duration: Duration,
+    /// The wall-clock time for one run
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
+    pub time_limit: Duration,
+    /// The resident memory for one run
+    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = memory)]
+    pub memory_limit: ByteSize,
+    /// A command or source whose answers count as right
+    #[arg(long, value_name = "COMMAND")]
+    pub reference: Option<String>,
+    /// Write counterexample.in and counterexample.ans into this folder
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
+    /// Report in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(override_usage = "firemaze check [OPTIONS] INPUT OUTPUT [ANSWER]
+       firemaze check [OPTIONS] --protocol testlib INPUT OUTPUT ANSWER [REPORT]
+       firemaze check [OPTIONS] --protocol kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT")]
+pub struct Check {
+    /// The files, as in the usage lines; `-` is standard input
+    #[arg(value_name = "FILE", required = true, num_args = 2..)]
+    pub files: Vec<PathBuf>,
+    /// Take arguments and give exit codes as this judge system expects
+    #[arg(long)]
+    pub protocol: Option<CheckProtocol>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Report in JSON
+    #[arg(long, conflicts_with = "protocol")]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckProtocol {
+    /// 0 accepted, 1 wrong answer, 2 presentation error, 3 checker failure
+    Testlib,
+    /// 42 accepted, 43 wrong answer
+    Kattis,
+}
+
+#[derive(Args)]
+#[command(mut_arg("format", |format| format.required(true).help("The judge's format")))]
+pub struct Validate {
+    /// Files, folders to search for `.in` files, or `-` for standard input
+    #[arg(value_name = "FILE|FOLDER", default_value = "-")]
+    pub inputs: Vec<PathBuf>,
+    /// Give exit codes as this judge system expects
+    #[arg(long)]
+    pub protocol: Option<ValidateProtocol>,
+    /// Write one input again in the exact layout
+    #[arg(long, requires = "output", conflicts_with = "protocol")]
+    pub fix: bool,
+    /// The file that --fix writes
+    #[arg(short, long, value_name = "FILE", requires = "fix")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Report in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ValidateProtocol {
+    /// 42 valid, 43 invalid
+    Kattis,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A file, or `-` for standard input
+    pub file: PathBuf,
+    /// The case, counted from 1
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub case: NonZeroU64,
+    /// Draw the maze as it is at this minute
+    #[arg(long, value_name = "T")]
+    pub minute: Option<u32>,
+    /// Print the case as an input file of its own
+    #[arg(long, conflicts_with_all = ["minute", "svg"])]
+    pub raw: bool,
+    /// Write the whole maze as a picture to this file
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    /// Files, folders to search for `.in` files, or `-` for standard input
+    #[arg(value_name = "FILE|FOLDER", required = true)]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Report in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// Files to time [default: the standard shapes]
+    #[arg(value_name = "FILE")]
+    pub inputs: Vec<PathBuf>,
+    /// A command or source to time too, with the file on its standard input; may be repeated
+    #[arg(long, value_name = "COMMAND")]
+    pub against: Vec<String>,
+    /// The numbers of threads to try [default: 1, and one per core]
+    #[arg(short, long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
+    pub jobs: Vec<NonZeroUsize>,
+    /// The judge's format [default: detected, or uva for the standard shapes]
+    #[arg(long, value_parser = format(), ignore_case = true)]
+    pub format: Option<Format>,
+    /// The size of each standard shape's file
+    #[arg(long, default_value = "32MB", conflicts_with = "inputs")]
+    pub size: ByteSize,
+    /// The seed of the standard shapes
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "inputs")]
+    pub seed: u64,
+    /// Timed runs of each program, after one to warm up
+    #[arg(long, value_name = "N", default_value = "5")]
+    pub runs: NonZeroUsize,
+    /// The wall-clock time after which another program is given up
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub time_limit: Duration,
+    /// The instruction set [default: the fastest on this CPU]
+    #[arg(long, value_name = "LEVEL", value_parser = simd_level())]
+    pub simd: Option<SimdLevel>,
+    /// Report in JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// The judge's format [default: detected; lightoj must be named]
+    #[arg(long, value_parser = format(), ignore_case = true)]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub threads: Threads,
+    /// Stream files in place of mapping them, for files that may change meanwhile
+    #[arg(long)]
+    pub no_mmap: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.format, options.threads) = (self.format, self.threads.jobs);
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many threads to use [default: one per core]
+    #[arg(short, long, value_name = "N", value_parser = thread_count())]
+    pub jobs: Option<NonZeroUsize>,
+}

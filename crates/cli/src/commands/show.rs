@@ -1,0 +1,76 @@
+//! `firemaze show`
+
+use std::{ops::ControlFlow, path::Path};
+
+use anyhow::{Context, Result};
+use firemaze_batch::{Batch, Job};
+use firemaze_core::{Case, Format, Solver};
+use firemaze_stress::TestCase;
+
+use crate::{
+    args,
+    inputs::Source,
+    messages::{self, count},
+    output,
+    picture::{Scene, svg, terminal},
+    progress::Progress,
+};
+
+pub fn run(args: &args::Show) -> Result<u8> {
+    let source = Source::new(&args.file);
+    if let Some(path) = &args.svg {
+        output::refuse_to_overwrite(path, [&source])?;
+    }
+    let (format, case) = find_case(args, &source)?;
+    if args.raw {
+        return output::write_file(Path::new("-"), &TestCase::input_file(&[case], format))
+            .map(|()| 0);
+    }
+    let mut solver = Solver::new();
+    let scene = Scene::new(case.grid.view(), case.deadline, format, args.minute, &mut solver);
+    let title = format!("{source}, case {}", args.case);
+    match &args.svg {
+        Some(path) => output::write_file(path, svg::draw(&scene, &title)?.as_bytes())?,
+        None => output::report(format_args!(
+            "{title}\n{}\n{}",
+            scene.caption(),
+            terminal::draw(&scene, None).trim_end()
+        ))?,
+    }
+    Ok(0)
+}
+
+/// Reading alone counts the cases.
+struct Skip;
+
+impl Job for Skip {
+    type Output = ();
+
+    fn case(&self, _: &Case<'_>, _: Format, _: &mut Solver, (): &mut ()) {}
+}
+
+fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
+    let (wanted, mut found) = (args.case.get(), None);
+    let progress = Progress::bytes(source.len);
+    let input = source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
+    let summary = Batch::new(args.reading.options()).run(input, &Skip, |part, ()| {
+        let mut reader = part.reader();
+        // At a bad case this stops, and the run reports it.
+        while wanted < part.first_case() + part.cases()
+            && let Some(Ok(case)) = reader.next_case()
+        {
+            if case.number == wanted {
+                found = Some(TestCase::new(case.grid.to_grid(), case.deadline));
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    });
+    let summary = summary.map_err(|error| messages::about(source, error))?;
+    if found.is_none() {
+        messages::remark_on(source, &summary);
+    }
+    let missing =
+        || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
+    Ok((summary.format, found.with_context(missing)?))
+}

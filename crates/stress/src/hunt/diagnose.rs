@@ -1,0 +1,105 @@
+//! Names a bug only if a catalogued mistake predicts *all* of the solution's answers on a set of
+//! probes, the right ones too. One counter-example alone fits many mistakes.
+
+use firemaze_core::Format;
+
+use super::{
+    Verdict,
+    trial::{Failure, Trial, read_answers},
+};
+use crate::{
+    Generator, Imitator, Mistake, ProgramError, TestCase, answers_agree, catalogue::Slip, reference,
+};
+
+/// Fewer for a solution that must be started once per case.
+const PROBES: usize = 100;
+const PROBE_TIME: std::time::Duration = std::time::Duration::from_secs(1);
+
+pub(super) fn diagnose(
+    trial: &Trial,
+    failure: &Failure,
+) -> Result<(Option<Mistake>, Option<Format>), ProgramError> {
+    if trial.solution.is_none() || trial.hunt.reference.is_some() {
+        return Ok((None, None));
+    }
+    let mistake =
+        if failure.verdict == Verdict::WrongAnswer { explain(trial, failure)? } else { None };
+    let is_tiny = failure.cases.iter().all(|case| case.cells() <= 25);
+    Ok((mistake, if mistake.is_none() && is_tiny { likely_format(trial)? } else { None }))
+}
+
+fn probes(format: Format, count: usize) -> Vec<TestCase> {
+    let generator = Generator::new(format, 0).sized(3..=8, 3..=8);
+    (0..count as u64).map(|index| generator.case(index)).collect()
+}
+
+/// The solution's answers, or `None` if some are unreadable.
+fn ask(
+    trial: &Trial,
+    cases: &[TestCase],
+    format: Format,
+) -> Result<Option<Vec<Option<u32>>>, ProgramError> {
+    let mut answers = Vec::new();
+    for run in cases.chunks(format.max_cases().map_or(cases.len(), |most| most as usize)) {
+        let is_small = run.iter().all(|case| case.cells() <= 100);
+        let limits =
+            if is_small && run.len() < 10 { trial.impatient_limits() } else { trial.hunt.limits };
+        let Some(more) = read_answers(&trial.run(run, format, limits)?.output, run, format) else {
+            return Ok(None);
+        };
+        answers.extend(more);
+    }
+    Ok(Some(answers))
+}
+
+fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
+    let format = trial.hunt.format;
+    if failure.cases.len() > 1 {
+        return Ok(Mistake::possible_in(format).find(|it| it.needs_earlier_cases()));
+    }
+    let affordable = PROBE_TIME.div_duration_f64(trial.start_up) as usize;
+    let mut cases =
+        probes(format, if format.has_case_count() { PROBES } else { affordable.clamp(10, PROBES) });
+    cases.insert(0, failure.cases[0].clone());
+    let Some(answers) = ask(trial, &cases, format)? else { return Ok(None) };
+    let times: Vec<_> = cases.iter().map(|case| reference::escape_time(case.grid.view())).collect();
+    let is_same = |a, b| answers_agree(format, a, b);
+    let predicts_all = |mut imitator: Imitator| {
+        (0..cases.len()).all(|index| {
+            let case = &cases[index];
+            is_same(imitator.answer(case.grid.view(), case.deadline, times[index]), answers[index])
+        })
+    };
+    let is_plausible = |mistake: &Mistake| match mistake.slip {
+        // A shrunk counter-example is only just too long for the true bound.
+        Slip::InfinityIs(infinity) => times[0].is_some_and(|time| time < infinity + infinity / 2),
+        _ => !mistake.needs_earlier_cases(),
+    };
+    if is_same(answers[0], cases[0].answer()) {
+        return Ok(None);
+    }
+    let mut candidates = Mistake::possible_in(format).filter(is_plausible);
+    Ok(candidates.find(|&mistake| Imitator::variations(mistake).any(predicts_all)))
+}
+
+/// A format in which the solution gets most probes right, if it does not in the chosen one.
+fn likely_format(trial: &Trial) -> Result<Option<Format>, ProgramError> {
+    const COUNT: usize = 8;
+    let score = |format| -> Result<usize, ProgramError> {
+        let cases = probes(format, COUNT);
+        let answers = ask(trial, &cases, format)?;
+        let right =
+            answers.iter().flatten().zip(&cases).filter(|(answer, case)| **answer == case.answer());
+        // Well-formed answers with the right words for a failure already say much.
+        let says_no = answers.iter().flatten().any(Option::is_none);
+        Ok(right.count() + if says_no { 2 } else { 0 })
+    };
+    let mut best = (score(trial.hunt.format)? + 2, None);
+    for &format in Format::ALL.iter().filter(|&&it| it != trial.hunt.format) {
+        if best.0 < COUNT + 2 {
+            let score = score(format)?;
+            best = if score > best.0.max(COUNT / 2) { (score, Some(format)) } else { best };
+        }
+    }
+    Ok(best.1)
+}

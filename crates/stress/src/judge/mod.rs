@@ -1,0 +1,202 @@
+//! Judges a program's output, token by token.
+
+mod replay;
+mod tokens;
+
+use std::io::{self, BufRead};
+
+use firemaze_core::{Format, GridView};
+use tokens::Tokens;
+
+/// The way in which an answer fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// It reads as an answer, but is not the right one.
+    Wrong,
+    /// It does not read as an answer in this format.
+    Malformed,
+    /// The output ended before it.
+    Missing,
+    /// The output goes on after the last answer.
+    Extra,
+}
+
+/// What is wrong with an answer. All its text is printable ASCII.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The way in which it fails.
+    pub kind: FaultKind,
+    /// What would be right.
+    pub expected: String,
+    /// What the output has.
+    pub actual: String,
+}
+
+/// Whether two escape times are the same to a judge. A route need not be the shortest, so there only
+/// its existence counts.
+pub fn answers_agree(format: Format, a: Option<u32>, b: Option<u32>) -> bool {
+    if format.wants_route() { a.is_some() == b.is_some() } else { a == b }
+}
+
+/// What a program says about one case.
+#[derive(Debug)]
+pub(crate) enum Claim {
+    /// An escape time, or that there is no escape.
+    Time(Option<u32>),
+    Route(Vec<u8>),
+    Unusable(FaultKind, String),
+}
+
+/// Reads an output one answer at a time. Spacing and line ends do not matter.
+#[derive(Debug)]
+pub struct Judge<R> {
+    tokens: Tokens<R>,
+    format: Format,
+    answers_read: u64,
+}
+
+impl<R: BufRead> Judge<R> {
+    /// A judge at the start of `output`.
+    pub fn new(output: R, format: Format) -> Self {
+        Self { tokens: Tokens::new(output), format, answers_read: 0 }
+    }
+
+    /// Compares the next answer with the `expected` escape time. A format that
+    /// [wants a route](Format::wants_route) needs the `grid`, to replay it on: any safe route is
+    /// right, as on CSES.
+    ///
+    /// # Errors
+    /// If the output cannot be read.
+    #[inline]
+    pub fn next(
+        &mut self,
+        expected: Option<u32>,
+        grid: Option<GridView<'_>>,
+    ) -> io::Result<Option<Fault>> {
+        let cells = grid.map_or(0, |grid| grid.rows() * grid.cols());
+        let (kind, actual) = match (self.claim(cells)?, grid) {
+            (Claim::Time(time), _) if time == expected => return Ok(None),
+            (Claim::Time(time), _) => (FaultKind::Wrong, self.describe(time)),
+            (Claim::Route(moves), Some(grid)) => match replay::replay(grid, &moves) {
+                Ok(()) if expected.is_some() => return Ok(None),
+                Ok(()) => (FaultKind::Wrong, "YES".to_owned()),
+                Err(flaw) => (FaultKind::Wrong, flaw),
+            },
+            (Claim::Route(_), None) => (FaultKind::Wrong, "a route".to_owned()),
+            (Claim::Unusable(kind, text), _) => (kind, text),
+        };
+        let mut label = Vec::new();
+        if kind == FaultKind::Malformed {
+            self.format.write_label(self.answers_read, &mut label);
+        }
+        let expected = String::from_utf8_lossy(&label).into_owned() + &self.describe(expected);
+        Ok(Some(Fault { kind, expected, actual }))
+    }
+
+    /// Checks that nothing follows the last answer.
+    ///
+    /// # Errors
+    /// If the output cannot be read.
+    pub fn finish(&mut self) -> io::Result<Option<Fault>> {
+        if self.tokens.next()?.is_empty() {
+            return Ok(None);
+        }
+        let (expected, actual) = ("the end of the output".to_owned(), self.tokens.quote_line()?);
+        Ok(Some(Fault { kind: FaultKind::Extra, expected, actual }))
+    }
+
+    pub(crate) fn describe(&self, time: Option<u32>) -> String {
+        match time {
+            None => self.format.no_escape_text().to_owned(),
+            Some(time) if self.format.wants_route() => {
+                format!("YES (the shortest route has length {})", time - 1)
+            }
+            Some(time) => time.to_string(),
+        }
+    }
+
+    /// Reads the next answer. A route may have as many moves as the grid has `cells`.
+    #[inline]
+    pub(crate) fn claim(&mut self, cells: usize) -> io::Result<Claim> {
+        self.answers_read += 1;
+        if self.tokens.next()?.is_empty() {
+            return Ok(Claim::Unusable(FaultKind::Missing, "nothing".to_owned()));
+        }
+        if self.format.numbers_answers() {
+            let label = format!("Case {}: ", self.answers_read);
+            if let Err(claim) = self.expect_words(&label)? {
+                return Ok(claim);
+            }
+            self.tokens.next()?;
+        }
+        match number(&self.tokens.token) {
+            Some(time) if !self.format.wants_route() => Ok(Claim::Time(Some(time))),
+            _ if self.format.wants_route() && self.tokens.token == b"YES" => self.route(cells),
+            _ if self.tokens.token == self.format.no_escape_text().as_bytes() => {
+                Ok(Claim::Time(None))
+            }
+            _ => Ok(self
+                .expect_words(self.format.no_escape_text())?
+                .err()
+                .unwrap_or(Claim::Time(None))),
+        }
+    }
+
+    /// Matches `words`, starting with the token already read.
+    fn expect_words(&mut self, words: &str) -> io::Result<Result<(), Claim>> {
+        let mut matched = String::new();
+        for word in words.split_whitespace() {
+            if !matched.is_empty() {
+                self.tokens.next()?;
+            }
+            if self.tokens.token != word.as_bytes() {
+                return self.unusable(&matched).map(Err);
+            }
+            matched = matched + word + " ";
+        }
+        Ok(Ok(()))
+    }
+
+    fn route(&mut self, cells: usize) -> io::Result<Claim> {
+        let Some(len) = number(self.tokens.next()?).map(|len| len as usize) else {
+            return self.unusable("YES ");
+        };
+        if len == 0 {
+            return Ok(Claim::Route(Vec::new()));
+        }
+        let moves = self.tokens.next_up_to(cells + 1)?;
+        let flaw = match moves.len() {
+            found if found > cells => {
+                format!("a route of more moves than the grid has cells ({cells})")
+            }
+            found if found != len => {
+                format!("a route said to have length {len} that has length {found}")
+            }
+            _ => return Ok(Claim::Route(moves.to_vec())),
+        };
+        Ok(Claim::Unusable(FaultKind::Wrong, flaw))
+    }
+
+    fn unusable(&mut self, before: &str) -> io::Result<Claim> {
+        // A negative or overflowed time is a wrong answer, not a wrong layout.
+        let token = str::from_utf8(&self.tokens.token).unwrap_or_default();
+        if before.is_empty() && token.parse::<i128>().is_ok_and(|it| u32::try_from(it).is_err()) {
+            return Ok(Claim::Unusable(FaultKind::Wrong, token.to_owned()));
+        }
+        let quote = before.to_owned() + &self.tokens.quote_line()?;
+        Ok(Claim::Unusable(FaultKind::Malformed, quote.trim_end().to_owned()))
+    }
+}
+
+/// A number as judges write it: no sign and no leading zero.
+#[inline]
+fn number(token: &[u8]) -> Option<u32> {
+    if matches!(token, [] | [b'0', _, ..]) {
+        return None;
+    }
+    token.iter().try_fold(0_u32, |value, &digit| {
+        value.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)
+    })
+}
