@@ -180,9 +180,11 @@ impl<R: Read> Cutter<R> {
     /// Drops the pile up to the next case, or all but its end. The block holds only the count.
     fn skip(&mut self, is_at_end: bool) -> Block {
         let text = &self.pile.text;
-        // The first line is the stump of one, and the last may be.
-        let last = if is_at_end { Some(text.len()) } else { split::last_boundary(text, 1) };
-        let next_case = last.map(|last| split::first_boundary(text, 1..last).unwrap_or(last));
+        // The whole lines kept from last time have been searched, and are here only as context.
+        let kept = &text[..text.len().min(CONTEXT_LEN - 1)];
+        let from = kept.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(1, |end| end + 1);
+        let last = if is_at_end { Some(text.len()) } else { split::last_boundary(text, from) };
+        let next_case = last.map(|last| split::first_boundary(text, from..last).unwrap_or(last));
         if next_case.is_some() {
             self.state = State::Cases;
         }

@@ -29,6 +29,7 @@ const HANG_BUDGET: Duration = Duration::from_secs(2);
 const HANG_CELLS: usize = 2500;
 /// The places at which a piece of one size is tried, on a long side or list.
 const TRIES_PER_SIZE: usize = 8;
+const MANY_FIRES: usize = 30;
 
 /// A smaller failure of the same kind, or `None` if a limit was broken only by the sheer number of
 /// cases or by a busy machine.
@@ -144,6 +145,7 @@ impl Shrinker<'_> {
     }
 
     fn shrink_cases(&mut self) -> Result<(), ProgramError> {
+        self.crowd_fires()?;
         let mut has_shrunk = true;
         while has_shrunk && self.has_time() {
             has_shrunk = false;
@@ -155,6 +157,17 @@ impl Shrinker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// If it is the number of fires that matters, a grid full of them can shrink much further.
+    fn crowd_fires(&mut self) -> Shrunk {
+        let index = self.best.cases.len() - 1;
+        let mut grid = self.best.cases[index].grid.clone();
+        if grid.view().fires().nth(MANY_FIRES).is_none() {
+            return Ok(false);
+        }
+        reference::places(grid.view()).for_each(|place| grid.set(place, Cell::Fire));
+        self.attempt_grid(index, grid)
     }
 
     /// Takes rows and columns in turn, so that the area falls fast and later tries are cheap.

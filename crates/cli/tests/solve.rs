@@ -1,0 +1,83 @@
+//! `firemaze solve` on good files and bad.
+
+use crate::Shell;
+
+const SAMPLE_ANSWERS: &str = "4\nIMPOSSIBLE\n6\n";
+
+#[test]
+fn every_dataset_gets_its_answers_on_every_path() {
+    let script = r#"
+        for input in datasets/*/*.in; do
+            case $input in */lightoj/*) format=--format=lightoj;; *) format=;; esac
+            for way in "-j 1" "-j 3" "-j 1 --no-mmap" "-j 3 --no-mmap" "--engine flat"; do
+                firemaze solve $format $way $input 2>/dev/null | cmp - ${input%.in}.ans || exit
+            done
+            files=$((files + 1))
+        done
+        test $files -ge 25"#;
+    Shell::new().expect(script, 0, "");
+}
+
+#[test]
+fn with_no_arguments_it_stands_in_for_a_submission() {
+    let shell = Shell::new();
+    shell.expect("firemaze < datasets/uva/sample.in", 0, SAMPLE_ANSWERS);
+    shell.expect(
+        "cat datasets/hrbust/sample.in | firemaze | cmp - datasets/hrbust/sample.ans",
+        0,
+        "",
+    );
+}
+
+#[test]
+fn a_mistake_is_located_and_the_answers_before_it_are_written() {
+    let shell = Shell::new();
+    shell.write("bad.in", "3\n1 1\nJ\n1 3\nJ?.\n1 1\nJ\n");
+    let error = "error: case 2: expected one of `#`, `.`, `J`, `F`, found `?`\n --> bad.in:5:2\n5 | J?.\n  |  ^\n";
+    shell.expect("firemaze solve bad.in", 2, &format!("1\n{error}"));
+    shell.expect("firemaze solve bad.in --keep-going", 2, &format!("1\nERROR\n1\n{error}"));
+}
+
+#[test]
+fn passed_over_text_is_mentioned() {
+    let shell = Shell::new();
+    shell.write("more.in", "Sample Input\n1\n1 1\nJ\n1 1\nJ\n");
+    let remarks = "1\nnote: more.in: skipped 1 line [..]\nwarning: more.in declares 1 case but holds 2; [..]\n";
+    shell.expect("firemaze solve more.in", 0, remarks);
+    shell.expect("echo 0 | firemaze", 0, "");
+}
+
+#[test]
+fn an_output_file_is_whole_or_as_it_was() {
+    let shell = Shell::new();
+    shell.write("short.in", "2\n1 1\nJ\n");
+    shell.expect("firemaze solve datasets/uva/sample.in -o out; cat out", 0, SAMPLE_ANSWERS);
+    shell.expect("firemaze solve short.in -o out 2>/dev/null; cat out", 0, SAMPLE_ANSWERS);
+    shell.expect(
+        "ln short.in link; firemaze solve short.in -o link",
+        2,
+        "error: link is an input[..]\n",
+    );
+    shell.expect("firemaze solve -o short.in < short.in", 2, "error: short.in is an input[..]\n");
+    shell.expect("ls -A | grep -c firemaze", 1, "0\n");
+}
+
+#[test]
+fn one_bad_file_in_a_folder_stops_no_other() {
+    let shell = Shell::new();
+    let setup =
+        "mkdir -p in/deep; cp datasets/uva/sample.in in/a.in; ln -s gone in/b.in; echo 1 > in/c.in
+        gzip < datasets/cses/sample.in > in/deep/d.in.gz";
+    let errors = "error: cannot open in/b.in: [..]\nerror: case 1: expected 1 case, [..]\n...\n";
+    shell.expect(&format!("{setup}; firemaze solve in --out-dir out"), 2, errors);
+    shell.expect("find out -type f | sort", 0, "out/a.ans\nout/deep/d.ans\n");
+    shell.expect("firemaze solve in 2>/dev/null", 2, "4\nIMPOSSIBLE\n6\nYES\n5\nURRDD\n");
+    let clash = "firemaze solve datasets/{uva,bapc}/sample.in --out-dir out";
+    shell.expect(clash, 2, "error: [..] would both be answered in out/sample.ans\n");
+}
+
+#[test]
+fn stats_count_cases_and_escapes() {
+    let script = "firemaze solve datasets/uva/sample.in --stats >/dev/null";
+    Shell::new().expect(script, 0, "3 cases, 2 escapes, 138 B in [..] MB/s, [..] cases/s\n");
+}

@@ -1,0 +1,217 @@
+//! The commands around `solve`.
+
+use firemaze_core::Format;
+use serde_json::Value;
+
+use crate::Shell;
+
+fn json(shell: &Shell, script: &str) -> Value {
+    let (_, output) = shell.run(script);
+    let report: Value = serde_json::from_str(&output).unwrap_or_else(|_| panic!("{output}"));
+    assert_eq!(report["schema"], 1);
+    report
+}
+
+#[test]
+fn gen_gives_the_same_bytes_on_any_number_of_threads() {
+    let script = "cmp <(firemaze gen --size 3MB -j 1) <(firemaze gen --size 3MB -j 3) && firemaze gen --size 3MB | cksum";
+    Shell::new().expect(script, 0, "2222855392 3289019\n");
+}
+
+#[test]
+fn each_suite_is_valid_has_right_answers_and_lets_no_mistake_through() {
+    for format in Format::ALL {
+        let script = format!(
+            "set -e; firemaze gen --format {format} --suite suite 2> /dev/null
+            firemaze validate --format {format} suite | grep -c ': valid$' | grep -qv '^.$'
+            firemaze audit --format {format} suite > /dev/null
+            for input in suite/*/*.in; do
+                firemaze solve --format {format} $input | firemaze check --format {format} $input - ${{input%.in}}.ans > /dev/null
+            done"
+        );
+        Shell::new().expect(&script, 0, "");
+    }
+}
+
+#[test]
+fn check_names_wrong_missing_and_extra_answers() {
+    let shell = Shell::new();
+    let check = |output: &str| {
+        format!("cp datasets/uva/sample.in t.in; echo {output} | firemaze check t.in -")
+    };
+    shell.expect(&check("4 IMPOSSIBLE 6"), 0, "ok: 3 cases\n");
+    shell.expect(
+        &check("4 3"),
+        1,
+        "case 2 (t.in:8): expected IMPOSSIBLE, found 3\ncase 3 (t.in:13): expected 6, found nothing\n\
+         wrong: 2 of 3 cases\nsee it: firemaze show t.in --case 2\n",
+    );
+    shell.expect(
+        &check("4 IMPOSSIBLE 6 7"),
+        1,
+        "expected the end of the output, found 7\nwrong: [..]\n",
+    );
+    assert_eq!(json(&shell, &(check("4 3") + " --json"))["output"]["first_faults"][0]["line"], 8);
+}
+
+#[test]
+fn check_speaks_the_judges_protocols() {
+    let shell = Shell::new();
+    shell.run("cp datasets/uva/sample.in in; cp datasets/uva/sample.ans ok; echo 5 IMPOSSIBLE 6 > wa; echo four > pe");
+    for (files, code) in [
+        ("in ok ok", 0),
+        ("in wa ok report", 1),
+        ("in pe ok", 2),
+        ("in ok wa", 3),
+        ("gone ok ok", 3),
+    ] {
+        assert_eq!(
+            shell.run(&format!("firemaze check --protocol testlib {files}")).0,
+            code,
+            "{files}"
+        );
+    }
+    for (files, code) in [("in ok . < ok", 42), ("in wa . < ok", 2), ("in ok . < wa", 43)] {
+        assert_eq!(
+            shell.run(&format!("firemaze check --protocol kattis {files}")).0,
+            code,
+            "{files}"
+        );
+    }
+    shell.expect(
+        "cmp report judgemessage.txt && head -n 1 report",
+        0,
+        "case 1 (in:2): expected 4, found 5\n",
+    );
+    shell.expect(
+        "firemaze check in ok wa",
+        1,
+        "ok: 3 cases\nthe answer file wa is itself wrong:\n...\n",
+    );
+}
+
+#[test]
+fn validate_finds_what_solve_forgives() {
+    let shell = Shell::new();
+    for (text, problem) in [
+        ("1\n1 1\nJ", "3:2: case 1: expected a line feed, found the end of the file"),
+        (
+            "1\n1 1\nJ\n\n",
+            "4:1: case 1: expected a case or the end of the file, found an empty line",
+        ),
+        ("1\n1 1\nJ\r\n", "3:2: case 1: expected a line feed, found a carriage return[..]"),
+        ("1\n1  1\nJ\n", "2:3: case 1: expected `1`, found a space"),
+        ("01\n1 1\nJ\n", "1:1: expected `1`, found a leading zero"),
+        ("\u{feff}1\n1 1\nJ\n", "1:1: expected `1`, found a byte order mark"),
+        ("1\n1 1\nj\n", "3:1: case 1: expected `J`, found `j`"),
+        ("1\n1 1\nJ\n1 1\nJ\n", "1:1: expected 1 case, as declared, found 2"),
+        ("1\n1 1\n.\n", "2:1: case 1: expected a runner [..]"),
+        (
+            &format!("1\n1 1001\nJ{}\n", ".".repeat(1000)),
+            "2:1: case 1: expected at most 1000 columns, found 1001",
+        ),
+    ] {
+        shell.write("t.in", text);
+        shell.expect(
+            "firemaze validate --format uva t.in",
+            1,
+            &format!("t.in:{problem}\nt.in: 1 problem\n"),
+        );
+        assert_eq!(shell.run("firemaze validate --format uva --protocol kattis < t.in").0, 43);
+    }
+    assert_eq!(
+        shell.run("firemaze validate --format uva --protocol kattis < datasets/uva/sample.in").0,
+        42
+    );
+    assert_eq!(json(&shell, "firemaze validate --format uva --json t.in")["valid"], false);
+}
+
+#[test]
+fn validate_fixes_layout_but_drops_no_case() {
+    let shell = Shell::new();
+    let script = "for input in datasets/untidy/*.in; do
+        firemaze validate --format uva --fix -o fixed $input > /dev/null && cmp fixed datasets/uva/sample.in || exit; done";
+    shell.expect(script, 0, "");
+    shell.write("extra.in", "1\n1 1\nJ\n1 1\nJ\n");
+    shell.expect(
+        "firemaze validate --format uva --fix -o new extra.in; test -e new",
+        1,
+        "...\n[..]nothing was written\n",
+    );
+}
+
+#[test]
+fn show_says_why_there_is_no_escape() {
+    let shell = Shell::new();
+    for (text, reason) in [
+        ("3 3\n###\n#J#\n##F\n", "the runner is walled in"),
+        ("3 3\n###\n#J.\n##F\n", "the fire cuts off every way out"),
+        ("1\n3 3 1\n###\n#S.\n###\n", "the way out takes 2 minutes, past the deadline of 1"),
+    ] {
+        shell.write("t.in", text);
+        shell.expect(
+            "firemaze show t.in",
+            0,
+            &format!("t.in, case 1\n3 x 3, no escape: {reason}\n...\n"),
+        );
+    }
+    shell.expect("firemaze show t.in --case 2", 2, "error: there is no case 2: t.in has 1 case\n");
+    shell.expect(
+        "firemaze show datasets/bapc/sample.in --case 2 --raw",
+        0,
+        "1\n5 4\n##.##\n#@.*#\n#...#\n#####\n",
+    );
+}
+
+#[test]
+fn a_picture_of_a_large_maze_is_small() {
+    let script = "firemaze gen --shape rubble --rows 1000 --cols 1000 --cases 1 | firemaze show - --svg - | wc -c";
+    let bytes: usize = Shell::new().run(script).1.trim().parse().unwrap();
+    assert!((10_000..500_000).contains(&bytes), "{bytes}");
+}
+
+#[test]
+fn audit_names_the_first_catch_and_the_survivors() {
+    let shell = Shell::new();
+    assert_eq!(shell.run("firemaze audit datasets/uva").0, 1);
+    let report = json(&shell, "firemaze audit --json datasets/uva");
+    let catch = |name: &str| {
+        report["mistakes"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["caught_by"].clone()
+    };
+    assert_eq!(catch("step-out-not-counted")["case"], 1);
+    assert_eq!(catch("only-first-fire"), Value::Null);
+}
+
+#[test]
+fn stress_saves_a_counterexample_that_replays() {
+    let shell = Shell::new();
+    shell.write("off.sh", "firemaze | sed 's/^3$/4/'");
+    let report = json(
+        &shell,
+        "firemaze stress --duration 5m --time-limit 1m --json --save bug -- sh off.sh",
+    );
+    assert_eq!((&report["bug"]["expected"], &report["bug"]["actual"]), (&"3".into(), &"4".into()));
+    shell.expect("firemaze check bug/counterexample.{in,ans}", 0, "ok: 1 case\n");
+    assert_eq!(
+        json(&shell, report["bug"]["replay"].as_str().unwrap())["bug"]["input"],
+        report["bug"]["input"]
+    );
+    shell.expect("firemaze stress -- ./gone", 2, "error: cannot run \"./gone\": [..]\n");
+}
+
+#[test]
+fn bench_gives_no_ratio_to_a_wrong_or_crashed_program() {
+    let script = "firemaze bench datasets/uva/sample.in --runs 1 -j 1 --json --against firemaze --against 'echo 4' --against false";
+    let report = json(&Shell::new(), script);
+    let rivals = &report["workloads"][0]["results"].as_array().unwrap()[2..5];
+    let outcomes: Vec<_> =
+        rivals.iter().map(|it| (it["time_ratio"].is_number(), it["failure"].as_str())).collect();
+    assert_eq!(
+        outcomes,
+        [
+            (true, None),
+            (false, Some("wrong answer to case 2")),
+            (false, Some("crashed: exit code 1"))
+        ]
+    );
+}

@@ -1,0 +1,154 @@
+//! Real programs with known flaws, and the verdict that each must get. Needs a C compiler.
+#![cfg(unix)]
+
+use std::{fs::File, num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
+
+use firemaze_core::{Cell, Format};
+use firemaze_stress::{Bug, Ending, Hunt, Limits, Program, ProgramError, Verdict};
+
+const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
+
+fn flawed(flaw: &str) -> Program {
+    static BUILT: LazyLock<Program> = LazyLock::new(|| {
+        Program::compile(Path::new("tests/solutions/flawed.c"), Path::new(FOLDER)).unwrap()
+    });
+    LazyLock::force(&BUILT);
+    Program::new(Path::new(FOLDER).join("solution"), [flaw])
+}
+
+/// Its limits are out of a busy machine's reach, and it ends at the first bug.
+fn patient_hunt(format: Format) -> Hunt {
+    let mut hunt = Hunt::new(format);
+    (hunt.duration, hunt.limits.time) = (Duration::from_secs(300), Duration::from_secs(60));
+    hunt.threads = NonZeroUsize::new(1);
+    hunt
+}
+
+fn find(hunt: &Hunt, program: &Program) -> Bug {
+    hunt.run(Some(program), |_| ()).unwrap().bug.expect("a bug")
+}
+
+fn size(bug: &Bug) -> (usize, usize) {
+    let grid = bug.cases.last().unwrap().grid.view();
+    (grid.rows(), grid.cols())
+}
+
+#[test]
+fn logic_bugs_are_shrunk_and_named() {
+    for flaw in [
+        "only-first-fire",
+        "only-last-fire",
+        "never-burns-is-zero",
+        "runner-wins-ties",
+        "burnt-while-leaving",
+        "fire-drains-first",
+        "fire-step-per-dequeue",
+        "in-place-sweep",
+        "fire-through-walls",
+        "dequeue-count-as-time",
+        "exit-only-after-move",
+        "step-out-not-counted",
+        "sides-swapped",
+        "state-left-over",
+    ] {
+        let bug = find(&patient_hunt(Format::Uva), &flawed(flaw));
+        assert_eq!(bug.verdict, Verdict::WrongAnswer, "{flaw}");
+        assert_eq!(bug.mistake.map(firemaze_stress::Mistake::name), Some(flaw), "{bug:?}");
+        assert_eq!(bug.cases.len(), if flaw == "state-left-over" { 2 } else { 1 }, "{flaw}");
+        assert!(size(&bug).0 * size(&bug).1 <= 30, "{bug:?}");
+    }
+}
+
+#[test]
+fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
+    let bug = find(&patient_hunt(Format::Uva), &flawed("crash-at-limit"));
+    assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 1), None));
+    assert!(bug.actual.contains("SIGABRT"), "{}", bug.actual);
+    assert_eq!(bug.error_tail, b"row 1000 is out of range\n");
+}
+
+#[test]
+fn bugs_that_need_a_large_case_are_found_and_not_misnamed() {
+    let bug = find(&patient_hunt(Format::Uva), &flawed("sixteen-bits"));
+    assert_eq!((bug.verdict, bug.mistake), (Verdict::WrongAnswer, None));
+    assert!(bug.cases[0].answer() > Some(32_767));
+
+    let bug = find(&patient_hunt(Format::Uva), &flawed("fixed-fire-array"));
+    assert_eq!(bug.verdict, Verdict::RunTimeError);
+    assert!(bug.cases[0].grid.to_string().matches(Format::Uva.symbol(Cell::Fire)).count() > 1000);
+}
+
+#[test]
+fn misbehaviour_gets_its_verdict() {
+    for (flaw, verdict) in [
+        ("hang", Verdict::TimeLimit),
+        ("flood", Verdict::EndlessOutput),
+        ("hoard", Verdict::MemoryLimit),
+        ("chatter", Verdict::MalformedOutput),
+    ] {
+        let mut hunt = patient_hunt(Format::Uva);
+        (hunt.limits.memory, hunt.limits.output) = (64 << 20, 1 << 20);
+        if flaw == "hang" {
+            hunt.limits.time = Duration::from_millis(500);
+        }
+        let bug = find(&hunt, &flawed(flaw));
+        assert_eq!((bug.verdict, bug.cases.len(), bug.cases[0].answer()), (verdict, 1, Some(3)));
+    }
+}
+
+#[test]
+fn a_right_solution_and_our_own_engines_pass() {
+    let brief = |format| {
+        let mut hunt = patient_hunt(format);
+        hunt.duration = Duration::from_millis(500);
+        hunt
+    };
+    let program = flawed("none");
+    let ours = Format::ALL.iter().map(|&format| brief(format).run(None, |_| ()));
+    for report in ours.chain([brief(Format::Uva).run(Some(&program), |_| ())]).map(Result::unwrap) {
+        assert!(report.bug.is_none() && !report.passed.is_empty(), "{report:?}");
+    }
+}
+
+#[test]
+fn another_reference_decides_what_is_right() {
+    let mut hunt = patient_hunt(Format::Uva);
+    hunt.reference = Some(flawed("step-out-not-counted"));
+    let bug = find(&hunt, &flawed("none"));
+    assert_eq!((bug.expected.as_str(), bug.actual.as_str(), bug.mistake), ("0", "1", None));
+}
+
+#[test]
+fn a_solution_for_another_judge_is_recognised() {
+    assert_eq!(
+        find(&patient_hunt(Format::LightOj), &flawed("none")).likely_format,
+        Some(Format::Uva)
+    );
+}
+
+#[test]
+fn a_child_that_forks_and_never_reads_leaves_nothing_behind() {
+    let script = Program::new("sh", ["-c", "sleep 600 & echo $!"]);
+    let mut limits = Limits::default();
+    limits.time = Duration::from_secs(60);
+    let run = script.run(File::open("/dev/zero").unwrap(), limits).unwrap();
+    assert_eq!(run.ending, Ending::Finished);
+    let orphan = String::from_utf8(run.output).unwrap();
+    let is_asleep = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", orphan.trim()));
+        status.is_ok_and(|status| status.contains("sleeping"))
+    };
+    assert!(!is_asleep());
+}
+
+#[test]
+fn a_compile_error_quotes_the_compiler() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("broken.c");
+    std::fs::write(&source, "int main() { return oops; }").unwrap();
+    let error = Program::compile(&source, folder.path()).unwrap_err();
+    assert!(
+        matches!(&error, ProgramError::DoesNotCompile(words) if words.contains("oops")),
+        "{error}"
+    );
+}
