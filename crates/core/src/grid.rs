@@ -118,17 +118,23 @@ impl<'t> GridView<'t> {
     /// Where the fires start, in reading order.
     pub fn fires(&self) -> impl Iterator<Item = Position> + use<'t> {
         let grid = *self;
-        let (len, band_len) = (grid.len(), band_len(grid.len()));
-        let starts = ones(grid.fire_bands).map(move |band| band * band_len);
-        starts.take_while(move |&start| start < len).flat_map(move |start| {
-            memchr::memchr_iter(grid.symbols.fire, &grid.text[start..len.min(start + band_len)])
-                .map(move |offset| grid.position_of(start + offset))
+        self.fire_offsets().map(move |offset| grid.position_of(offset))
+    }
+
+    pub(crate) fn fire_offsets(&self) -> impl Iterator<Item = usize> + use<'t> {
+        let (text, fire, band_len) =
+            (&self.text[..self.len()], self.symbols.fire, band_len(self.len()));
+        let starts = ones(self.fire_bands).map(move |band| band * band_len);
+        starts.take_while(|&start| start < text.len()).flat_map(move |start| {
+            let band = &text[start..text.len().min(start + band_len)];
+            memchr::memchr_iter(fire, band).map(move |offset| start + offset)
         })
     }
 
     /// Whether one step from `place` leads outside.
-    pub fn is_on_border(&self, place: Position) -> bool {
-        place.row == 0 || place.col == 0 || place.row == self.rows - 1 || place.col == self.cols - 1
+    #[inline]
+    pub fn is_on_border(&self, Position { row, col }: Position) -> bool {
+        (row == 0) | (col == 0) | (row == self.rows - 1) | (col == self.cols - 1)
     }
 
     /// The cell one `step` from `place`, or `None` if that is outside.

@@ -37,7 +37,24 @@ fn a_seed_always_gives_the_same_bytes() {
         ])
         .chain([fnv1a(&TestCase::input_file(&suite, Format::Hrbust))])
         .collect();
-    let promised: [u64; 16] = [0xfdcc_3f54_ed58_8b83,0x2111_89c0_4ff3_0f95,0xe624_5f8c_b517_8af6,0xcbf6_686b_e688_397d,0x7754_e0a3_27ac_1ef5,0x3ad3_c1a2_2ed0_8c00,0x497f_5d65_c147_839b,0x4f6e_1b65_424a_1c69,0xd271_266d_c765_31b3,0x1b34_b5b9_e69d_f41c,0x69a0_e2ab_cb2f_8fb3,0xe74a_dc12_6fc1_1cde,0xca65_94d0_160d_917a,0xb363_babd_fc8b_4c09,0xf9ae_837c_a964_d3e3,0x7177_bdfd_011a_30ad];
+    let promised: [u64; 16] = [
+        0xfdcc_3f54_ed58_8b83,
+        0x2111_89c0_4ff3_0f95,
+        0xe624_5f8c_b517_8af6,
+        0xcbf6_686b_e688_397d,
+        0x7754_e0a3_27ac_1ef5,
+        0x3ad3_c1a2_2ed0_8c00,
+        0x497f_5d65_c147_839b,
+        0x4f6e_1b65_424a_1c69,
+        0xd271_266d_c765_31b3,
+        0x1b34_b5b9_e69d_f41c,
+        0x69a0_e2ab_cb2f_8fb3,
+        0xe74a_dc12_6fc1_1cde,
+        0xca65_94d0_160d_917a,
+        0xb363_babd_fc8b_4c09,
+        0xf9ae_837c_a964_d3e3,
+        0x7177_bdfd_011a_30ad,
+    ];
     assert_eq!(hashes, promised, "{hashes:#x?}");
 }
 

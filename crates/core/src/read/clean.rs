@@ -20,11 +20,12 @@ use crate::{
     bits::{BLOCK, FIRST_BITS, LINE_ENDS, TINY_BYTES, first_bits, load},
     format::{FLOOR, Symbols, WALL},
     grid::band_len,
-    simd::with_simd,
+    simd::{prefetch, with_simd},
 };
 
 /// Less text than this is not worth handing to another thread.
 const SHARED_BYTES: usize = 2 << 20;
+const PREFETCH_DISTANCE: usize = 4096;
 
 /// The grid that `text` starts with, if it is clean.
 #[inline(always)]
@@ -36,15 +37,18 @@ pub(super) fn read(
     join: Join,
 ) -> Option<GridView<'_>> {
     let stride = if text.get(cols) == Some(&b'\r') { cols + 2 } else { cols + 1 };
-    let mut grid = GridView { text, rows, cols, stride, symbols, runner: 0, fire_bands: 1 };
-    match text.first_chunk() {
-        Some(text) if rows * stride <= TINY_BYTES && stride == cols + 1 => {
+    let (runner, fire_bands) = match text.first_chunk() {
+        Some(tiny) if rows * stride <= TINY_BYTES && stride == cols + 1 => {
+            prefetch(text, PREFETCH_DISTANCE);
             let len = rows * stride;
-            grid.runner = with_simd!(level, simd => tiny_runner(simd, text, len, stride, symbols))?;
+            (with_simd!(level, simd => tiny_runner(simd, tiny, len, stride, symbols))?, 1)
         }
-        _ => (grid.runner, grid.fire_bands) = runner_and_fire_bands(&grid, level, join)?,
-    }
-    Some(grid)
+        _ => {
+            let grid = GridView { text, rows, cols, stride, symbols, runner: 0, fire_bands: 0 };
+            runner_and_fire_bands(&grid, level, join)?
+        }
+    };
+    Some(GridView { text, rows, cols, stride, symbols, runner, fire_bands })
 }
 
 #[inline(always)]
@@ -53,7 +57,7 @@ fn is_cell<S: Simd>(block: u8x64<S>, symbols: Symbols) -> mask8x64<S> {
     plain | block.simd_eq(symbols.fire) | block.simd_eq(symbols.runner)
 }
 
-/// The runner's offset in a clean tiny grid. No branch depends on the grid's size.
+/// The runner's offset in a clean tiny grid.
 #[inline(always)]
 fn tiny_runner<S: Simd>(
     simd: S,
@@ -63,7 +67,7 @@ fn tiny_runner<S: Simd>(
     symbols: Symbols,
 ) -> Option<usize> {
     let (mut strays, mut runners, mut runner) = (0, 0, 0);
-    for word in 0..TINY_BYTES / BLOCK {
+    for word in (0..TINY_BYTES / BLOCK).take_while(|word| word * BLOCK < len) {
         let block = load(simd, text, word * BLOCK);
         let (inside, line_ends) = (FIRST_BITS[len][word], LINE_ENDS[stride][word]);
         let line_feeds = block.simd_eq(b'\n').to_bitmask();
@@ -87,14 +91,15 @@ struct Census {
 
 fn runner_and_fire_bands(grid: &GridView, level: SimdLevel, join: Join) -> Option<(usize, u64)> {
     let len = grid.len();
-    let last_line_end: &[u8] = if grid.stride == grid.cols + 1 { b"\n" } else { b"\r\n" };
-    let after = grid.text.get(len..)?;
-    if !after.is_empty() && !after.starts_with(last_line_end) {
-        return None;
-    }
-    let census = survey(grid, 0..len, level, join);
+    let census = survey(grid, 0..grid.text.get(..len)?.len(), level, join);
+    let ends_well = match grid.text[len..] {
+        [] => true,
+        [b'\n', ..] => grid.stride == grid.cols + 1,
+        [b'\r', b'\n', ..] => grid.stride == grid.cols + 2,
+        _ => false,
+    };
     let is_clean = census.cells == grid.rows * grid.cols && !census.has_misplaced_line_end;
-    (is_clean && census.runners == 1).then_some((census.runner, census.fire_bands))
+    (is_clean && ends_well && census.runners == 1).then_some((census.runner, census.fire_bands))
 }
 
 /// Surveys `bytes`, which starts at a band.
@@ -126,17 +131,22 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
     let mut start = bytes.start;
     while start < bytes.end {
         let end = bytes.end.min(start + band_len);
-        let mut fires = mask8x64::splat(simd, false);
-        let blocks = text[start..end].chunks_exact(BLOCK);
-        let tail = end - blocks.remainder().len();
-        for (index, block) in blocks.enumerate() {
-            let block = u8x64::from_slice(simd, block);
-            fires |= block.simd_eq(symbols.fire);
-            census.count(block, start + index * BLOCK, u64::MAX, symbols);
+        let (mut fires, mut offset) = (0, start);
+        while offset + BLOCK <= end {
+            prefetch(text, offset + PREFETCH_DISTANCE);
+            let block = u8x64::from_slice(simd, &text[offset..offset + BLOCK]);
+            let rare = block.simd_eq(symbols.fire) | block.simd_eq(symbols.runner);
+            let cells = block.simd_eq(FLOOR) | block.simd_eq(WALL) | rare;
+            census.cells += cells.to_bitmask().count_ones() as usize;
+            // Once a fire is known, only the runner is worth a closer look.
+            if (if fires == 0 { rare } else { block.simd_eq(symbols.runner) }).any_true() {
+                fires |= census.note_rare(block, offset, u64::MAX, symbols);
+            }
+            offset += BLOCK;
         }
-        let (block, inside) = (load(simd, text, tail), first_bits(end - tail));
-        census.count(block, tail, inside, symbols);
-        let fires = fires.to_bitmask() | block.simd_eq(symbols.fire).to_bitmask() & inside;
+        let (block, inside) = (load(simd, text, offset), first_bits(end - offset));
+        census.cells += (is_cell(block, symbols).to_bitmask() & inside).count_ones() as usize;
+        fires |= census.note_rare(block, offset, inside, symbols);
         census.fire_bands |= u64::from(fires != 0) << band;
 
         let first_of_line_end = if stride == cols + 1 { b'\n' } else { b'\r' };
@@ -151,13 +161,20 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
 }
 
 impl Census {
+    /// Notes any runner among the bytes `inside` a block, and returns the fires.
     #[inline(always)]
-    fn count<S: Simd>(&mut self, block: u8x64<S>, offset: usize, inside: u64, symbols: Symbols) {
-        self.cells += (is_cell(block, symbols).to_bitmask() & inside).count_ones() as usize;
-        let runners = block.simd_eq(symbols.runner);
-        if runners.any_true() && runners.to_bitmask() & inside != 0 {
-            self.runners += (runners.to_bitmask() & inside).count_ones() as usize;
-            self.runner = offset + runners.to_bitmask().trailing_zeros() as usize;
+    fn note_rare<S: Simd>(
+        &mut self,
+        block: u8x64<S>,
+        offset: usize,
+        inside: u64,
+        symbols: Symbols,
+    ) -> u64 {
+        let runners = block.simd_eq(symbols.runner).to_bitmask() & inside;
+        if runners != 0 {
+            self.runners += runners.count_ones() as usize;
+            self.runner = offset + runners.trailing_zeros() as usize;
         }
+        block.simd_eq(symbols.fire).to_bitmask() & inside
     }
 }

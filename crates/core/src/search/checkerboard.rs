@@ -25,6 +25,19 @@ use crate::{
 pub(super) const COLS: usize = 128;
 pub(super) const LANES: usize = 8;
 
+/// A loop of up to 16 turns, written out so that a plane can live in registers.
+macro_rules! unrolled {
+    (for $i:ident in 0..$len:ident $body:block) => {
+        unrolled!($i $len $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($i:ident $len:ident $body:block $($turn:literal)*) => {$(
+        if const { $turn < $len } {
+            let $i: usize = $turn % $len;
+            $body
+        }
+    )*};
+}
+
 /// The cells of one colour in a board of `LANES * K` rows. `K` is even.
 pub(super) type Plane<S, const K: usize> = [u64x8<S>; K];
 
@@ -127,20 +140,21 @@ pub(super) fn exits<S: Simd, const K: usize>(
 /// Moves a front of colour `FROM` on by a minute, and takes its new cells out of `free`, which has
 /// the other colour.
 #[inline(always)]
+#[allow(unused_assignments)]
 pub(super) fn advance<S: Simd, const K: usize, const FROM: usize>(
     front: &mut Plane<S, K>,
     free: &mut Plane<S, K>,
 ) {
     let mut above = front[K - 1].shift_elements_right::<1>(0);
     let below_last = front[0].shift_elements_left::<1>(0);
-    for i in 0..K {
+    unrolled!(for i in 0..K {
         let here = front[i];
         let below = if i + 1 < K { front[i + 1] } else { below_last };
         let beside = if (i + FROM).is_multiple_of(2) { here >> 1 } else { here + here };
         front[i] = (above | below | here | beside) & free[i];
         free[i] ^= front[i];
         above = here;
-    }
+    });
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! The solver, and its choice of kernel for each grid.
 
 mod checkerboard;
+mod dash;
 mod flat;
 mod tiles;
 mod tiny;
@@ -97,20 +98,22 @@ impl Solver {
     /// The fewest minutes to get out, the step out included, or `None` if there is no way.
     #[inline]
     pub fn escape_time<'g>(&mut self, grid: impl Into<GridView<'g>>) -> Option<u32> {
-        let grid = &grid.into();
+        self.search(&grid.into())
+    }
+
+    #[inline(always)]
+    fn search(&mut self, grid: &GridView) -> Option<u32> {
         match self.engine {
+            _ if grid.is_on_border(grid.runner()) => Some(1),
             Engine::Auto if tiny::fits(grid) => {
                 with_simd!(self.simd, simd => tiny::escape_time(simd, grid))
             }
-            Engine::Auto => self.escape_time_by_size(grid),
+            Engine::Auto => self.search_by_size(grid),
             Engine::Flat => self.flat.escape_time(grid, self.simd),
         }
     }
 
-    fn escape_time_by_size(&mut self, grid: &GridView) -> Option<u32> {
-        if grid.is_on_border(grid.runner()) {
-            return Some(1);
-        }
+    fn search_by_size(&mut self, grid: &GridView) -> Option<u32> {
         let outcome = if window::fits(grid) {
             window::race(grid, self.simd)
         } else {
@@ -132,6 +135,9 @@ impl Solver {
                 return outcome;
             }
         }
+        if let Some(minutes) = dash::escape_time(grid) {
+            return Outcome::Escapes(minutes);
+        }
         self.tiles.race(grid, self.simd, self.join, tiles::starting_credit(grid))
     }
 
@@ -151,6 +157,6 @@ impl Solver {
         if format.wants_route() {
             return self.route(case.grid).map_or(Answer::NoEscape, Answer::Route);
         }
-        case.in_time(self.escape_time(case.grid)).into()
+        case.in_time(self.search(&case.grid)).into()
     }
 }

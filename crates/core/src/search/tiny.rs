@@ -22,6 +22,7 @@ pub(super) fn fits(grid: &GridView) -> bool {
     (grid.rows * grid.stride <= TINY_BYTES) & (grid.stride < 64)
 }
 
+/// The runner must not start on the border.
 #[inline(always)]
 pub(super) fn escape_time<S: Simd>(simd: S, grid: &GridView) -> Option<u32> {
     let (len, stride) = (grid.rows * grid.stride, grid.stride as u32);
@@ -32,18 +33,14 @@ pub(super) fn escape_time<S: Simd>(simd: S, grid: &GridView) -> Option<u32> {
         | shift_up(line_ends, 1)
         | shift_down(line_ends, stride - grid.cols as u32);
     let mut runner = first_bits(grid.runner + 1) ^ first_bits(grid.runner);
-    if any(runner & exits) {
-        return Some(1);
-    }
-
-    let (mut free, mut fire) = ([0; 4], [0; 4]);
-    for word in 0..TINY_BYTES / BLOCK {
+    let (mut free, mut fire) = (u64x4::splat(simd, 0), u64x4::splat(simd, 0));
+    for word in (0..grid.len().div_ceil(BLOCK)).rev() {
         let block = load(simd, grid.text, word * BLOCK);
-        free[word] = block.simd_eq(FLOOR).to_bitmask();
-        fire[word] = block.simd_eq(grid.symbols.fire).to_bitmask();
+        free = free.shift_elements_right::<1>(block.simd_eq(FLOOR).to_bitmask());
+        fire = fire.shift_elements_right::<1>(block.simd_eq(grid.symbols.fire).to_bitmask());
     }
-    let mut free = u64x4::from_slice(simd, &free) & first_bits(len);
-    let mut fire = u64x4::from_slice(simd, &fire) & first_bits(len);
+    free &= first_bits(len);
+    fire &= first_bits(len);
     let mut minutes = 1;
     loop {
         fire = spread(fire, stride) & free;

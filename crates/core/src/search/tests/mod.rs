@@ -55,6 +55,7 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         solver.engine = engine;
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
+    assert!([expected, None].contains(&dash::escape_time(grid)), "dash\n{grid:?}");
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
     let tiles = solver.tiles.race(grid, level, solver.join, i64::MAX / 2);
     assert_eq!(tiles, expected, "tiles at {level}\n{grid:?}");

@@ -19,6 +19,7 @@ const OWNED_COLS: usize = COLS - 2 * MARGIN;
 /// The words of a tile's two planes of free cells.
 pub(super) const TILE_WORDS: usize = 2 * K * LANES;
 
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub strips: usize,
     /// Tiles in a strip.

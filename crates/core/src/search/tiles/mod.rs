@@ -38,19 +38,21 @@ const RUNNER: usize = 1;
 
 /// The work that may be risked on tiles: a fraction of what the flat search needs just to start.
 pub(super) fn starting_credit(grid: &GridView) -> i64 {
-    (grid.len() / 256) as i64 + 32 * VISIT_COST
+    (grid.len() / 1024) as i64 + 32 * VISIT_COST
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Tiles {
     /// Each tile's free cells, margin included.
     free: Vec<u64>,
-    /// The fronts before and after a pass. All zero between races.
+    /// The fronts before and after a pass.
     fronts: [Vec<u64>; 2],
     /// One bit per tile each.
     awake: [Vec<u64>; 2],
     in_grid: Vec<u64>,
-    visited: Vec<u64>,
+    /// By fire and by runner.
+    visited: [Vec<u64>; 2],
+    last_layout: Option<Layout>,
     visits: Vec<Visit>,
 }
 
@@ -62,12 +64,13 @@ impl Tiles {
             self.wake(FIRE, &layout, layout.tiles_that_see(fire));
         }
         self.wake(RUNNER, &layout, layout.tiles_that_see(grid.runner()));
-        let outcome = self.run(grid, &layout, simd, join, credit);
-        self.clear_fronts(&layout);
-        outcome
+        self.run(grid, &layout, simd, join, credit)
     }
 
     fn prepare(&mut self, layout: &Layout) {
+        if let Some(last) = self.last_layout.replace(*layout) {
+            self.clear_fronts(&last);
+        }
         // Fresh zeroed memory costs nothing until it is touched, which `resize` would do.
         let reserve = |buffer: &mut Vec<u64>, words: usize| {
             if buffer.len() < words + CACHE_LINE_WORDS {
@@ -78,8 +81,7 @@ impl Tiles {
         for fronts in &mut self.fronts {
             reserve(fronts, layout.strips * layout.strip_words());
         }
-        let [fire, runner] = &mut self.awake;
-        for set in [fire, runner, &mut self.in_grid, &mut self.visited] {
+        for set in self.awake.iter_mut().chain(&mut self.visited).chain([&mut self.in_grid]) {
             set.clear();
             set.resize(layout.tiles() / 64 + 2, 0);
         }
@@ -110,7 +112,7 @@ impl Tiles {
             if let Some(exit) = self.visits.iter().filter_map(|visit| visit.exit_minute).min() {
                 return Outcome::Escapes(minute + u32::from(exit) + 1);
             }
-            credit -= self.visited.len() as i64;
+            credit -= self.in_grid.len() as i64;
             for index in 0..self.visits.len() {
                 let Visit { tile, wakes, front_cells, .. } = self.visits[index];
                 for kind in [FIRE, RUNNER] {
@@ -127,17 +129,18 @@ impl Tiles {
     fn plan_visits(&mut self) -> bool {
         self.visits.clear();
         let mut has_runner = false;
-        for word in 0..self.visited.len() {
+        for word in 0..self.in_grid.len() {
             let awake = [FIRE, RUNNER]
                 .map(|kind| std::mem::take(&mut self.awake[kind][word]) & self.in_grid[word]);
             let is_set = |set: u64, bit: usize| set >> bit & 1 == 1;
             self.visits.extend(ones(awake[FIRE] | awake[RUNNER]).map(|bit| Visit {
                 tile: (word * 64 + bit) as u32,
                 has: awake.map(|set| is_set(set, bit)),
-                is_new: !is_set(self.visited[word], bit),
+                is_new: !is_set(self.visited[FIRE][word] | self.visited[RUNNER][word], bit),
                 ..Visit::default()
             }));
-            self.visited[word] |= awake[FIRE] | awake[RUNNER];
+            self.visited[FIRE][word] |= awake[FIRE];
+            self.visited[RUNNER][word] |= awake[RUNNER];
             has_runner |= awake[RUNNER] != 0;
         }
         has_runner
@@ -157,10 +160,14 @@ impl Tiles {
     }
 
     fn clear_fronts(&mut self, layout: &Layout) {
-        for (word, &visited) in self.visited.iter().enumerate() {
-            for tile in ones(visited).map(|bit| word * 64 + bit) {
+        for (kind, visited) in self.visited.iter().enumerate() {
+            let tiles = visited
+                .iter()
+                .enumerate()
+                .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit));
+            for tile in tiles {
                 for fronts in &mut self.fronts {
-                    pass::clear_fronts(layout, tile, fronts);
+                    pass::clear_front(layout, tile, kind, fronts);
                 }
             }
         }

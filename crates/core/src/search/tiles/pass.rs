@@ -176,13 +176,17 @@ impl Pass<'_> {
         strip: &mut [u64],
         visit: &mut Visit,
     ) {
+        let union = board::fold(front) & owned(simd);
+        // An old front may stay, and one of a kind that was not awake can only be an echo of one.
+        if !any(union) || !visit.has[kind] {
+            return;
+        }
         let mut at = self.layout.front_offset(kind, band) + 1;
         for &vector in front {
             let words = (vector & OWNED).shift_elements_left::<1>(0).to_array();
             strip[at..at + OWNED_LANES].copy_from_slice(&words[..OWNED_LANES]);
             at += self.layout.run_words();
         }
-        let union = board::fold(front) & owned(simd);
         visit.wakes[kind] = bands_that_see(union & SEEN_FROM_LEFT)
             | bands_that_see(union) << 3
             | bands_that_see(union & SEEN_FROM_RIGHT) << 6;
@@ -217,10 +221,10 @@ fn store<S: Simd>(planes: &[Plane<S, K>; 2], words: &mut [Words<K>; 2]) {
     }
 }
 
-pub(super) fn clear_fronts(layout: &Layout, tile: usize, fronts: &mut [u64]) {
+pub(super) fn clear_front(layout: &Layout, tile: usize, kind: usize, fronts: &mut [u64]) {
     let (strip, band) = layout.strip_and_band(tile);
-    let first = strip * layout.strip_words() + layout.front_offset(FIRE, band) + 1;
-    for run in 0..2 * K {
+    let first = strip * layout.strip_words() + layout.front_offset(kind, band) + 1;
+    for run in 0..K {
         fronts[first + run * layout.run_words()..][..OWNED_LANES].fill(0);
     }
 }
