@@ -188,3 +188,8 @@ pub(super) fn overlap<S: Simd, const K: usize>(a: &Plane<S, K>, b: &Plane<S, K>)
 pub(super) fn any<S: Simd>(vector: u64x8<S>) -> bool {
     !vector.simd_eq(0).all_true()
 }
+
+#[inline(always)]
+pub(super) fn count<S: Simd>(vector: u64x8<S>) -> u32 {
+    vector.to_array().iter().map(|word| word.count_ones()).sum()
+}

@@ -26,20 +26,23 @@ pub(super) fn fits(grid: &GridView) -> bool {
     grid.rows <= ROWS && grid.cols <= COLS
 }
 
-/// Races on a grid that [`fits`]. Gives up on a winding route, whose narrow front suits a queue.
+/// Minutes between two looks at the width of the fronts.
+const REVIEW_MINUTES: u32 = 16;
+
+/// Races on a grid that [`fits`]. Gives up on narrow fronts, which suit a queue.
 pub(super) fn race(grid: &GridView, level: SimdLevel) -> Outcome {
-    race_for(grid, level, (grid.rows + grid.cols) as u32)
+    race_with_credit(grid, level, 0)
 }
 
-pub(super) fn race_for(grid: &GridView, level: SimdLevel, minutes: u32) -> Outcome {
+pub(super) fn race_with_credit(grid: &GridView, level: SimdLevel, credit: i32) -> Outcome {
     let runner = grid.runner();
     let spare_rows = (runner.row + runner.col) % 2;
     let origin = Origin { row: -(spare_rows as isize), col: 0 };
     match (grid.rows + spare_rows).div_ceil(LANES) {
-        ..=4 => with_simd!(level, simd => race_on_board::<_, 4>(simd, grid, origin, minutes)),
-        5..=8 => with_simd!(level, simd => race_on_board::<_, 8>(simd, grid, origin, minutes)),
-        9..=12 => with_simd!(level, simd => race_on_board::<_, 12>(simd, grid, origin, minutes)),
-        _ => with_simd!(level, simd => race_on_board::<_, 16>(simd, grid, origin, minutes)),
+        ..=4 => with_simd!(level, simd => race_on_board::<_, 4>(simd, grid, origin, credit)),
+        5..=8 => with_simd!(level, simd => race_on_board::<_, 8>(simd, grid, origin, credit)),
+        9..=12 => with_simd!(level, simd => race_on_board::<_, 12>(simd, grid, origin, credit)),
+        _ => with_simd!(level, simd => race_on_board::<_, 16>(simd, grid, origin, credit)),
     }
 }
 
@@ -73,7 +76,7 @@ fn race_on_board<S: Simd, const K: usize>(
     simd: S,
     grid: &GridView,
     origin: Origin,
-    minutes: u32,
+    mut credit: i32,
 ) -> Outcome {
     let (mut free, mut fires) = ([[[0; LANES]; K]; 2], [[[0; LANES]; K]; 2]);
     board::read_cells(simd, grid, origin, &mut free, Some(&mut fires));
@@ -82,7 +85,8 @@ fn race_on_board<S: Simd, const K: usize>(
     let mut runner = board::runner(simd, grid, origin);
     let exits = board::exits(simd, grid, origin);
 
-    for minute in (0..minutes).step_by(2) {
+    let mut minute = 0;
+    while credit >= 0 {
         if any(overlap(&runner, &exits[0])) {
             return Outcome::Escapes(minute + 1);
         }
@@ -98,6 +102,11 @@ fn race_on_board<S: Simd, const K: usize>(
         advance::<S, K, 1>(&mut runner, &mut free[0]);
         if !any(fold(&runner)) {
             return Outcome::Trapped;
+        }
+        minute += 2;
+        if minute % REVIEW_MINUTES == 0 {
+            // A minute here costs what a cell per vector does in the queue. Folding hides about half.
+            credit += board::count(fold(&fire) | fold(&runner)) as i32 - K as i32 / 2;
         }
     }
     Outcome::Undecided

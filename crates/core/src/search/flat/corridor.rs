@@ -17,14 +17,19 @@ const CROSS_SECTION: u32 = u32::from_le_bytes([0, SHUT, FREE, SHUT]);
 pub(super) fn follow(cells: &mut [u8], entry: &mut u32, stride: usize) -> u32 {
     let (mut cell, mut minutes, down) = (*entry as usize, 0, stride as isize);
     while cells[cell] == FREE {
-        let (step, straight) = match neighbours(cell, stride).map(|next| cells[next]) {
-            [FREE, SHUT, SHUT, SHUT] => (-1, leftwards(cells, cell, stride)),
-            [SHUT, FREE, SHUT, SHUT] => (1, rightwards(cells, cell, stride)),
-            [SHUT, SHUT, FREE, SHUT] => (-down, vertically(cells, cell, -down)),
-            [SHUT, SHUT, SHUT, FREE] => (down, vertically(cells, cell, down)),
+        let step = match neighbours(cell, stride).map(|next| cells[next]) {
+            [FREE, SHUT, SHUT, SHUT] => -1,
+            [SHUT, FREE, SHUT, SHUT] => 1,
+            [SHUT, SHUT, FREE, SHUT] => -down,
+            [SHUT, SHUT, SHUT, FREE] => down,
             _ => break,
         };
-        let steps = straight.max(1);
+        let steps = match step {
+            _ if cells[cell.wrapping_add_signed(2 * step)] != FREE => 1,
+            -1 => leftwards(cells, cell, stride).max(1),
+            1 => rightwards(cells, cell, stride).max(1),
+            _ => vertically(cells, cell, step).max(1),
+        };
         minutes += steps as u32;
         // Shutting the two ends of a straight stretch shuts all of it.
         cells[cell] = SHUT;

@@ -91,6 +91,9 @@ impl Queue {
         front: Range<usize>,
         mut end: usize,
     ) -> (usize, bool) {
+        if front.is_empty() {
+            return (end, false);
+        }
         let (entries, stride) = (self.entries.as_mut_slice(), self.stride.max(1));
         assert!(front.end <= end && end + 4 * front.len() <= entries.len());
         let inner_len = cells.len().saturating_sub(2 * stride);

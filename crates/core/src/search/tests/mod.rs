@@ -60,7 +60,7 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
     let tiles = solver.tiles.race(grid, level, solver.join, i64::MAX / 2);
     assert_eq!(tiles, expected, "tiles at {level}\n{grid:?}");
     if window::fits(grid) {
-        assert_eq!(window::race_for(grid, level, u32::MAX), expected, "{level}\n{grid:?}");
+        assert_eq!(window::race_with_credit(grid, level, 1 << 30), expected, "{level}\n{grid:?}");
     }
     let first_look = window::race_near_runner(grid, level);
     assert!([expected, Outcome::Undecided].contains(&first_look), "{level}\n{grid:?}");

@@ -99,6 +99,8 @@ impl Tiles {
         mut credit: i64,
     ) -> Outcome {
         let mut minute = 0;
+        // A wide hall must not pay for a long corridor after it.
+        let most_credit = credit.saturating_mul(8);
         while credit > 0 {
             if !self.plan_visits() {
                 return Outcome::Trapped;
@@ -120,6 +122,7 @@ impl Tiles {
                 }
                 credit += i64::from(front_cells) * i64::from(MINUTES) - VISIT_COST;
             }
+            credit = credit.min(most_credit);
             minute += MINUTES;
         }
         Outcome::Undecided

@@ -190,9 +190,7 @@ impl Pass<'_> {
         visit.wakes[kind] = bands_that_see(union & SEEN_FROM_LEFT)
             | bands_that_see(union) << 3
             | bands_that_see(union & SEEN_FROM_RIGHT) << 6;
-        for word in union.to_array() {
-            visit.front_cells += word.count_ones() as u16;
-        }
+        visit.front_cells += board::count(union) as u16;
     }
 }
 

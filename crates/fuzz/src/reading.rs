@@ -1,0 +1,42 @@
+//! Mapped and streamed reading agree at any chunk length, the fast path agrees with the tolerant
+//! one, and the solver with the reference.
+#![no_main]
+
+use std::{fs, num::NonZeroUsize};
+
+use firemaze_batch::{Batch, Input, Options};
+use firemaze_core::{Grid, Reader, Solver};
+use firemaze_stress::reference;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let [chunk_len, text @ ..] = data else { return };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, text).unwrap();
+    let solve = |chunk_len: u8, input: Input| {
+        let mut options = Options::default();
+        (options.threads, options.keep_going) = (NonZeroUsize::new(1), true);
+        options.chunk_len = NonZeroUsize::new(chunk_len.into());
+        let mut answers = Vec::new();
+        let result = Batch::new(options).solve(input, &mut answers);
+        (result.map_err(|error| error.to_string()), answers)
+    };
+    let whole = solve(0, Input::open(&file).unwrap());
+    // How much of a corrupt archive comes out before the error is up to its decoder.
+    if !whole.0.as_ref().is_err_and(|error| error == "cannot read the input") {
+        assert_eq!(solve(*chunk_len, Input::open(&file).unwrap()), whole);
+        assert_eq!(solve(*chunk_len, Input::from_reader(text)), whole);
+    }
+
+    // A blank before each line feed keeps every case off the fast path.
+    let untidy: Vec<u8> = text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b" \n"[..]);
+    assert_eq!(grids(text), grids(&untidy));
+    let mut solver = Solver::new();
+    for grid in grids(text).iter().flatten() {
+        assert_eq!(solver.escape_time(grid), reference::escape_time(grid.view()));
+    }
+});
+
+fn grids(text: &[u8]) -> Vec<Option<Grid>> {
+    let Ok(mut reader) = Reader::new(text, None) else { return Vec::new() };
+    std::iter::from_fn(|| Some(reader.next_case()?.ok().map(|case| case.grid.to_grid()))).collect()
+}
