@@ -45,7 +45,7 @@ pub fn run(args: &args::Solve) -> Result<u8> {
         }
     }
     drop(run);
-    if totals.failed_files == 0 || args.keep_going && totals.cases > 0 {
+    if totals.failed_files == 0 {
         output.finish()?;
     }
     if args.stats {
