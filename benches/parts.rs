@@ -30,13 +30,13 @@ fn main() {
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::BytesDecimal(text.len() as u64));
         group.bench_function("read", |bencher| {
-            bencher.iter(|| sum_over(&text, |case| Some(case.grid.rows() as u32)))
+            bencher.iter(|| sum_over(&text, |case| Some(case.grid.rows() as u32)));
         });
         for &engine in Engine::ALL {
             let mut solver = Solver::new().with_engine(engine);
             group.bench_function(format!("read+{}", engine.name()), |bencher| {
                 bencher.iter(|| {
-                    assert_eq!(sum_over(&text, |case| solver.escape_time(case.grid)), checksum)
+                    assert_eq!(sum_over(&text, |case| solver.escape_time(case.grid)), checksum);
                 });
             });
         }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Cursor, Read},
+    io::{self, BufReader, Cursor, Read},
     path::Path,
 };
 
@@ -104,7 +104,8 @@ pub(crate) fn decode<'a>(
     }
     if !keeps_encoding {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        text = Box::new(decoder.utf8_passthru(true).strip_bom(true).build(text));
+        // Asked for fewer than four bytes at the very end, the decoder drops the rest of a character.
+        text = Box::new(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(text)));
     }
     Ok(text)
 }

@@ -157,6 +157,18 @@ fn packed_and_transcoded_files_give_the_same_answers() {
 }
 
 #[test]
+fn half_a_utf16_character_at_the_end_reads_alike_at_any_chunk_length() {
+    let stored = b"\xff\xfe1\0 \x001\0\n\0J\0.";
+    for chunk_len in 0..10 {
+        let result = batch(1, chunk_len, false).solve(Input::from_reader(&stored[..]), io::sink());
+        assert!(
+            matches!(&result, Err(Error::Malformed(it)) if it.found == "`\\u{fffd}`"),
+            "{result:?}"
+        );
+    }
+}
+
+#[test]
 fn a_cut_off_archive_is_an_error_after_the_answers_it_held() {
     let packed = compress(SAMPLE.as_bytes(), niffler::Format::Gzip);
     let mut answers = Vec::new();

@@ -173,8 +173,8 @@ fn a_picture_of_a_large_maze_is_small() {
 #[test]
 fn audit_names_the_first_catch_and_the_survivors() {
     let shell = Shell::new();
-    assert_eq!(shell.run("firemaze audit datasets/uva").0, 1);
-    let report = json(&shell, "firemaze audit --json datasets/uva");
+    assert_eq!(shell.run("firemaze audit datasets/uva/sample.in").0, 1);
+    let report = json(&shell, "firemaze audit --json datasets/uva/sample.in");
     let catch = |name: &str| {
         report["mistakes"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["caught_by"].clone()
     };
