@@ -4,6 +4,7 @@ mod bits;
 mod format;
 mod grid;
 mod join;
+mod memory;
 mod read;
 mod search;
 mod simd;

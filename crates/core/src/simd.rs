@@ -58,19 +58,6 @@ impl fmt::Display for SimdLevel {
     }
 }
 
-/// Asks for the cache line of `text` at `offset`, which may lie beyond it. CPUs do not fetch ahead
-/// across pages by themselves.
-#[inline(always)]
-#[allow(unsafe_code, unused_variables)]
-pub(crate) fn prefetch(text: &[u8], offset: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor reads into the program.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(text.as_ptr().wrapping_add(offset).cast());
-    }
-}
-
 /// Evaluates `$work` with `$simd` bound to the token of a [`SimdLevel`].
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $work:expr) => {

@@ -20,7 +20,8 @@ use crate::{
     bits::{BLOCK, FIRST_BITS, LINE_ENDS, TINY_BYTES, first_bits, load},
     format::{FLOOR, Symbols, WALL},
     grid::band_len,
-    simd::{prefetch, with_simd},
+    memory::prefetch,
+    simd::with_simd,
 };
 
 /// Less text than this is not worth handing to another thread.

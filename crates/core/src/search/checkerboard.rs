@@ -20,6 +20,7 @@ use crate::{
     GridView,
     bits::{BLOCK, first_bits, load},
     format::FLOOR,
+    memory::prefetch,
 };
 
 pub(super) const COLS: usize = 128;
@@ -89,6 +90,17 @@ pub(super) fn read_cells<S: Simd, const K: usize>(
             fires[1 - colour][i][lane] = (odd.simd_eq(fire).to_bitmask() & inside[1]) << margin;
         }
         offset += grid.stride;
+    }
+}
+
+/// Asks for the text that [`read_cells`] will read.
+#[inline(always)]
+pub(super) fn prefetch_cells<const K: usize>(grid: &GridView, origin: Origin) {
+    let first = origin.row.max(0) as usize * grid.stride + origin.col.max(0) as usize;
+    for row in 0..LANES * K {
+        for col in [0, BLOCK, COLS - 1] {
+            prefetch(grid.text, first + row * grid.stride + col);
+        }
     }
 }
 

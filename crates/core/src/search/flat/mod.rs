@@ -26,6 +26,7 @@ use crate::{
     GridView, Position, SimdLevel, Step,
     bits::{BLOCK, load},
     format::FLOOR,
+    memory::zeros,
     simd::with_simd,
 };
 
@@ -179,7 +180,7 @@ impl Flat {
         let (len, stride) = (grid.len(), grid.stride);
         let size = (grid.rows + 2) * stride;
         if self.cells.len() < size + BLOCK {
-            self.cells = vec![SHUT; size + BLOCK];
+            self.cells = zeros(size + BLOCK);
         }
         let states = |state| u8x64::splat(simd, state);
         for (index, cells) in

@@ -25,7 +25,7 @@ use layout::{Layout, TILE_WORDS};
 use pass::{MINUTES, Pass, Strips, Visit};
 
 use super::Outcome;
-use crate::{GridView, Join, SimdLevel, bits::ones};
+use crate::{GridView, Join, SimdLevel, bits::ones, memory::zeros};
 
 /// On a thinner grid, tiles would be mostly margin.
 pub(super) const MIN_SIDE: usize = 32;
@@ -71,10 +71,9 @@ impl Tiles {
         if let Some(last) = self.last_layout.replace(*layout) {
             self.clear_fronts(&last);
         }
-        // Fresh zeroed memory costs nothing until it is touched, which `resize` would do.
         let reserve = |buffer: &mut Vec<u64>, words: usize| {
             if buffer.len() < words + CACHE_LINE_WORDS {
-                *buffer = vec![0; words + CACHE_LINE_WORDS];
+                *buffer = zeros(words + CACHE_LINE_WORDS);
             }
         };
         reserve(&mut self.free, layout.tiles() * TILE_WORDS);

@@ -80,8 +80,12 @@ impl Pass<'_> {
                 );
             }
         }
-        with_simd!(self.simd, simd => for visit in visits {
-            self.visit(simd, visit, &mut strips);
+        with_simd!(self.simd, simd => for index in 0..visits.len() {
+            if let Some(next) = visits.get(index + 1).filter(|next| next.is_new) {
+                let (strip, band) = layout.strip_and_band(next.tile as usize);
+                board::prefetch_cells::<K>(self.grid, layout.origin(strip, band));
+            }
+            self.visit(simd, &mut visits[index], &mut strips);
         });
     }
 
