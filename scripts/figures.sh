@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reproduces the figures in benches/README.md. Needs g++, GNU time and 2 GB of temporary space.
+# Reproduces the figures in benches/README.md. Needs g++, GNU time, perf and 2 GB of temporary space.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,15 +18,26 @@ measure() {
 echo "== Throughput"
 "$firemaze" bench --size 128MB --time-limit 60s --against benches/textbook.cpp
 
+echo "== Serial share: CPU time of the thread that orders and writes, and of all threads"
+cpu_ms() {
+    perf stat "$@" -r 5 -x, -e task-clock "$firemaze" solve -j 2 "$input" 2>&1 >"$sink" | cut -d, -f1
+}
+for sides in 1..12 20..100 1000; do
+    "$firemaze" gen --shape rubble --rows "$sides" --cols "$sides" --size 1GB -o "$input"
+    for sink in /dev/null "$scratch/answers"; do
+        echo "$(cpu_ms --no-inherit) of $(cpu_ms) ms: sides $sides, to ${sink##*/}"
+    done
+done
+
 echo "== Memory, with 2 threads"
 for size in 128MB 1300MB; do
-    "$firemaze" gen --size "$size" -o "$input"
+    "$firemaze" gen --shape rubble --rows 1000 --cols 1000 --size "$size" -o "$input"
     measure "$size mapped" solve -j 2 "$input"
     measure "$size streamed" solve -j 2 <"$input"
 done
-for sides in "11313 11313" "1 50000000" "50000000 1"; do
-    read -r rows cols <<<"$sides"
-    "$firemaze" gen --shape rubble --wall-density 0.25 --rows "$rows" --cols "$cols" --cases 1 -o "$input"
+for grid in "11313 11313 0.25" "1 50000000 0" "50000000 1 0"; do
+    read -r rows cols walls <<<"$grid"
+    "$firemaze" gen --shape photo-finish --wall-density "$walls" --rows "$rows" --cols "$cols" --cases 1 -o "$input"
     measure "one $rows x $cols grid" solve -j 2 "$input"
     measure "one $rows x $cols grid, flat engine" solve -j 2 --engine flat "$input"
 done

@@ -1,10 +1,15 @@
 //! The standard shapes. Each strains a different part of the solver.
 
-use std::{fs::File, ops::RangeInclusive, path::Path};
+use std::{
+    fs::{self, File},
+    ops::RangeInclusive,
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 use firemaze_batch::Pool;
-use firemaze_stress::{Generator, Shape};
+use firemaze_core::Solver;
+use firemaze_stress::{Generator, Shape, TestCase};
 
 use crate::{args, commands::generate};
 
@@ -33,20 +38,46 @@ pub static STANDARD: [Workload; 9] = [
 
 impl Workload {
     pub fn write(&self, args: &args::Bench, path: &Path) -> Result<()> {
-        let mut generator = Generator::new(args.format.unwrap_or_default(), args.seed);
-        let giant_side = args.size.0.isqrt().clamp(1, 1 << 15) as usize;
+        let format = args.format.unwrap_or_default();
+        let mut generator = Generator::new(format, args.seed);
         generator.shape = self.shape;
-        generator.rows = self.sides.clone().or(Some(giant_side..=giant_side));
-        generator.cols.clone_from(&generator.rows);
-        generator.wall_density = self.sides.is_none().then_some(0.25);
-        let cases = if self.sides.is_some() {
-            generate::cases_for(&generator, args.size.0).max(1)
+        let written = if let Some(sides) = &self.sides {
+            (generator.rows, generator.cols) = (Some(sides.clone()), Some(sides.clone()));
+            let cases = generate::cases_for(&generator, args.size.0).max(1);
+            File::create(path).and_then(|mut file| {
+                generate::write_cases(&generator, cases, &Pool::new(None), &mut file, |_| ())
+            })
         } else {
-            1
+            let side = args.size.0.isqrt().clamp(1, 1 << 15) as usize;
+            fs::write(path, TestCase::input_file(&[long_race(generator, side)], format))
         };
-        let write = |mut file| {
-            generate::write_cases(&generator, cases, &Pool::new(None), &mut file, |_| ())
-        };
-        File::create(path).and_then(write).context("cannot write a temporary file")
+        written.context("cannot write a temporary file")
+    }
+}
+
+/// A square case in which the runner goes far. One that ends at once would time only the reading.
+fn long_race(mut generator: Generator, side: usize) -> TestCase {
+    const TRIES: u64 = 16;
+    (generator.rows, generator.cols) = (Some(side..=side), Some(side..=side));
+    generator.wall_density = Some(0.25);
+    let mut solver = Solver::new();
+    let is_long = |case: &TestCase| solver.escape_time(&case.grid) > Some(side as u32 / 3);
+    let long = (0..TRIES).map(|index| generator.case(index)).find(is_long);
+    long.unwrap_or_else(|| generator.case(TRIES))
+}
+
+#[cfg(test)]
+mod tests {
+    use firemaze_core::Format;
+
+    use super::*;
+
+    #[test]
+    fn the_giant_workload_is_a_long_race_with_any_seed() {
+        for seed in 0..20 {
+            let mut generator = Generator::new(Format::Uva, seed);
+            generator.shape = Shape::Rubble;
+            assert!(long_race(generator, 150).answer() > Some(50), "seed {seed}");
+        }
     }
 }
