@@ -25,7 +25,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &Path) -> Self {
-        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file() && path != "-");
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file() && !is_dash(path));
         Self {
             path: path.to_owned(),
             relative: path.file_name().unwrap_or_default().into(),
@@ -34,7 +34,7 @@ impl Source {
     }
 
     pub fn is_stdin(&self) -> bool {
-        self.path == Path::new("-")
+        is_dash(&self.path)
     }
 
     pub fn open<'a>(&self, no_mmap: bool) -> Result<Input<'a>> {
@@ -71,6 +71,11 @@ impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&if self.is_stdin() { "<stdin>".to_owned() } else { shown(&self.path) })
     }
+}
+
+/// Whether `path` stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 fn unpacked_name(path: &Path) -> PathBuf {

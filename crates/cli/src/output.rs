@@ -11,7 +11,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
-use crate::{inputs::Source, messages::shown, signals::RemoveOnSignal};
+use crate::{
+    inputs::{Source, is_dash},
+    messages::shown,
+    signals::RemoveOnSignal,
+};
 
 pub enum Output {
     Stdout,
@@ -28,7 +32,7 @@ impl Output {
     /// Standard output for `None` and for `-`.
     pub fn create(path: Option<&Path>) -> Result<Self> {
         match path {
-            Some(path) if path != "-" => {
+            Some(path) if !is_dash(path) => {
                 Self::create_file(path).with_context(|| format!("cannot write {}", shown(path)))
             }
             _ => Ok(Self::Stdout),

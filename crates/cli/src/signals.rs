@@ -1,7 +1,6 @@
 //! Tidies up when a signal ends the program.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -33,6 +32,8 @@ pub fn watch() {}
 
 #[cfg(unix)]
 pub fn watch() {
+    use std::fs;
+
     use libc::{SIGBUS, SIGHUP, SIGINT, SIGTERM};
 
     let watched = [SIGINT, SIGTERM, SIGHUP, SIGBUS].into_iter().filter(|&signal| take_over(signal));

@@ -25,7 +25,7 @@ pub fn run(args: &args::Validate) -> Result<u8> {
     let sources = inputs::expand(&args.inputs)?;
     if let Some(path) = &args.output {
         ensure!(sources.len() == 1, "--fix takes one input");
-        ensure!(path != "-", "--fix writes a file; standard output holds the report");
+        ensure!(!inputs::is_dash(path), "--fix writes a file; standard output holds the report");
         output::refuse_to_overwrite(path, &sources)?;
     }
     let mut options = args.reading.options();
