@@ -57,6 +57,7 @@ pub struct Summary {
     /// The format that was named or detected.
     pub format: Format,
     /// The start of the text before the first case: prose and the number of cases.
+    #[doc(hidden)]
     pub opening: Vec<u8>,
     /// Lines of prose, such as `Sample Input`, that were skipped at the top.
     pub prose_lines: u64,

@@ -8,6 +8,7 @@ use std::{
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use niffler::Format as Packing;
 
 use crate::mapping::Mapping;
 
@@ -53,6 +54,7 @@ impl<'a> Input<'a> {
     }
 
     /// Leaves a byte order mark and UTF-16 as they are, for a job that judges the very bytes.
+    #[doc(hidden)]
     #[must_use]
     pub fn keeping_encoding(self) -> Self {
         Self { keeps_encoding: true, ..self }
@@ -83,8 +85,16 @@ impl std::fmt::Debug for Input<'_> {
 }
 
 fn is_plain(text: &[u8]) -> bool {
-    matches!(niffler::sniff(Box::new(text)), Ok((_, niffler::Format::No)))
-        && Encoding::for_bom(text).is_none()
+    packing(text) == Packing::No && Encoding::for_bom(text).is_none()
+}
+
+fn packing(start: &[u8]) -> Packing {
+    match niffler::sniff(Box::new(start)) {
+        // Two letters are not enough: `BZOJ 1234` is a heading.
+        Ok((_, Packing::Bzip)) if !start.starts_with(b"BZh") => Packing::No,
+        Ok((_, packing)) => packing,
+        Err(_too_short) => Packing::No,
+    }
 }
 
 /// Unpacks and transcodes a stream.
@@ -93,15 +103,16 @@ pub(crate) fn decode<'a>(
     progress: Progress<'a>,
     keeps_encoding: bool,
 ) -> io::Result<Box<dyn Read + 'a>> {
-    // niffler refuses anything shorter than its longest magic number.
-    const MAGIC_LEN: usize = 5;
+    const MAGIC_LEN: u64 = 5;
     let (mut stored, mut magic) = (Reporting { stored, progress }, Vec::new());
-    let is_long_enough =
-        stored.by_ref().take(MAGIC_LEN as u64).read_to_end(&mut magic)? == MAGIC_LEN;
-    let mut text: Box<dyn Read + 'a> = Box::new(Cursor::new(magic).chain(stored));
-    if is_long_enough {
-        text = niffler::get_reader(text).map_err(io::Error::other)?.0;
-    }
+    stored.by_ref().take(MAGIC_LEN).read_to_end(&mut magic)?;
+    let packing = packing(&magic);
+    let stored = Box::new(Cursor::new(magic).chain(stored));
+    let mut text = match packing {
+        Packing::No => stored,
+        Packing::Gzip | Packing::Zstd => niffler::get_reader(stored).map_err(io::Error::other)?.0,
+        _ => return Err(io::Error::other("it is packed with bzip2 or xz, not gzip or zstd")),
+    };
     if !keeps_encoding {
         let mut decoder = DecodeReaderBytesBuilder::new();
         // Asked for fewer than four bytes at the very end, the decoder drops the rest of a character.

@@ -58,6 +58,9 @@ impl<'a> Part<'a> {
     }
 
     /// The line in the file of the byte at `offset` in this part.
+    ///
+    /// # Panics
+    /// If `offset` is beyond the part.
     pub fn line_at(&self, offset: usize) -> u64 {
         self.line_in_file(self.reader().line_at(offset))
     }

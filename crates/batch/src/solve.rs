@@ -16,6 +16,8 @@ pub struct Solved {
     pub escapes: u64,
 }
 
+const BAD_CASE: &[u8] = b"ERROR\n";
+
 struct Solve;
 
 #[derive(Default)]
@@ -35,13 +37,14 @@ impl Job for Solve {
     }
 
     fn bad_case(&self, answers: &mut Answers) {
-        answers.text.extend_from_slice(b"ERROR\n");
+        answers.text.extend_from_slice(BAD_CASE);
     }
 }
 
 impl Batch {
     /// Writes the answers to `output`, which needs no buffer, in file order. Under
-    /// [`keep_going`](crate::Options::keep_going) the answer to a bad case is `ERROR`.
+    /// [`keep_going`](crate::Options::keep_going) the answer to a bad case is `ERROR`, and one
+    /// more stands for all cases that are missing at the end.
     ///
     /// # Errors
     /// If the input is unreadable or malformed, or the output fails. The answers before a mistake
@@ -63,6 +66,14 @@ impl Batch {
                 output.write_all(&answers.text)?;
             }
             Ok(ControlFlow::Continue(()))
+        });
+        let summary = summary.and_then(|summary| {
+            if summary.declared_cases > Some(summary.cases) {
+                let mut label = Vec::new();
+                summary.format.write_label(summary.cases + 1, &mut label);
+                output.write_all(&[&label, BAD_CASE].concat()).map_err(Error::Output)?;
+            }
+            Ok(summary)
         });
         let flushed = output.flush().map_err(Error::Output);
         let summary = summary?;

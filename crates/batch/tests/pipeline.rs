@@ -33,7 +33,7 @@ fn serially(text: &[u8], keep_going: bool) -> Outcome {
         match case {
             Ok(case) => format.write_answer(solver.answer(&case, format), &mut answers),
             Err(error) => {
-                if keep_going && !error.found.starts_with("the end of the input after") {
+                if keep_going {
                     answers.extend(b"ERROR\n");
                 }
                 errors.push(error);

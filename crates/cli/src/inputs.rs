@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::File,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Read},
     path::{Path, PathBuf},
 };
 
@@ -38,18 +38,33 @@ impl Source {
     }
 
     pub fn open<'a>(&self, no_mmap: bool) -> Result<Input<'a>> {
-        if self.is_stdin() {
-            if io::stdin().is_terminal() {
-                messages::note("reading from the keyboard; end the input with Ctrl-D");
-            }
-            return Ok(Input::from_reader(io::stdin()));
+        if no_mmap || self.is_stdin() {
+            return self.open_raw().map(Input::from_reader);
         }
-        let input = if no_mmap {
-            File::open(&self.path).map(Input::from_reader)
-        } else {
-            Input::open(&self.path)
-        };
-        input.with_context(|| format!("cannot open {self}"))
+        Input::open(&self.path).with_context(|| format!("cannot open {self}"))
+    }
+
+    /// The bytes as they are stored.
+    pub fn open_raw(&self) -> Result<Box<dyn Read>> {
+        if !self.is_stdin() {
+            let file = File::open(&self.path).with_context(|| format!("cannot open {self}"))?;
+            return Ok(Box::new(file));
+        }
+        if io::stdin().is_terminal() {
+            messages::note("reading from the keyboard; end the input with Ctrl-D");
+        }
+        Ok(Box::new(io::stdin()))
+    }
+
+    /// The text, unpacked and in UTF-8.
+    pub fn open_text(&self) -> Result<Box<dyn Read>> {
+        let text = self.open(true)?.into_text().with_context(|| format!("cannot read {self}"))?;
+        Ok(Box::new(text))
+    }
+
+    /// Whether it is named as an archive.
+    pub fn is_packed(&self) -> bool {
+        unpacked_name(&self.path) != self.path
     }
 
     /// The identity of a regular file, under whatever name.
@@ -93,11 +108,15 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
             continue;
         }
         let known = sources.len();
-        for entry in WalkDir::new(path).sort_by_file_name() {
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
             // What cannot be listed is kept, to fail when its turn comes and stop no other file.
             let (file, is_wanted) = match &entry {
                 Ok(entry) => (entry.path(), is_test_input(entry.path())),
-                Err(error) => (error.path().unwrap_or(path), true),
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => {
+                    let file = error.path().unwrap_or(path);
+                    (file, file.is_dir() || is_test_input(file))
+                }
             };
             if is_wanted {
                 let relative = file.strip_prefix(path).unwrap_or(file).to_owned();

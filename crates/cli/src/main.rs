@@ -16,12 +16,20 @@ use std::process::ExitCode;
 const FOUND: u8 = 1;
 /// The command line, an input or the system was at fault.
 const TROUBLE: u8 = 2;
+/// To testlib, [`TROUBLE`] would blame the contestant.
+const TESTLIB_FAILURE: u8 = 3;
 
 fn main() -> ExitCode {
     signals::watch();
     ExitCode::from(match commands::run(args::parse()) {
         Ok(code) => code,
-        Err(error) if output::is_closed_pipe(&error) => 0,
+        Err(error) if output::is_closed_pipe(&error) => {
+            if messages::has_shown_error() {
+                TROUBLE
+            } else {
+                0
+            }
+        }
         Err(error) => {
             messages::error(&error);
             TROUBLE

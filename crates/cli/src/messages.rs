@@ -6,6 +6,7 @@ use std::{
     fmt::Display,
     io::{self, Write},
     path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use anyhow::anyhow;
@@ -15,7 +16,14 @@ use firemaze_core::ReadError;
 
 use crate::{inputs::Source, progress};
 
+static HAS_SHOWN_ERROR: AtomicBool = AtomicBool::new(false);
+
+pub fn has_shown_error() -> bool {
+    HAS_SHOWN_ERROR.load(Relaxed)
+}
+
 pub fn error(error: &anyhow::Error) {
+    HAS_SHOWN_ERROR.store(true, Relaxed);
     print("error", Color::Red, format_args!("{error:#}"));
 }
 
@@ -50,8 +58,11 @@ pub fn shown(path: &Path) -> String {
 /// Quotes words so that a shell takes each as one word of plain text.
 pub fn command_line<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> String {
     let quote = |word: W| {
-        let word = escaped(&word.as_ref().to_string_lossy());
-        shlex::try_quote(&word).map_or_else(|_| word.clone(), Cow::into_owned)
+        let printable = word.as_ref().to_str().filter(|text| !text.contains(char::is_control));
+        let in_escapes = || format!("$'{}'", word.as_ref().as_encoded_bytes().escape_ascii());
+        printable
+            .and_then(|text| shlex::try_quote(text).ok())
+            .map_or_else(in_escapes, Cow::into_owned)
     };
     words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
@@ -43,6 +44,12 @@ impl Output {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return File::create(path).map(Self::Direct);
+        }
+        // Replacing the file behind `/dev/stdout` would lose what `>>` was meant to keep.
+        if existing.is_some()
+            && Handle::stdout().is_ok_and(|it| Handle::from_path(path).ok() == Some(it))
+        {
+            return Ok(Self::Stdout);
         }
         // Writing through a link keeps the link.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -86,7 +93,7 @@ pub fn refuse_to_overwrite<'s>(
 ) -> Result<()> {
     // Opening a pipe to compare it would block.
     if target.is_file()
-        && let Ok(existing) = same_file::Handle::from_path(target)
+        && let Ok(existing) = Handle::from_path(target)
     {
         let is_input = inputs.into_iter().any(|input| input.handle().as_ref() == Some(&existing));
         ensure!(!is_input, "{} is an input, and will not be overwritten", shown(target));
@@ -113,9 +120,11 @@ pub fn report(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints `fields` after the number of their schema, which changes only if a field's meaning does.
-pub fn report_json(fields: Value) -> Result<()> {
-    let mut object = Map::from_iter([("schema".to_owned(), 1.into())]);
+/// Prints `fields` after those that every report has. The schema's number changes only if a
+/// field's meaning does.
+pub fn report_json(is_ok: bool, fields: Value) -> Result<()> {
+    let mut object =
+        Map::from_iter([("schema".to_owned(), 1.into()), ("ok".to_owned(), is_ok.into())]);
     if let Value::Object(fields) = fields {
         object.extend(fields);
     }

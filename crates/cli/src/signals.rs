@@ -34,9 +34,11 @@ pub fn watch() {}
 pub fn watch() {
     use std::fs;
 
-    use libc::{SIGBUS, SIGHUP, SIGINT, SIGTERM};
+    use libc::{SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
-    let watched = [SIGINT, SIGTERM, SIGHUP, SIGBUS].into_iter().filter(|&signal| take_over(signal));
+    let watched = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ, SIGBUS]
+        .into_iter()
+        .filter(|&signal| take_over(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else { return };
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };

@@ -21,6 +21,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn a_closed_pipe_does_not_turn_a_verdict_into_success() {
     let script = "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; firemaze check datasets/uva/sample.in /dev/null >&4";
     Shell::new().expect(script, 1, "");
+    let script = format!("{MANY_ANSWERS}; firemaze solve gone many.in | head -n 1");
+    Shell::new().expect(&script, 2, "error: cannot open gone[..]\n1\n");
 }
 
 #[cfg(target_os = "linux")]
@@ -71,6 +73,7 @@ fn a_corrupt_archive_is_an_error() {
     packed[cell] = b'#';
     shell.write("bad.gz", packed);
     shell.expect("firemaze solve bad.gz", 2, "error: cannot read bad.gz: [..]\n");
+    shell.expect("echo BZh91AY | firemaze", 2, "error: cannot read <stdin>: [..]bzip2[..]\n");
 }
 
 #[test]
@@ -79,8 +82,6 @@ fn a_hostile_file_name_stays_text() {
     shell.write("<a>&\x1b$(b).in", "1 1\nJ\n");
     let (_, report) = shell.run("firemaze check *.in /dev/null; firemaze show *.in --svg -");
     assert!(!report.contains('\x1b') && report.contains("&lt;a&gt;&amp;"), "{report}");
-    assert!(
-        report.contains("'$(b).in' --case 1") || report.contains("$(b).in' --case 1"),
-        "{report}"
-    );
+    let suggestion = report.lines().find_map(|line| line.strip_prefix("see it: ")).unwrap();
+    shell.expect(&format!("{suggestion} --raw"), 0, "1 1\nJ\n");
 }

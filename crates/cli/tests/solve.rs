@@ -36,6 +36,7 @@ fn a_mistake_is_located_and_the_answers_before_it_are_written() {
     let error = "error: case 2: expected one of `#`, `.`, `J`, `F`, found `?`\n --> bad.in:5:2\n5 | J?.\n  |  ^\n";
     shell.expect("firemaze solve bad.in", 2, &format!("1\n{error}"));
     shell.expect("firemaze solve bad.in --keep-going", 2, &format!("1\nERROR\n1\n{error}"));
+    shell.expect("echo $'5\\n1 1\\nJ' | firemaze solve --keep-going 2> /dev/null", 2, "1\nERROR\n");
 }
 
 #[test]
@@ -45,6 +46,7 @@ fn passed_over_text_is_mentioned() {
     let remarks = "1\nnote: more.in: skipped 1 line [..]\nwarning: more.in declares 1 case but holds 2; [..]\n";
     shell.expect("firemaze solve more.in", 0, remarks);
     shell.expect("echo 0 | firemaze", 0, "");
+    shell.expect("echo $'BZOJ 1\\n1 1\\nJ' | firemaze", 0, "1\nnote: [..]\n");
 }
 
 #[test]
@@ -59,6 +61,16 @@ fn an_output_file_is_whole_or_as_it_was() {
         "error: link is an input[..]\n",
     );
     shell.expect("firemaze solve -o short.in < short.in", 2, "error: short.in is an input[..]\n");
+    shell.expect(
+        "cp short.in s.ans; firemaze solve s.ans --out-dir .",
+        2,
+        "error: ./s.ans is an input[..]\n",
+    );
+    shell.expect(
+        "echo 0 > log; echo $'1 1\\nJ' | firemaze solve -o /dev/stdout >> log; cat log",
+        0,
+        "0\n1\n",
+    );
     shell.expect("ls -A | grep -c firemaze", 1, "0\n");
 }
 
@@ -72,6 +84,11 @@ fn one_bad_file_in_a_folder_stops_no_other() {
     shell.expect(&format!("{setup}; firemaze solve in --out-dir out"), 2, errors);
     shell.expect("find out -type f | sort", 0, "out/a.ans\nout/deep/d.ans\n");
     shell.expect("firemaze solve in 2>/dev/null", 2, "4\nIMPOSSIBLE\n6\nYES\n5\nURRDD\n");
+    shell.expect(
+        "mkdir via; ln -s ../in/deep via/deep; ln -s . via/loop; firemaze solve via",
+        0,
+        "YES\n5\nURRDD\n",
+    );
     let clash = "firemaze solve datasets/{uva,bapc}/sample.in --out-dir out";
     shell.expect(clash, 2, "error: [..] would both be answered in out/sample.ans\n");
 }

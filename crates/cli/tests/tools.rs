@@ -57,13 +57,15 @@ fn check_names_wrong_missing_and_extra_answers() {
 #[test]
 fn check_speaks_the_judges_protocols() {
     let shell = Shell::new();
-    shell.run("cp datasets/uva/sample.in in; cp datasets/uva/sample.ans ok; echo 5 IMPOSSIBLE 6 > wa; echo four > pe");
+    shell.run("cp datasets/uva/sample.in in; cp datasets/uva/sample.ans ok; echo 5 IMPOSSIBLE 6 > wa; echo four > pe; gzip < ok > packed");
     for (files, code) in [
         ("in ok ok", 0),
         ("in wa ok report", 1),
         ("in pe ok", 2),
         ("in ok wa", 3),
         ("gone ok ok", 3),
+        ("in ok ok --format nope", 3),
+        ("in packed ok", 2),
     ] {
         assert_eq!(
             shell.run(&format!("firemaze check --protocol testlib {files}")).0,
@@ -88,6 +90,21 @@ fn check_speaks_the_judges_protocols() {
         1,
         "ok: 3 cases\nthe answer file wa is itself wrong:\n...\n",
     );
+}
+
+#[test]
+fn check_replays_routes_to_our_exit_and_to_others() {
+    let shell = Shell::new();
+    shell.write("t.in", "4 7\n#######\n#A....M\n#..####\n##.####\n");
+    for (route, code) in
+        [("3 DRD", 0), ("3 RDD", 0), ("5 DUDRD", 0), ("7 DUDUDRD", 1), ("3 DDR", 1)]
+    {
+        assert_eq!(
+            shell.run(&format!("echo YES {route} | firemaze check t.in -")).0,
+            code,
+            "{route}"
+        );
+    }
 }
 
 #[test]
@@ -123,7 +140,7 @@ fn validate_finds_what_solve_forgives() {
         shell.run("firemaze validate --format uva --protocol kattis < datasets/uva/sample.in").0,
         42
     );
-    assert_eq!(json(&shell, "firemaze validate --format uva --json t.in")["valid"], false);
+    assert_eq!(json(&shell, "firemaze validate --format uva --json t.in")["ok"], false);
 }
 
 #[test]
@@ -180,6 +197,7 @@ fn audit_names_the_first_catch_and_the_survivors() {
     };
     assert_eq!(catch("step-out-not-counted")["case"], 1);
     assert_eq!(catch("only-first-fire"), Value::Null);
+    assert_eq!(report["answers"][1], serde_json::json!({ "min": 2, "max": 9, "cases": 2 }));
 }
 
 #[test]
@@ -195,6 +213,11 @@ fn stress_saves_a_counterexample_that_replays() {
     assert_eq!(
         json(&shell, report["bug"]["replay"].as_str().unwrap())["bug"]["input"],
         report["bug"]["input"]
+    );
+    shell.expect(
+        "firemaze stress --duration 1ms -- sh -c 'sleep 0.01; firemaze'",
+        2,
+        "error: [..]longer --duration\n",
     );
     shell.expect("firemaze stress -- ./gone", 2, "error: cannot run \"./gone\": [..]\n");
 }

@@ -13,7 +13,9 @@ mod write;
 pub use format::{Format, UnknownFormat};
 pub use grid::{Cell, Grid, GridView, MAX_CELLS, Position, Step};
 pub use join::Join;
-pub use read::{Case, ReadError, Reader, split};
+#[doc(hidden)]
+pub use read::split;
+pub use read::{Case, ReadError, Reader};
 pub use search::{Engine, FireTimes, Solver};
 pub use simd::SimdLevel;
 pub use write::Answer;

@@ -97,6 +97,19 @@ fn misbehaviour_gets_its_verdict() {
 }
 
 #[test]
+fn a_time_out_on_many_cases_counts_only_if_one_disturbs_another() {
+    let mut hunt = patient_hunt(Format::Uva);
+    hunt.limits.time = Duration::from_millis(650);
+    let bug = find(&hunt, &flawed("hang-after-another"));
+    let answers: Vec<_> = bug.cases.iter().map(firemaze_stress::TestCase::answer).collect();
+    assert_eq!((bug.verdict, answers), (Verdict::TimeLimit, vec![Some(2), Some(3)]));
+
+    hunt.duration = Duration::from_secs(2);
+    let report = hunt.run(Some(&flawed("slow-per-case")), |_| ()).unwrap();
+    assert!(report.bug.is_none() && report.excused_runs > 0, "{report:?}");
+}
+
+#[test]
 fn a_right_solution_and_our_own_engines_pass() {
     let brief = |format| {
         let mut hunt = patient_hunt(format);
@@ -126,6 +139,7 @@ fn a_solution_for_another_judge_is_recognised() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_child_that_forks_and_never_reads_leaves_nothing_behind() {
     let script = Program::new("sh", ["-c", "sleep 600 & echo $!"]);

@@ -83,7 +83,16 @@ pub fn parse() -> Command {
     if std::env::args_os().len() == 1 && !io::stdin().is_terminal() {
         return Cli::parse_from(["firemaze", "solve"]).command;
     }
-    Cli::parse().command
+    let is_for_testlib =
+        || std::env::args_os().any(|word| word == "testlib" || word == "--protocol=testlib");
+    match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if error.use_stderr() && is_for_testlib() => {
+            let _ = error.print();
+            std::process::exit(crate::TESTLIB_FAILURE.into())
+        }
+        Err(error) => error.exit(),
+    }
 }
 
 #[derive(Args)]
@@ -91,7 +100,7 @@ pub struct Solve {
     /// Files, folders to search for `.in` files, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", default_value = "-")]
     pub inputs: Vec<PathBuf>,
-    /// Write the answers to this file, and only if the run succeeds
+    /// Write the answers to this file, whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write the answers to each NAME.in as NAME.ans in this folder
@@ -142,7 +151,7 @@ pub struct Gen {
     /// The same seed always gives the same bytes
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Write to this file, and only if the run succeeds
+    /// Write to this file, whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write a suite of inputs and answers into sample/ and secret/ in this folder
@@ -276,8 +285,8 @@ pub struct Audit {
 
 #[derive(Args)]
 pub struct Bench {
-    /// Files to time [default: the standard shapes]
-    #[arg(value_name = "FILE")]
+    /// Files to time, or folders to search for `.in` files [default: the standard shapes]
+    #[arg(value_name = "FILE|FOLDER")]
     pub inputs: Vec<PathBuf>,
     /// A command or source to time too, with the file on its standard input; may be repeated
     #[arg(long, value_name = "COMMAND")]

@@ -12,7 +12,7 @@ use firemaze_core::MAX_CELLS;
 use firemaze_stress::{Generator, TestCase};
 
 use crate::{
-    args,
+    args, inputs,
     messages::{self, count, shown},
     output::{self, Output},
     progress::Progress,
@@ -124,5 +124,13 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
         count(files, "test"),
         shown(folder)
     ));
+    let others = (inputs::expand(&[folder.to_owned()])?.len() as u64).saturating_sub(files);
+    if others > 0 {
+        messages::warning(format_args!(
+            "{} also holds {}",
+            shown(folder),
+            count(others, "older test")
+        ));
+    }
     Ok(())
 }

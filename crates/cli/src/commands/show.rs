@@ -66,10 +66,12 @@ fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
         }
         Ok(ControlFlow::Continue(()))
     });
-    let summary = summary.map_err(|error| messages::about(source, error))?;
-    if found.is_none() {
-        messages::remark_on(source, &summary);
+    let mut summary = summary.map_err(|error| messages::about(source, error))?;
+    if found.is_some() {
+        // Reading stopped there, so not all of them were counted.
+        summary.extra_cases = 0;
     }
+    messages::remark_on(source, &summary);
     let missing =
         || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
     Ok((summary.format, found.with_context(missing)?))

@@ -59,17 +59,15 @@ fn check_targets(args: &args::Solve, sources: &[Source]) -> Result<()> {
         output::refuse_to_overwrite(path, sources)?;
     }
     let Some(folder) = &args.out_dir else { return Ok(()) };
-    // Only an input that is itself called `.ans` can be in the way.
-    let at_risk: Vec<&Source> = sources
-        .iter()
-        .filter(|it| {
-            it.is_stdin() || it.path.extension() != Some("in".as_ref()) || it.path.is_symlink()
-        })
-        .collect();
+    // Only a file whose name is replaced can be lost, so one look-up per answer is enough.
+    let by_name: HashMap<_, _> =
+        sources.iter().filter_map(|it| Some((it.path.canonicalize().ok()?, it))).collect();
+    let stdin = sources.iter().find(|it| it.is_stdin());
     let mut taken = HashMap::new();
     for source in sources {
         let target = folder.join(source.answer_name());
-        output::refuse_to_overwrite(&target, at_risk.iter().copied())?;
+        let namesake = target.canonicalize().ok().and_then(|name| by_name.get(&name).copied());
+        output::refuse_to_overwrite(&target, namesake.into_iter().chain(stdin))?;
         if let Some(other) = taken.insert(target.clone(), source) {
             bail!("{other} and {source} would both be answered in {}", shown(&target));
         }

@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, fmt::Write, path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use console::style;
 use firemaze_core::Solver;
 use firemaze_stress::{Bug, Hunt, Program, Report, TestCase};
@@ -40,13 +40,19 @@ pub fn run(args: &args::Stress) -> Result<u8> {
     drop(progress);
     let seconds = started.elapsed().as_secs_f64();
 
+    ensure!(
+        report.bug.is_some() || !report.passed.is_empty(),
+        "no run of the solution was finished in time; give it a longer --duration"
+    );
     let saved = args.save.as_ref().map(|folder| folder.join("counterexample.in"));
     if let (Some(bug), Some(path)) = (&report.bug, &saved) {
         output::write_file(path, &TestCase::input_file(&bug.cases, args.format))?;
         output::write_file(&path.with_extension("ans"), &bug.answers)?;
     }
     match &report.bug {
-        _ if args.json => output::report_json(to_json(args, &report, seconds))?,
+        _ if args.json => {
+            output::report_json(report.bug.is_none(), to_json(args, &report, seconds))?;
+        }
         Some(bug) => output::report(describe_bug(args, bug, saved, &report, seconds)?.trim_end())?,
         None => output::report(describe_pass(&report, seconds)?.trim_end())?,
     }
@@ -61,6 +67,10 @@ fn describe_pass(report: &Report, seconds: f64) -> Result<String> {
         writeln!(text, "{cases:>10} {}", shape.name())?;
     }
     writeln!(text, "{} of them had a side at the judge's limit", report.passed_at_limit)?;
+    if report.excused_runs > 0 {
+        let runs = count(report.excused_runs, "run");
+        writeln!(text, "not counted: {runs} that broke a limit, though no case does so alone")?;
+    }
     Ok(text)
 }
 
@@ -136,7 +146,7 @@ fn to_json(args: &args::Stress, report: &Report, seconds: f64) -> Value {
     let bug = report.bug.as_ref().map(|bug| {
         let size = bug.cases.last().map(|case| case.grid.view());
         json!({
-            "verdict": bug.verdict.name(),
+            "verdict": bug.verdict.name().replace(' ', "-"),
             "cases": bug.cases.len(),
             "rows": size.map(|grid| grid.rows()),
             "cols": size.map(|grid| grid.cols()),
@@ -161,6 +171,7 @@ fn to_json(args: &args::Stress, report: &Report, seconds: f64) -> Value {
         "seconds": seconds,
         "passed": report.passed.values().sum::<u64>(),
         "passed_at_limit": report.passed_at_limit,
+        "excused_runs": report.excused_runs,
         "passed_by_shape": shapes,
         "bug": bug,
     })

@@ -84,6 +84,7 @@ impl<'t> Reader<'t> {
 
     /// Opens a part of a file that starts with a case and ends at the first
     /// [boundary](split) from `len` on.
+    #[doc(hidden)]
     pub fn for_part(text: &'t [u8], len: usize, format: Format) -> Self {
         Self {
             text,
@@ -101,12 +102,14 @@ impl<'t> Reader<'t> {
     }
 
     /// Numbers lines and cases as in the file of which this is a part.
+    #[doc(hidden)]
     #[must_use]
     pub fn starting_at(self, line: u64, case: u64) -> Self {
         Self { lines: LineCursor::new(line), next_number: case, ..self }
     }
 
     /// Ends after case number `cases`, and reports a text that ends before it.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_declared_cases(self, cases: Option<u64>) -> Self {
         Self { declared_cases: cases, ..self }
@@ -156,6 +159,7 @@ impl<'t> Reader<'t> {
     ///
     /// # Panics
     /// If `offset` is beyond the text.
+    #[doc(hidden)]
     pub fn error_at(
         &mut self,
         offset: usize,

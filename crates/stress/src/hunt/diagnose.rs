@@ -24,7 +24,8 @@ pub(super) fn diagnose(
     }
     let mistake =
         if failure.verdict == Verdict::WrongAnswer { explain(trial, failure)? } else { None };
-    let is_tiny = failure.cases.iter().all(|case| case.cells() <= 25);
+    // A solution for another judge fails on next to nothing.
+    let is_tiny = matches!(&failure.cases[..], [case] if case.cells() <= 25);
     Ok((mistake, if mistake.is_none() && is_tiny { likely_format(trial)? } else { None }))
 }
 
@@ -54,8 +55,11 @@ fn ask(
 
 fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
     let format = trial.hunt.format;
-    if failure.cases.len() > 1 {
-        return Ok(Mistake::possible_in(format).find(|it| it.needs_earlier_cases()));
+    match failure.cases.len() {
+        1 => {}
+        // Right alone and wrong after one other case: that is the evidence, whatever the state is.
+        2 => return Ok(Mistake::possible_in(format).find(|it| it.needs_earlier_cases())),
+        _ => return Ok(None),
     }
     let affordable = PROBE_TIME.div_duration_f64(trial.start_up) as usize;
     let mut cases =

@@ -2,6 +2,7 @@
 
 mod diagnose;
 mod engines;
+mod isolate;
 mod schedule;
 mod shrink;
 mod trial;
@@ -102,7 +103,9 @@ pub struct Report {
     pub passed: BTreeMap<Shape, u64>,
     /// How many of them had a side at the judge's limit.
     pub passed_at_limit: u64,
-    /// `None` if every run passed.
+    /// The runs that broke a time or memory limit with no case to blame, and were not counted.
+    pub excused_runs: u64,
+    /// `None` if every run passed or was excused.
     pub bug: Option<Bug>,
 }
 
@@ -131,11 +134,12 @@ impl Hunt {
         let has_time = || started.elapsed() < self.duration;
         loop {
             // Suspects are examined with nothing else running, so a busy machine fails nobody.
-            if let Some(failure) = suspect.take()
-                && let Some(failure) = shrink::minimise(&trial, failure)?
-            {
-                report.bug = Some(self.describe(&trial, failure)?);
-                return Ok(report);
+            if let Some(failure) = suspect.take() {
+                if let Some(failure) = shrink::minimise(&trial, failure)? {
+                    report.bug = Some(self.describe(&trial, failure)?);
+                    return Ok(report);
+                }
+                report.excused_runs += 1;
             }
             if !has_time() {
                 return Ok(report);
@@ -171,7 +175,8 @@ impl Hunt {
         }
         let is_repeatable =
             failure.is_confirmed || trial.judge(&failure.cases, self.limits)?.0.is_some();
-        let (mistake, likely_format) = diagnose::diagnose(trial, &failure)?;
+        let (mistake, likely_format) =
+            if is_repeatable { diagnose::diagnose(trial, &failure)? } else { (None, None) };
         let Failure { verdict, cases, expected, actual, error_tail, .. } = failure;
         let answers = trial.answer_file(&cases)?;
         Ok(Bug {

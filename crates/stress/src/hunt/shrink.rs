@@ -18,6 +18,7 @@ use firemaze_core::{Cell, Grid, Position};
 
 use super::{
     Verdict,
+    isolate::isolate,
     trial::{Failure, Trial},
 };
 use crate::{Limits, ProgramError, TestCase, reference};
@@ -27,6 +28,8 @@ const BUDGET: Duration = Duration::from_secs(5);
 const HANG_BUDGET: Duration = Duration::from_secs(2);
 /// A time-out on more cells than this is taken for slowness, which shrinking would only hide.
 const HANG_CELLS: usize = 2500;
+/// A limit that only more cases than this can break is not held against the solution.
+const FEW_CASES: usize = 8;
 /// The places at which a piece of one size is tried, on a long side or list.
 const TRIES_PER_SIZE: usize = 8;
 const MANY_FIRES: usize = 30;
@@ -37,10 +40,14 @@ pub(super) fn minimise(trial: &Trial, failure: Failure) -> Result<Option<Failure
     let limits = trial.hunt.limits;
     let is_slow = failure.verdict == Verdict::TimeLimit;
     let is_about_limits = is_slow || failure.verdict == Verdict::MemoryLimit;
-    let mut shrinker = Shrinker { trial, limits, best: failure, stop: Instant::now() + BUDGET };
-    if is_slow {
-        shrinker.limits = trial.impatient_limits();
+    let quick_limits = if is_slow { trial.impatient_limits() } else { limits };
+    let (best, time_apart) = isolate(trial, failure, quick_limits)?;
+    // Only cases that are quick apart show, by timing out together, that one disturbs another.
+    if is_slow && 2 * time_apart > limits.time {
+        return Ok(None);
     }
+    let mut shrinker =
+        Shrinker { trial, limits: quick_limits, best, stop: Instant::now() + BUDGET };
     shrinker.drop_cases()?;
     let isolated = shrinker.best.cases.clone();
     let is_small = isolated.iter().map(TestCase::cells).sum::<usize>() <= HANG_CELLS;
@@ -49,7 +56,7 @@ pub(super) fn minimise(trial: &Trial, failure: Failure) -> Result<Option<Failure
         shrinker.shrink_cases()?;
         return Ok(Some(shrinker.best));
     }
-    if isolated.len() > 1 && !(is_small && isolated.len() <= 8) {
+    if isolated.len() > 1 && !(is_small && isolated.len() <= FEW_CASES) {
         return Ok(None);
     }
     if is_small {
@@ -94,12 +101,6 @@ impl Shrinker<'_> {
     }
 
     fn drop_cases(&mut self) -> Result<(), ProgramError> {
-        if let Some(culprit) = self.best.culprit {
-            self.best.cases.truncate(culprit + 1);
-            if culprit > 0 && self.attempt(&[self.best.cases[culprit].clone()])? {
-                return Ok(());
-            }
-        }
         self.drop_pieces(
             |it| it.best.cases.len(),
             |it, piece| {

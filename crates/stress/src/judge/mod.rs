@@ -5,7 +5,7 @@ mod tokens;
 
 use std::io::{self, BufRead};
 
-use firemaze_core::{Format, GridView};
+use firemaze_core::{Format, GridView, Position};
 use tokens::Tokens;
 
 /// The way in which an answer fails.
@@ -20,6 +20,18 @@ pub enum FaultKind {
     Missing,
     /// The output goes on after the last answer.
     Extra,
+}
+
+impl FaultKind {
+    /// The kind in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wrong => "wrong",
+            Self::Malformed => "malformed",
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+        }
+    }
 }
 
 /// What is wrong with an answer. All its text is printable ASCII.
@@ -75,15 +87,29 @@ impl<R: BufRead> Judge<R> {
         expected: Option<u32>,
         grid: Option<GridView<'_>>,
     ) -> io::Result<Option<Fault>> {
+        self.next_with_exit(expected, grid, None)
+    }
+
+    /// As [`Self::next`], but faster on routes that end at `exit`, where a right one does.
+    #[doc(hidden)]
+    #[inline]
+    pub fn next_with_exit(
+        &mut self,
+        expected: Option<u32>,
+        grid: Option<GridView<'_>>,
+        exit: Option<Position>,
+    ) -> io::Result<Option<Fault>> {
         let cells = grid.map_or(0, |grid| grid.rows() * grid.cols());
         let (kind, actual) = match (self.claim(cells)?, grid) {
             (Claim::Time(time), _) if time == expected => return Ok(None),
             (Claim::Time(time), _) => (FaultKind::Wrong, self.describe(time)),
-            (Claim::Route(moves), Some(grid)) => match replay::replay(grid, &moves) {
-                Ok(()) if expected.is_some() => return Ok(None),
-                Ok(()) => (FaultKind::Wrong, "YES".to_owned()),
-                Err(flaw) => (FaultKind::Wrong, flaw),
-            },
+            (Claim::Route(moves), Some(grid)) => {
+                match replay::replay(grid, &moves, exit.zip(expected)) {
+                    Ok(()) if expected.is_some() => return Ok(None),
+                    Ok(()) => (FaultKind::Wrong, "YES".to_owned()),
+                    Err(flaw) => (FaultKind::Wrong, flaw),
+                }
+            }
             (Claim::Route(_), None) => (FaultKind::Wrong, "a route".to_owned()),
             (Claim::Unusable(kind, text), _) => (kind, text),
         };
@@ -111,7 +137,7 @@ impl<R: BufRead> Judge<R> {
         match time {
             None => self.format.no_escape_text().to_owned(),
             Some(time) if self.format.wants_route() => {
-                format!("YES (the shortest route has length {})", time - 1)
+                format!("YES (the shortest route has length {})", time.saturating_sub(1))
             }
             Some(time) => time.to_string(),
         }

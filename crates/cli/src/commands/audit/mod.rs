@@ -105,12 +105,13 @@ pub fn run(args: &args::Audit) -> Result<u8> {
         audit.cases += summary.cases;
     }
     drop(progress);
+    let catches_all = audit.mistakes().all(|(_, catch)| catch.is_some());
     if args.json {
-        output::report_json(audit.to_json())?;
+        output::report_json(catches_all, audit.to_json())?;
     } else {
         output::report(audit.describe(sources.len() as u64)?)?;
     }
-    Ok(if audit.mistakes().any(|(_, catch)| catch.is_none()) { FOUND } else { 0 })
+    Ok(if catches_all { 0 } else { FOUND })
 }
 
 impl<'s> Audit<'s> {

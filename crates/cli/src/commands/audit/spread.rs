@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 /// Counts of values by their number of digits, with 1 kept apart.
 #[derive(Default)]
@@ -26,20 +26,25 @@ impl Spread {
         self.largest = self.largest.max(other.largest);
     }
 
+    /// The least and the greatest value of each class, and its count.
+    fn classes(&self) -> impl Iterator<Item = (u64, u64, u64)> {
+        let greatest =
+            |least: u64| if least < 2 { least } else { 10_u64.pow(least.ilog10() + 1) - 1 };
+        self.classes.iter().map(move |(&least, &cases)| (least, greatest(least), cases))
+    }
+
     /// The value 0 stands for no escape.
     pub fn rows(&self) -> impl Iterator<Item = (String, u64)> {
-        self.classes.iter().map(|(&class, &cases)| {
-            let name = match class {
-                0 => "no escape".to_owned(),
-                1 => "1".to_owned(),
-                2 => "2-9".to_owned(),
-                _ => format!("{class}-{}", 10 * class - 1),
-            };
-            (name, cases)
+        self.classes().map(|(least, greatest, cases)| match least {
+            0 => ("no escape".to_owned(), cases),
+            1 => ("1".to_owned(), cases),
+            _ => (format!("{least}-{greatest}"), cases),
         })
     }
 
     pub fn to_json(&self) -> Value {
-        self.rows().map(|(name, cases)| (name, cases.into())).collect::<Map<_, _>>().into()
+        self.classes()
+            .map(|(min, max, cases)| json!({ "min": min, "max": max, "cases": cases }))
+            .collect()
     }
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use firemaze_batch::{Batch, Input, Options};
+use firemaze_batch::{Batch, Options};
 use firemaze_core::Engine;
 use firemaze_stress::{Ending, Limits, Program};
 
@@ -83,8 +83,8 @@ pub fn measure(
         Ok(match run.ending {
             Ending::Finished if run.output == answers => Ok(run.elapsed),
             Ending::Finished => {
-                let output =
-                    vec![("the output".to_owned(), Input::from_reader(run.output.as_slice()))];
+                let text: Box<dyn Read> = Box::new(run.output.as_slice());
+                let output = vec![("the output".to_owned(), text)];
                 let (_, findings) = check::compare(&batch, source, source.open(false)?, output)?;
                 match findings[0].first.first().map(|finding| finding.place) {
                     None => Ok(run.elapsed),

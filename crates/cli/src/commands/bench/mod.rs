@@ -33,6 +33,10 @@ pub fn run(args: &args::Bench) -> Result<u8> {
             source.len.is_some(),
             "{source} is not a regular file, so it cannot be read again and again"
         );
+        ensure!(
+            rivals.is_empty() || !source.is_packed(),
+            "unpack {source} first: other programs get the file as it is"
+        );
     }
 
     let total = if sources.is_empty() { workloads::STANDARD.len() } else { sources.len() };
@@ -56,13 +60,13 @@ pub fn run(args: &args::Bench) -> Result<u8> {
     }
     drop(progress);
 
+    let has_failure =
+        results.iter().flat_map(|result| &result.entries).any(|(_, timing)| timing.is_err());
     if args.json {
-        output::report_json(report::to_json(args, &results))?;
+        output::report_json(!has_failure, report::to_json(args, &results))?;
     } else {
         output::report(report::table(args, &results)?.trim_end())?;
     }
-    let has_failure =
-        results.iter().flat_map(|result| &result.entries).any(|(_, timing)| timing.is_err());
     Ok(if has_failure { FOUND } else { 0 })
 }
 

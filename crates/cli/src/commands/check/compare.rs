@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use firemaze_batch::{Batch, Error, Input, Job, Part, Summary};
-use firemaze_core::{Case, Format, Solver};
+use firemaze_core::{Case, Format, Position, Solver};
 use firemaze_stress::{Fault, Judge};
 
 use crate::{inputs::Source, messages};
@@ -27,14 +27,28 @@ pub struct Findings {
     pub wrong_cases: u64,
 }
 
-struct Times;
+struct Solve;
 
-impl Job for Times {
-    type Output = Vec<Option<u32>>;
+#[derive(Default)]
+struct Solutions {
+    times: Vec<Option<u32>>,
+    /// Where our own routes end, in formats that want them.
+    exits: Vec<Option<Position>>,
+}
+
+impl Job for Solve {
+    type Output = Solutions;
 
     #[inline]
-    fn case(&self, case: &Case<'_>, _: Format, solver: &mut Solver, times: &mut Self::Output) {
-        times.push(case.in_time(solver.escape_time(case.grid)));
+    fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, found: &mut Solutions) {
+        if !format.wants_route() {
+            return found.times.push(case.in_time(solver.escape_time(case.grid)));
+        }
+        let (grid, route) = (case.grid, solver.route(case.grid));
+        found.times.push(route.map(|steps| steps.len() as u32 + 1));
+        found.exits.push(route.and_then(|steps| {
+            steps.iter().try_fold(grid.runner(), |place, &step| grid.neighbour(place, step))
+        }));
     }
 }
 
@@ -53,16 +67,16 @@ impl<'a> Candidate<'a> {
             .get_or_insert_with(|| Judge::new(BufReader::with_capacity(1 << 16, text), format))
     }
 
-    fn judge_part(&mut self, part: &Part, times: &[Option<u32>]) -> io::Result<()> {
+    fn judge_part(&mut self, part: &Part, solutions: &Solutions) -> io::Result<()> {
         let mut findings = std::mem::take(&mut self.findings);
         let (judge, mut cases) = (self.judge(part.format()), part.reader());
-        for (number, &time) in (part.first_case()..).zip(times) {
-            let case = if part.format().wants_route() {
-                cases.next_case().and_then(Result::ok)
-            } else {
-                None
+        let mut exits = solutions.exits.iter();
+        for (number, &time) in (part.first_case()..).zip(&solutions.times) {
+            let (grid, exit) = match exits.next() {
+                Some(&exit) => (cases.next_case().and_then(Result::ok).map(|case| case.grid), exit),
+                None => (None, None),
             };
-            if let Some(fault) = judge.next(time, case.map(|case| case.grid))? {
+            if let Some(fault) = judge.next_with_exit(time, grid, exit)? {
                 findings.wrong_cases += 1;
                 if findings.first.len() < DESCRIBED {
                     findings
@@ -89,11 +103,10 @@ pub fn compare(
     batch: &Batch,
     source: &Source,
     input: Input,
-    outputs: Vec<(String, Input)>,
+    outputs: Vec<(String, Box<dyn Read + '_>)>,
 ) -> Result<(Summary, Vec<Findings>)> {
     let mut candidates = Vec::new();
-    for (name, output) in outputs {
-        let text = Box::new(output.into_text().with_context(|| format!("cannot read {name}"))?);
+    for (name, text) in outputs {
         candidates.push(Candidate {
             name,
             text: Some(text),
@@ -102,10 +115,10 @@ pub fn compare(
         });
     }
     let mut current = 0;
-    let summary = batch.run(input, &Times, |part, times| {
+    let summary = batch.run(input, &Solve, |part, solutions| {
         for (index, candidate) in candidates.iter_mut().enumerate() {
             current = index;
-            candidate.judge_part(part, &times)?;
+            candidate.judge_part(part, &solutions)?;
         }
         Ok(ControlFlow::Continue(()))
     });

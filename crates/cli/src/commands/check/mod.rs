@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{KATTIS_ACCEPTED, KATTIS_REJECTED};
 use crate::{
-    FOUND, TROUBLE,
+    FOUND, TESTLIB_FAILURE, TROUBLE,
     args::{self, CheckProtocol},
     inputs::Source,
     messages::{self, command_line, count},
@@ -22,7 +22,6 @@ use crate::{
 };
 
 const TESTLIB_PRESENTATION_ERROR: u8 = 2;
-const TESTLIB_FAILURE: u8 = 3;
 
 struct Files {
     input: Source,
@@ -66,7 +65,6 @@ impl Files {
 
 pub fn run(args: &args::Check) -> Result<u8> {
     match check(args) {
-        // To testlib, our usual 2 would blame the contestant.
         Err(error) if args.protocol == Some(CheckProtocol::Testlib) => {
             messages::error(&error);
             Ok(TESTLIB_FAILURE)
@@ -80,11 +78,18 @@ fn check(args: &args::Check) -> Result<u8> {
     let progress = Progress::bytes(files.input.len);
     let input =
         files.input.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
-    let outputs =
-        files.sources().skip(1).map(|source| Ok((source.to_string(), source.open(true)?)));
+    // To a judge a contestant's bytes are what they are, even if they look like an archive.
+    let output = if args.protocol.is_some() {
+        files.output.open_raw()?
+    } else {
+        files.output.open_text()?
+    };
+    let mut outputs = vec![(files.output.to_string(), output)];
+    if let Some(answer) = &files.answer {
+        outputs.push((answer.to_string(), answer.open_text()?));
+    }
     let batch = Batch::new(args.reading.options());
-    let (summary, findings) =
-        compare(&batch, &files.input, input, outputs.collect::<Result<_>>()?)?;
+    let (summary, findings) = compare(&batch, &files.input, input, outputs)?;
     drop(progress);
     messages::remark_on(&files.input, &summary);
 
@@ -105,6 +110,7 @@ fn check(args: &args::Check) -> Result<u8> {
     if args.json {
         let answer = findings.get(1).map(to_json);
         output::report_json(
+            of_output.first.is_empty() && of_answer.is_none(),
             json!({ "cases": summary.cases, "output": to_json(of_output), "answer": answer }),
         )?;
     } else if args.protocol.is_some() {
@@ -168,6 +174,7 @@ fn to_json(findings: &Findings) -> Value {
         json!({
             "case": place.map(|(case, _)| case),
             "line": place.map(|(_, line)| line),
+            "kind": fault.kind.name(),
             "expected": fault.expected,
             "actual": fault.actual,
         })

@@ -48,7 +48,7 @@ pub fn run(args: &args::Validate) -> Result<u8> {
     if args.json {
         let files: Vec<Value> =
             reports.iter().map(|(source, problems)| problems.to_json(source)).collect();
-        output::report_json(json!({ "valid": is_valid && !has_trouble, "files": files }))?;
+        output::report_json(is_valid && !has_trouble, json!({ "files": files }))?;
     } else {
         reports.iter().try_for_each(|(source, problems)| problems.print(source, args.fix))?;
     }
@@ -220,8 +220,13 @@ impl Problems {
     }
 
     fn to_json(&self, source: &Source) -> Value {
-        let problem = |it: &ReadError| json!({ "line": it.line, "column": it.column, "case": it.case, "expected": it.expected, "found": it.found });
+        let problem = |it: &ReadError| json!({ "line": it.line, "column": it.column, "case": it.case, "expected": it.expected, "actual": it.found });
         let first: Vec<Value> = self.first.iter().map(problem).collect();
-        json!({ "file": source.path.to_string_lossy(), "problems": self.count, "first_problems": first })
+        json!({
+            "file": source.path.to_string_lossy(),
+            "fixed": self.is_fixed,
+            "problems": self.count,
+            "first_problems": first,
+        })
     }
 }
