@@ -15,20 +15,6 @@ use crate::{
 const PROBES: usize = 100;
 const PROBE_TIME: std::time::Duration = std::time::Duration::from_secs(1);
 
-pub(super) fn diagnose(
-    trial: &Trial,
-    failure: &Failure,
-) -> Result<(Option<Mistake>, Option<Format>), ProgramError> {
-    if trial.solution.is_none() || trial.hunt.reference.is_some() {
-        return Ok((None, None));
-    }
-    let mistake =
-        if failure.verdict == Verdict::WrongAnswer { explain(trial, failure)? } else { None };
-    // A solution for another judge fails on next to nothing.
-    let is_tiny = matches!(&failure.cases[..], [case] if case.cells() <= 25);
-    Ok((mistake, if mistake.is_none() && is_tiny { likely_format(trial)? } else { None }))
-}
-
 fn probes(format: Format, count: usize) -> Vec<TestCase> {
     let generator = Generator::new(format, 0).sized(3..=8, 3..=8);
     (0..count as u64).map(|index| generator.case(index)).collect()
@@ -53,7 +39,10 @@ fn ask(
     Ok(Some(answers))
 }
 
-fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
+pub(super) fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
+    if failure.verdict != Verdict::WrongAnswer {
+        return Ok(None);
+    }
     let format = trial.hunt.format;
     match failure.cases.len() {
         1 => {}
@@ -87,7 +76,7 @@ fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramE
 }
 
 /// A format in which the solution gets most probes right, if it does not in the chosen one.
-fn likely_format(trial: &Trial) -> Result<Option<Format>, ProgramError> {
+pub(super) fn likely_format(trial: &Trial) -> Result<Option<Format>, ProgramError> {
     const COUNT: usize = 8;
     let score = |format| -> Result<usize, ProgramError> {
         let cases = probes(format, COUNT);

@@ -136,7 +136,7 @@ impl Hunt {
             // Suspects are examined with nothing else running, so a busy machine fails nobody.
             if let Some(failure) = suspect.take() {
                 if let Some(failure) = shrink::minimise(&trial, failure)? {
-                    report.bug = Some(self.describe(&trial, failure)?);
+                    report.bug = Some(self.describe(&trial, failure, &report)?);
                     return Ok(report);
                 }
                 report.excused_runs += 1;
@@ -162,7 +162,12 @@ impl Hunt {
         }
     }
 
-    fn describe(&self, trial: &Trial, failure: Failure) -> Result<Bug, ProgramError> {
+    fn describe(
+        &self,
+        trial: &Trial,
+        failure: Failure,
+        report: &Report,
+    ) -> Result<Bug, ProgramError> {
         // The literal simulator has the last word wherever it is quick enough.
         for grid in
             failure.cases.iter().filter(|case| case.cells() <= 2500).map(|it| it.grid.view())
@@ -175,8 +180,14 @@ impl Hunt {
         }
         let is_repeatable =
             failure.is_confirmed || trial.judge(&failure.cases, self.limits)?.0.is_some();
-        let (mistake, likely_format) =
-            if is_repeatable { diagnose::diagnose(trial, &failure)? } else { (None, None) };
+        let (mut mistake, mut likely_format) = (None, None);
+        if is_repeatable && trial.solution.is_some() && self.reference.is_none() {
+            mistake = diagnose::explain(trial, &failure)?;
+            // A solution for another judge fails at once.
+            if mistake.is_none() && report.passed.is_empty() {
+                likely_format = diagnose::likely_format(trial)?;
+            }
+        }
         let Failure { verdict, cases, expected, actual, error_tail, .. } = failure;
         let answers = trial.answer_file(&cases)?;
         Ok(Bug {

@@ -18,6 +18,7 @@ const RAMP: [(u64, usize); 4] = [(30, 3), (130, 4), (400, 5), (1000, 7)];
 /// Small rounds before the first case at the limits, and between large cases after that.
 const OPENING_ROUNDS: u64 = 10;
 const CYCLE: u64 = 4;
+const FIRST_PACK: u64 = 30;
 const MAX_PACK: u64 = 20_000;
 
 pub(super) enum Round {
@@ -45,7 +46,10 @@ impl Schedule {
             mix: Generator::new(hunt.format, hunt.seed),
             pack_time: (3 * start_up + Duration::from_millis(40))
                 .min((start_up + hunt.limits.time) / 2),
-            pack_len: AtomicU64::new(30),
+            // For all we know yet, the start-up time is spent again on every case.
+            pack_len: AtomicU64::new(
+                (hunt.limits.time.div_duration_f64(2 * start_up) as u64).clamp(1, FIRST_PACK),
+            ),
             rounds: AtomicU64::new(0),
             small_cases: AtomicU64::new(0),
             large_cases: AtomicU64::new(0),

@@ -69,7 +69,8 @@ static void misbehave(int time) {
     static int last_time;
     while (HAS("hang-after-another") && time == 3 && last_time == 2) pause();
     last_time = time;
-    if (HAS("slow-per-case")) usleep(100000);
+    static int calls;
+    if (HAS("slow-per-case") && calls++) usleep(100000);
     while (HAS("flood") && time == 3) puts("thinking");
     for (char *volatile block; HAS("hoard") && time == 3;) memset(block = malloc(1 << 20), 1, 1 << 20);
     if (HAS("chatter") && time == 3) puts("debug");
