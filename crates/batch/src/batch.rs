@@ -7,7 +7,7 @@ use firemaze_core::{Engine, Format, ReadError, Reader, SimdLevel, Solver};
 
 use crate::{
     Input, Job, Part, Pool,
-    chunk::{self, Gap, Tally},
+    chunk::{self, Gap, Lead, Tally},
     input::{self, Source},
     mapped,
     pool::JOIN,
@@ -65,7 +65,9 @@ pub struct Summary {
     pub declared_cases: Option<u64>,
     /// The cases handled, bad ones included.
     pub cases: u64,
-    /// The cases beyond the declared number, which are not handled.
+    /// The line at which the file goes on after its declared cases, if it does.
+    pub extra_line: Option<u64>,
+    /// The readable cases from there on, which are not handled.
     pub extra_cases: u64,
     /// The bytes of text, after unpacking.
     pub bytes: u64,
@@ -108,8 +110,8 @@ impl Batch {
         mut consume: impl FnMut(&Part<'_>, J::Output) -> io::Result<ControlFlow<()>>,
     ) -> Result<Summary, Error> {
         let worker = Worker { batch: self, job };
-        let mut ledger =
-            Ledger { worker: &worker, consume: &mut consume, summary: Summary::default() };
+        let (summary, lead) = Default::default();
+        let mut ledger = Ledger { worker: &worker, consume: &mut consume, summary, lead };
         let flow = match input.source {
             Source::Mapped(mapping) => mapped::run(&mapping, &input.progress, &mut ledger),
             Source::Streamed(stored) => {
@@ -153,12 +155,14 @@ pub(crate) struct Ledger<'a, J: Job> {
     pub worker: &'a Worker<'a, J>,
     consume: &'a mut Consume<'a, J::Output>,
     pub summary: Summary,
+    lead: Lead,
 }
 
 impl<J: Job> Ledger<'_, J> {
     /// Reads the top of the file. Returns the offset of the first case.
     pub fn open(&mut self, text: &[u8]) -> Result<usize, ReadError> {
         let reader = Reader::new(text, self.worker.batch.options.format)?;
+        self.lead = Lead::after(&text[..reader.offset()]);
         self.summary = Summary {
             format: reader.format(),
             opening: text[..reader.offset().min(256)].to_vec(),
@@ -176,17 +180,25 @@ impl<J: Job> Ledger<'_, J> {
         first_line: &dyn Fn() -> u64,
         mut tally: Tally<J::Output>,
     ) -> Flow {
+        if tally.cases == 0 {
+            return Flow::Continue(());
+        }
         let Summary { format, declared_cases, cases: before, .. } = self.summary;
         let cases = tally.cases.min(declared_cases.map_or(u64::MAX, |declared| declared - before));
         self.summary.cases += cases;
-        self.summary.extra_cases += tally.cases - cases;
+        let (first_case, lead) = (before + 1, &std::mem::take(&mut self.lead));
+        if declared_cases > Some(self.summary.cases) {
+            self.lead = Lead::after(text);
+        }
+        let part = Part { text, gaps, lead, format, declared_cases, first_case, cases, first_line };
+        if cases < tally.cases {
+            let readable = tally.cases - tally.bad_cases;
+            tally = self.worker.work(part.reader());
+            self.summary.extra_cases += readable - (tally.cases - tally.bad_cases);
+            self.summary.extra_line.get_or_insert_with(|| part.line_at(tally.bytes));
+        }
         if cases == 0 {
             return Flow::Continue(());
-        }
-        let part =
-            Part { text, gaps, format, declared_cases, first_case: before + 1, cases, first_line };
-        if cases < tally.cases {
-            tally = self.worker.work(part.reader());
         }
         let flow = (self.consume)(&part, tally.output);
         match flow {
@@ -202,6 +214,7 @@ impl<J: Job> Ledger<'_, J> {
         let rest = Reader::for_part(b"", 0, format).starting_at(1, cases + 1);
         if let Some(Err(mut error)) = rest.with_declared_cases(declared_cases).next_case() {
             error.line = last_line();
+            self.lead.prepend_to(&mut error);
             self.summary.error_count += 1;
             return self.note_error(error);
         }

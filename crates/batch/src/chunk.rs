@@ -1,6 +1,6 @@
 //! A stretch of a file with whole cases in it, and the work that one thread does on it.
 
-use firemaze_core::{Reader, Solver};
+use firemaze_core::{Format, ReadError, Reader, Solver};
 
 use crate::Job;
 
@@ -9,6 +9,34 @@ use crate::Job;
 pub(crate) struct Gap {
     pub after: u64,
     pub lines: u64,
+}
+
+/// What stands on a line before the place where a reader starts, such as the count before a header.
+#[derive(Default)]
+pub(crate) struct Lead {
+    columns: u64,
+    excerpt: String,
+}
+
+impl Lead {
+    pub fn after(text: &[u8]) -> Self {
+        if matches!(text.last(), Some(b'\n' | b'\r')) {
+            return Self::default();
+        }
+        let mut reader = Reader::for_part(text, 0, Format::default());
+        let mut start = reader.error_at(text.len(), None, "", "");
+        start.excerpt.truncate(start.excerpt_offset);
+        Self { columns: start.column - 1, excerpt: start.excerpt }
+    }
+
+    pub fn prepend_to(&self, error: &mut ReadError) {
+        let shows_line_start = error.excerpt_offset as u64 + 1 >= error.column;
+        if shows_line_start {
+            error.excerpt.insert_str(0, &self.excerpt);
+            error.excerpt_offset += self.excerpt.len();
+        }
+        error.column += self.columns;
+    }
 }
 
 /// What a job made of a chunk.

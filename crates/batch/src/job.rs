@@ -2,7 +2,7 @@
 
 use firemaze_core::{Case, Format, ReadError, Reader, Solver};
 
-use crate::chunk::Gap;
+use crate::chunk::{Gap, Lead};
 
 /// Work on single cases, done on many threads at once by [`Batch::run`](crate::Batch::run).
 pub trait Job: Sync {
@@ -20,6 +20,7 @@ pub trait Job: Sync {
 pub struct Part<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) gaps: &'a [Gap],
+    pub(crate) lead: &'a Lead,
     pub(crate) format: Format,
     pub(crate) declared_cases: Option<u64>,
     pub(crate) first_case: u64,
@@ -65,8 +66,11 @@ impl<'a> Part<'a> {
         self.line_in_file(self.reader().line_at(offset))
     }
 
-    /// Moves an error that came from [`Self::reader`] to its line in the file.
+    /// Moves an error that came from [`Self::reader`] to its place in the file.
     pub fn locate(&self, mut error: ReadError) -> ReadError {
+        if error.line == 1 {
+            self.lead.prepend_to(&mut error);
+        }
         error.line = self.line_in_file(error.line);
         error
     }

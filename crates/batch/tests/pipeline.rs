@@ -12,10 +12,10 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-type Outcome = (String, Vec<(u64, Option<u64>, String)>);
+type Outcome = (String, Vec<([u64; 2], Option<u64>, String)>);
 
 fn outcome(answers: Vec<u8>, errors: &[ReadError]) -> Outcome {
-    let errors = errors.iter().map(|error| (error.line, error.case, error.expected.clone()));
+    let errors = errors.iter().map(|it| ([it.line, it.column], it.case, it.expected.clone()));
     (String::from_utf8(answers).unwrap(), errors.collect())
 }
 
@@ -124,7 +124,7 @@ fn an_endless_bad_stream_is_refused_at_once() {
     for threads in [1, 2] {
         let endless = b"2\n1 1\nJ\n30000 30000\n".chain(io::repeat(b'.'));
         let (answers, errors) = solve(&batch(threads, 0, false), Input::from_reader(endless));
-        assert_eq!((answers.as_str(), errors[0].0), ("1\n", 5));
+        assert_eq!((answers.as_str(), errors[0].0[0]), ("1\n", 5));
     }
 }
 
@@ -186,7 +186,8 @@ fn cases_beyond_the_count_are_counted_and_answers_are_numbered_across_chunks() {
     let solved =
         Batch::new(options).solve(Input::from_reader(text.as_bytes()), &mut answers).unwrap();
     assert_eq!(answers, b"Case 1: 3\nCase 2: IMPOSSIBLE\nCase 3: 1\n");
-    assert_eq!((solved.summary.cases, solved.summary.extra_cases, solved.escapes), (3, 2, 2));
+    assert_eq!((solved.summary.cases, solved.summary.extra_cases, solved.escapes), (3, 1, 2));
+    assert_eq!(solved.summary.extra_line, Some(13));
     assert_eq!(solved.summary.bytes, text.len() as u64);
 }
 

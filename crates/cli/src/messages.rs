@@ -101,10 +101,14 @@ pub fn remark_on(source: &Source, summary: &Summary) {
         let lines = count(summary.prose_lines, "line");
         note(format_args!("{source}: skipped {lines} of text before the first number"));
     }
-    if summary.extra_cases > 0 {
-        let (declared, held) = (count(summary.cases, "case"), summary.cases + summary.extra_cases);
+    if let Some(line) = summary.extra_line {
+        let surplus = match summary.extra_cases {
+            0 => "goes on".to_owned(),
+            extra => format!("holds {}", summary.cases + extra),
+        };
+        let declared = count(summary.cases, "case");
         warning(format_args!(
-            "{source} declares {declared} but holds {held}; the rest are ignored"
+            "{source} declares {declared} but {surplus}; all from line {line} on is ignored"
         ));
     }
     for mistake in &summary.errors {

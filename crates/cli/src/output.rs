@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 
 use crate::{
     inputs::{Source, is_dash},
-    messages::shown,
+    messages::{shown, warning},
     signals::RemoveOnSignal,
 };
 
@@ -34,6 +34,10 @@ impl Output {
     pub fn create(path: Option<&Path>) -> Result<Self> {
         match path {
             Some(path) if !is_dash(path) => {
+                if path.extension().is_some_and(|it| it == "gz" || it == "zst") {
+                    let name = shown(path);
+                    warning(format_args!("{name} will be plain text; pack it through a pipe"));
+                }
                 Self::create_file(path).with_context(|| format!("cannot write {}", shown(path)))
             }
             _ => Ok(Self::Stdout),

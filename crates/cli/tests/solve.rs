@@ -40,11 +40,34 @@ fn a_mistake_is_located_and_the_answers_before_it_are_written() {
 }
 
 #[test]
+fn a_mistake_on_the_line_of_the_count_is_shown_with_that_line() {
+    let error = "error: [..] found `-`\n --> [..]:1:7\n1 | 11624 - Fire!\n  |       ^\n";
+    Shell::new().expect("echo $'11624 - Fire!\\n1\\n1 1\\nJ' | firemaze", 2, error);
+}
+
+#[test]
+fn slips_on_the_command_line_get_a_tip() {
+    let shell = Shell::new();
+    shell.expect("touch a.in; firemaze a.in", 2, "...\n  tip: [..]'firemaze solve'[..]\n...\n");
+    shell.expect("firemaze show a.in --case 0", 2, "error: [..]a whole number from 1 up\n...\n");
+    shell.expect("firemaze gen -o a.gz", 0, "warning: a.gz will be plain text[..]\n");
+    shell.expect(
+        "firemaze check datasets/lightoj/sample.{in,ans}",
+        1,
+        "...\n[..]try --format lightoj\n",
+    );
+}
+
+#[test]
 fn passed_over_text_is_mentioned() {
     let shell = Shell::new();
     shell.write("more.in", "Sample Input\n1\n1 1\nJ\n1 1\nJ\n");
     let remarks = "1\nnote: more.in: skipped 1 line [..]\nwarning: more.in declares 1 case but holds 2; [..]\n";
     shell.expect("firemaze solve more.in", 0, remarks);
+    shell.write("pasted.in", "1\n1 1\nJ\n\nSample Output\n1\n");
+    let remark =
+        "1\nwarning: pasted.in declares 1 case but goes on; all from line 5 on is ignored\n";
+    shell.expect("firemaze solve pasted.in", 0, remark);
     shell.expect("echo 0 | firemaze", 0, "");
     shell.expect("echo $'BZOJ 1\\n1 1\\nJ' | firemaze", 0, "1\nnote: [..]\n");
 }

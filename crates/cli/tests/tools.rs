@@ -122,6 +122,7 @@ fn validate_finds_what_solve_forgives() {
         ("\u{feff}1\n1 1\nJ\n", "1:1: expected `1`, found a byte order mark"),
         ("1\n1 1\nj\n", "3:1: case 1: expected `J`, found `j`"),
         ("1\n1 1\nJ\n1 1\nJ\n", "1:1: expected 1 case, as declared, found 2"),
+        ("1\n1 1\nJ\nthe end\n", "1:1: expected 1 case, as declared, found more text at line 4"),
         ("1\n1 1\n.\n", "2:1: case 1: expected a runner [..]"),
         (
             &format!("1\n1 1001\nJ{}\n", ".".repeat(1000)),
@@ -141,6 +142,8 @@ fn validate_finds_what_solve_forgives() {
         42
     );
     assert_eq!(json(&shell, "firemaze validate --format uva --json t.in")["ok"], false);
+    shell.write("t.in", b"\xFF\xFE0\0\n\0");
+    shell.expect("firemaze validate --format uva t.in", 1, "[..]byte order mark of UTF-16)\n...\n");
 }
 
 #[test]
@@ -219,6 +222,8 @@ fn stress_saves_a_counterexample_that_replays() {
         2,
         "error: [..]longer --duration\n",
     );
+    let script = "RUST_BACKTRACE=1 firemaze stress --json -- sh -c 'echo x$RUST_BACKTRACE >&2'";
+    assert_eq!(json(&shell, script)["bug"]["stderr"], "x\n");
     shell.expect("firemaze stress -- ./gone", 2, "error: cannot run \"./gone\": [..]\n");
 }
 

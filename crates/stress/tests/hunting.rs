@@ -4,7 +4,7 @@
 use std::{fs::File, num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
 
 use firemaze_core::{Cell, Format};
-use firemaze_stress::{Bug, Ending, Hunt, Limits, Program, ProgramError, Verdict};
+use firemaze_stress::{Bug, Ending, Hunt, Limits, Mistake, Program, ProgramError, Verdict};
 
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -53,9 +53,24 @@ fn logic_bugs_are_shrunk_and_named() {
     ] {
         let bug = find(&patient_hunt(Format::Uva), &flawed(flaw));
         assert_eq!(bug.verdict, Verdict::WrongAnswer, "{flaw}");
-        assert_eq!(bug.mistake.map(firemaze_stress::Mistake::name), Some(flaw), "{bug:?}");
+        assert_eq!(bug.mistake.map(Mistake::name), Some(flaw), "{bug:?}");
         assert_eq!(bug.cases.len(), if flaw == "state-left-over" { 2 } else { 1 }, "{flaw}");
         assert!(size(&bug).0 * size(&bug).1 <= 30, "{bug:?}");
+    }
+}
+
+#[test]
+fn a_mistake_is_named_whatever_form_it_takes() {
+    let name = |bug: Bug| bug.mistake.map(Mistake::name);
+    let bug = find(&patient_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
+    assert_eq!(name(bug), Some("sides-swapped"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let program = Program::compile(Path::new("tests/solutions/monsters.c"), folder.path()).unwrap();
+    for seed in 1..=4 {
+        let mut hunt = patient_hunt(Format::Cses);
+        hunt.seed = seed;
+        assert_eq!(name(find(&hunt, &program)), Some("runner-wins-ties"), "seed {seed}");
     }
 }
 

@@ -7,17 +7,22 @@ use std::{
     io::{self, IsTerminal},
     num::{NonZeroU64, NonZeroUsize},
     ops::RangeInclusive,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use bytesize::ByteSize;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    error::{ContextKind, ContextValue},
+};
 use clap_complete::Shell;
 use firemaze_batch::Options;
 use firemaze_core::{Engine, Format, SimdLevel};
 use firemaze_stress::Shape;
-use values::{duration, engine, format, memory, one_of, share, sides, simd_level, thread_count};
+use values::{
+    duration, engine, format, memory, one_of, positive, share, sides, simd_level, thread_count,
+};
 
 /// Solves, generates, checks and stress-tests the fire maze problem (UVa 11624 and its twins)
 ///
@@ -91,8 +96,20 @@ pub fn parse() -> Command {
             let _ = error.print();
             std::process::exit(crate::TESTLIB_FAILURE.into())
         }
-        Err(error) => error.exit(),
+        Err(error) => with_tip_for_bare_file(error).exit(),
     }
+}
+
+/// Left alone, clap takes `firemaze a.in` for a mistyped `firemaze man`.
+fn with_tip_for_bare_file(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && Path::new(word).exists()
+    {
+        let tip = "to answer a test, use 'firemaze solve'; to test a solution, 'firemaze stress'";
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 #[derive(Args)]
@@ -256,7 +273,7 @@ pub struct Show {
     /// A file, or `-` for standard input
     pub file: PathBuf,
     /// The case, counted from 1
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = positive::<NonZeroU64>)]
     pub case: NonZeroU64,
     /// Draw the maze as it is at this minute
     #[arg(long, value_name = "T")]
@@ -304,7 +321,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "inputs")]
     pub seed: u64,
     /// Timed runs of each program, after one to warm up
-    #[arg(long, value_name = "N", default_value = "5")]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = positive::<NonZeroUsize>)]
     pub runs: NonZeroUsize,
     /// The wall-clock time after which another program is given up
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]

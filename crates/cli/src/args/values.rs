@@ -1,6 +1,6 @@
 //! Reads the values of options.
 
-use std::{num::NonZeroUsize, ops::RangeInclusive, time::Duration};
+use std::{num::NonZeroUsize, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -34,6 +34,11 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(choices.iter().copied().map(name_of)).try_map(move |name| {
         choices.iter().copied().find(|&choice| name_of(choice) == name).ok_or("unknown name")
     })
+}
+
+/// For the `NonZero` types, whose own message speaks of Rust.
+pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().or(Err("expected a whole number from 1 up"))
 }
 
 pub fn sides(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

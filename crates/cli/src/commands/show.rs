@@ -69,7 +69,7 @@ fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
     let mut summary = summary.map_err(|error| messages::about(source, error))?;
     if found.is_some() {
         // Reading stopped there, so not all of them were counted.
-        summary.extra_cases = 0;
+        summary.extra_line = None;
     }
     messages::remark_on(source, &summary);
     let missing =

@@ -45,7 +45,9 @@ impl Flaw {
 }
 
 fn unreadable_cause(text: &[u8]) -> &'static str {
-    if text.iter().take(8).any(|&byte| byte == 0) {
+    if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        " (the byte order mark of UTF-16)"
+    } else if text.iter().take(8).any(|&byte| byte == 0) {
         " (NUL bytes: a binary file, or UTF-16 without a byte order mark?)"
     } else {
         ""

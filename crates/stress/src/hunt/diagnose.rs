@@ -20,41 +20,89 @@ fn probes(format: Format, count: usize) -> Vec<TestCase> {
     (0..count as u64).map(|index| generator.case(index)).collect()
 }
 
+type WriteInput = fn(&[TestCase], Format) -> Vec<u8>;
+
 /// The solution's answers, or `None` if some are unreadable.
 fn ask(
     trial: &Trial,
     cases: &[TestCase],
     format: Format,
+    write: WriteInput,
 ) -> Result<Option<Vec<Option<u32>>>, ProgramError> {
     let mut answers = Vec::new();
     for run in cases.chunks(format.max_cases().map_or(cases.len(), |most| most as usize)) {
         let is_small = run.iter().all(|case| case.cells() <= 100);
         let limits =
             if is_small && run.len() < 10 { trial.impatient_limits() } else { trial.hunt.limits };
-        let Some(more) = read_answers(&trial.run(run, format, limits)?.output, run, format) else {
-            return Ok(None);
-        };
+        let output = trial.run(&write(run, format), format, limits)?.output;
+        let Some(more) = read_answers(&output, run, format) else { return Ok(None) };
         answers.extend(more);
     }
     Ok(Some(answers))
 }
 
-pub(super) fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
-    if failure.verdict != Verdict::WrongAnswer {
-        return Ok(None);
-    }
+fn are_right(answers: &[Option<u32>], cases: &[TestCase], format: Format) -> bool {
+    answers.iter().zip(cases).all(|(&answer, case)| answers_agree(format, answer, case.answer()))
+}
+
+fn passes_each<'c>(
+    trial: &Trial,
+    runs: impl IntoIterator<Item = &'c [TestCase]>,
+    write: WriteInput,
+) -> Result<bool, ProgramError> {
     let format = trial.hunt.format;
-    match failure.cases.len() {
-        1 => {}
-        // Right alone and wrong after one other case: that is the evidence, whatever the state is.
-        2 => return Ok(Mistake::possible_in(format).find(|it| it.needs_earlier_cases())),
-        _ => return Ok(None),
+    for run in runs {
+        if !ask(trial, run, format, write)?.is_some_and(|it| are_right(&it, run, format)) {
+            return Ok(false);
+        }
     }
-    let affordable = PROBE_TIME.div_duration_f64(trial.start_up) as usize;
-    let mut cases =
-        probes(format, if format.has_case_count() { PROBES } else { affordable.clamp(10, PROBES) });
-    cases.insert(0, failure.cases[0].clone());
-    let Some(answers) = ask(trial, &cases, format)? else { return Ok(None) };
+    Ok(true)
+}
+
+/// Only headers have a space in them.
+fn input_with_sides_swapped(cases: &[TestCase], format: Format) -> Vec<u8> {
+    let swap = |line: &[u8]| {
+        let mut words: Vec<_> = line.split(|&byte| byte == b' ').collect();
+        if let [first, second, ..] = &mut words[..] {
+            std::mem::swap(first, second);
+        }
+        words.join(&b' ')
+    };
+    let input = TestCase::input_file(cases, format);
+    input.split(|&byte| byte == b'\n').map(swap).collect::<Vec<_>>().join(&b'\n')
+}
+
+pub(super) fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake>, ProgramError> {
+    use Verdict::{MalformedOutput, RunTimeError, WrongAnswer};
+    let format = trial.hunt.format;
+    let catalogued = |slip| Mistake::possible_in(format).find(|it| it.slip == slip);
+    let affordable = (PROBE_TIME.div_duration_f64(trial.start_up) as usize).clamp(10, PROBES);
+    let probes = probes(format, if format.has_case_count() { PROBES } else { affordable });
+
+    // What swapped sides do depends on how rows are read, so try the cure in place of imitating.
+    // Probes go first: they are small, and any other solution fails them at once.
+    if matches!(failure.verdict, WrongAnswer | MalformedOutput | RunTimeError)
+        && passes_each(trial, [&probes[..], &failure.cases], input_with_sides_swapped)?
+    {
+        return Ok(catalogued(Slip::SidesSwapped));
+    }
+    match (failure.verdict, &failure.cases[..]) {
+        (WrongAnswer, [case]) => imitate(trial, &[vec![case.clone()], probes].concat()),
+        // Always right alone, and wrong after one other case: whatever the state is, it is there.
+        (WrongAnswer, [_, _]) => {
+            let alone = probes[..affordable].chunks(1);
+            let is_right_alone = passes_each(trial, alone, TestCase::input_file)?;
+            Ok(catalogued(Slip::StateLeftOver).filter(|_| is_right_alone))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The mistake that answers as the solution does. The first case is the counter-example.
+fn imitate(trial: &Trial, cases: &[TestCase]) -> Result<Option<Mistake>, ProgramError> {
+    let format = trial.hunt.format;
+    let answers = ask(trial, cases, format, TestCase::input_file)?;
+    let Some(answers) = answers.filter(|it| !are_right(it, cases, format)) else { return Ok(None) };
     let times: Vec<_> = cases.iter().map(|case| reference::escape_time(case.grid.view())).collect();
     let is_same = |a, b| answers_agree(format, a, b);
     let predicts_all = |mut imitator: Imitator| {
@@ -68,9 +116,6 @@ pub(super) fn explain(trial: &Trial, failure: &Failure) -> Result<Option<Mistake
         Slip::InfinityIs(infinity) => times[0].is_some_and(|time| time < infinity + infinity / 2),
         _ => !mistake.needs_earlier_cases(),
     };
-    if is_same(answers[0], cases[0].answer()) {
-        return Ok(None);
-    }
     let mut candidates = Mistake::possible_in(format).filter(is_plausible);
     Ok(candidates.find(|&mistake| Imitator::variations(mistake).any(predicts_all)))
 }
@@ -80,7 +125,7 @@ pub(super) fn likely_format(trial: &Trial) -> Result<Option<Format>, ProgramErro
     const COUNT: usize = 8;
     let score = |format| -> Result<usize, ProgramError> {
         let cases = probes(format, COUNT);
-        let answers = ask(trial, &cases, format)?;
+        let answers = ask(trial, &cases, format, TestCase::input_file)?;
         let right =
             answers.iter().flatten().zip(&cases).filter(|(answer, case)| **answer == case.answer());
         // Well-formed answers with the right words for a failure already say much.

@@ -47,15 +47,8 @@ impl<'a> Trial<'a> {
         Limits { time, ..self.hunt.limits }
     }
 
-    pub fn run(
-        &self,
-        cases: &[TestCase],
-        format: Format,
-        limits: Limits,
-    ) -> Result<Run, ProgramError> {
-        let input = TestCase::input_file(cases, format);
-        self.solution
-            .map_or_else(|| Ok(engines::run(&input, format)), |it| it.run_on(&input, limits))
+    pub fn run(&self, input: &[u8], format: Format, limits: Limits) -> Result<Run, ProgramError> {
+        self.solution.map_or_else(|| Ok(engines::run(input, format)), |it| it.run_on(input, limits))
     }
 
     pub fn judge(
@@ -64,7 +57,8 @@ impl<'a> Trial<'a> {
         limits: Limits,
     ) -> Result<(Option<Failure>, Duration), ProgramError> {
         let answers = self.right_answers(cases)?;
-        let run = self.run(cases, self.hunt.format, limits)?;
+        let input = TestCase::input_file(cases, self.hunt.format);
+        let run = self.run(&input, self.hunt.format, limits)?;
         let mut judge = Judge::new(run.output.as_slice(), self.hunt.format);
         let last_answer = judge.describe(answers.last().copied().flatten());
         let (verdict, culprit, expected, actual) = match run.ending {

@@ -31,19 +31,27 @@ pub(super) fn compile(source: &Path, folder: &Path) -> Result<Program, ProgramEr
 /// Judges want `public class Main` whatever the file is called, and `javac` wants them to agree.
 fn java(source: &Path, folder: &Path) -> Result<Program, ProgramError> {
     let bytes = fs::read(source)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let before_main = text.split("void main").next().unwrap_or_default();
-    let declared = |line: &str| {
-        let line = line.strip_prefix("public ").unwrap_or(line);
-        let name = line.strip_prefix("final ").unwrap_or(line).strip_prefix("class ")?;
-        name.split(|c: char| !c.is_alphanumeric() && c != '_').next().map(str::to_owned)
-    };
-    let class = before_main.lines().rev().find_map(declared).unwrap_or_else(|| "Main".to_owned());
+    let (package, class) = main_class(&String::from_utf8_lossy(&bytes));
     let copy = folder.join(&class).with_extension("java");
     fs::write(&copy, &bytes)?;
-    build(&Program::new("javac", [copy]))?;
+    build(&Program::new("javac", ["-d".as_ref(), folder, &copy]))?;
+    let class = package.map(|name| name + ".").unwrap_or_default() + &class;
     let arguments = ["-Xss64m", "-XX:+UseSerialGC", "-cp"].map(OsStr::new);
     Ok(Program::new("java", arguments.into_iter().chain([folder.as_os_str(), class.as_ref()])))
+}
+
+/// The package, if any, and the top-level class that holds `main`.
+fn main_class(source: &str) -> (Option<String>, String) {
+    let before_main = source.split("void main").next().unwrap_or_default();
+    let declared = |keyword: &str| {
+        before_main.lines().rev().find_map(|line| {
+            let line = line.strip_prefix("public ").unwrap_or(line);
+            let name = line.strip_prefix("final ").unwrap_or(line).strip_prefix(keyword)?;
+            let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+            name.trim_start().split(|c| !is_in_name(c)).next().map(str::to_owned)
+        })
+    };
+    (declared("package "), declared("class ").unwrap_or_else(|| "Main".to_owned()))
 }
 
 fn build(compiler: &Program) -> Result<(), ProgramError> {
@@ -58,4 +66,14 @@ fn build(compiler: &Program) -> Result<(), ProgramError> {
     Err(ProgramError::DoesNotCompile(
         words.lines().take(30).map(line).collect::<Vec<_>>().join("\n"),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_main_class_is_found_past_helpers_and_with_its_package() {
+        let source = "package boj.gold;\nclass Cell {}\npublic class Fire{\n  static class Pair {}\n  void main";
+        assert_eq!(super::main_class(source), (Some("boj.gold".to_owned()), "Fire".to_owned()));
+        assert_eq!(super::main_class("  class Main { void main"), (None, "Main".to_owned()));
+    }
 }

@@ -117,7 +117,8 @@ impl Program {
     /// If it cannot be started, which is always so on systems other than Unix.
     pub fn run(&self, input: File, limits: Limits) -> Result<Run, ProgramError> {
         let mut command = self.command();
-        command.stdin(input);
+        // A backtrace would push a panic's message out of the end of standard error.
+        command.stdin(input).env_remove("RUST_BACKTRACE");
         #[cfg(unix)]
         return supervise::run(command, limits);
         #[cfg(not(unix))]

@@ -80,8 +80,10 @@ int main(int argc, char **argv) {
     int cases;
     if (argc > 1) flaw = argv[1];
     if (scanf("%d", &cases) != 1) return 1;
-    while (cases-- && scanf("%d %d", HAS("sides-swapped") ? &cols : &rows, HAS("sides-swapped") ? &rows : &cols) == 2) {
-        EACH_CELL while ((grid[r][c] = getchar_unlocked()) == '\n') {}
+    int by_word = HAS("sides-swapped-by-word"), swapped = by_word || HAS("sides-swapped");
+    while (cases-- && scanf("%d %d", swapped ? &cols : &rows, swapped ? &rows : &cols) == 2) {
+        for (int r = 0; by_word && r < rows && scanf("%s", grid[r]); r++) {}
+        if (!by_word) EACH_CELL while ((grid[r][c] = getchar_unlocked()) == '\n') {}
         time_fire();
         int time = escape_time();
         misbehave(time);

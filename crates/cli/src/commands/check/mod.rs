@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 pub use compare::compare;
 use compare::{Finding, Findings};
 use firemaze_batch::{Batch, Summary};
+use firemaze_core::Format;
 use firemaze_stress::FaultKind;
 use serde_json::{Value, json};
 
@@ -157,7 +158,10 @@ fn describe(
         }
         wrong => format!("wrong: {wrong} of {cases}"),
     });
-    if let Some((case, _)) = findings.first.first().and_then(|finding| finding.place) {
+    let is_labelled = |first: &Finding| first.fault.actual.starts_with("Case 1:");
+    if !summary.format.numbers_answers() && findings.first.first().is_some_and(is_labelled) {
+        lines.push(format!("the answers are numbered: try --format {}", Format::LightOj));
+    } else if let Some((case, _)) = findings.first.first().and_then(|finding| finding.place) {
         let format =
             args.reading.format.map(|format| format!(" --format {format}")).unwrap_or_default();
         // A leading dash would make the name an option.

@@ -155,8 +155,8 @@ fn validate(
         Err(error) => return Err(messages::about(source, error)),
     };
     // A copy that lacks a bad or undeclared case would lose it.
-    if let Some(mut fixed) = fixed.filter(|_| summary.error_count == 0 && summary.extra_cases == 0)
-    {
+    let is_whole = summary.error_count == 0 && summary.extra_line.is_none();
+    if let Some(mut fixed) = fixed.filter(|_| is_whole) {
         if summary.cases == 0 {
             fixed.write_all(&exact_opening(summary.format, summary.declared_cases))?;
         }
@@ -184,8 +184,11 @@ fn opening_problems(summary: &Summary, fixes: bool) -> Vec<ReadError> {
     let exact = exact_opening(format, summary.declared_cases);
     let flaws = [
         flaws::in_layout(&summary.opening, &exact).filter(|_| !fixes),
-        (held > cases)
-            .then(|| flaw(format!("{}, as declared", count(cases, "case")), held.to_string())),
+        summary.extra_line.map(|line| {
+            let found =
+                if held > cases { held.to_string() } else { format!("more text at line {line}") };
+            flaw(format!("{}, as declared", count(cases, "case")), found)
+        }),
         (format.max_cases().filter(|&most| held > most))
             .map(|most| flaw(format!("at most {}", count(most, "case")), held.to_string())),
     ];
