@@ -66,6 +66,7 @@ fn errors_say_where_and_what() {
     let examples = [
         ("", "line 1, column 1: expected a number, found the end of the input"),
         ("#J#\n", "line 1, column 1: expected a number, found `#J#`"),
+        ("#\n1 \0", "line 1, column 1: expected a number, found `#`"),
         ("1x\n1 1\nJ\n", "line 1, column 1: expected a number, found `1x`"),
         (
             "2\n1 1\nJ\n",

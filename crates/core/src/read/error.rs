@@ -44,10 +44,12 @@ impl Flaw {
     }
 }
 
+/// Looks no further than the line, since the next may lie in another part of the file.
 fn unreadable_cause(text: &[u8]) -> &'static str {
-    if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+    let start = &text[..line_end(&text[..text.len().min(8)], 0)];
+    if matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         " (the byte order mark of UTF-16)"
-    } else if text.iter().take(8).any(|&byte| byte == 0) {
+    } else if start.contains(&0) {
         " (NUL bytes: a binary file, or UTF-16 without a byte order mark?)"
     } else {
         ""
