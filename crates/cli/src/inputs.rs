@@ -62,11 +62,6 @@ impl Source {
         Ok(Box::new(text))
     }
 
-    /// Whether it is named as an archive.
-    pub fn is_packed(&self) -> bool {
-        unpacked_name(&self.path) != self.path
-    }
-
     /// The identity of a regular file, under whatever name.
     pub fn handle(&self) -> Option<Handle> {
         if self.is_stdin() {
@@ -93,10 +88,13 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether `path` is named as an archive.
+pub fn is_packed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "gz" || extension == "zst")
+}
+
 fn unpacked_name(path: &Path) -> PathBuf {
-    let is_packed =
-        path.extension().is_some_and(|extension| extension == "gz" || extension == "zst");
-    if is_packed { path.with_extension("") } else { path.to_owned() }
+    if is_packed(path) { path.with_extension("") } else { path.to_owned() }
 }
 
 /// Replaces each folder by the `.in` files under it, in name order.

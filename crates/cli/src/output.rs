@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use tempfile::NamedTempFile;
 
 use crate::{
-    inputs::{Source, is_dash},
+    inputs::{Source, is_dash, is_packed},
     messages::{shown, warning},
     signals::RemoveOnSignal,
 };
@@ -34,7 +34,7 @@ impl Output {
     pub fn create(path: Option<&Path>) -> Result<Self> {
         match path {
             Some(path) if !is_dash(path) => {
-                if path.extension().is_some_and(|it| it == "gz" || it == "zst") {
+                if is_packed(path) {
                     let name = shown(path);
                     warning(format_args!("{name} will be plain text; pack it through a pipe"));
                 }

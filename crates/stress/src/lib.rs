@@ -9,7 +9,9 @@ pub mod reference;
 mod suite;
 mod test_case;
 
-pub use catalogue::{Imitator, Mistake, UNSEEN_IN_ANSWERS};
+#[doc(hidden)]
+pub use catalogue::UNSEEN_IN_ANSWERS;
+pub use catalogue::{Imitator, Mistake};
 pub use generate::{Generator, Shape};
 pub use hunt::{Bug, Hunt, Report, Verdict};
 pub use judge::{Fault, FaultKind, Judge, answers_agree};

@@ -34,7 +34,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
             "{source} is not a regular file, so it cannot be read again and again"
         );
         ensure!(
-            rivals.is_empty() || !source.is_packed(),
+            rivals.is_empty() || !inputs::is_packed(&source.path),
             "unpack {source} first: other programs get the file as it is"
         );
     }

@@ -95,6 +95,7 @@ fn check(args: &args::Check) -> Result<u8> {
     messages::remark_on(&files.input, &summary);
 
     let (of_output, of_answer) = (&findings[0], findings.get(1).filter(|it| !it.first.is_empty()));
+    let is_ok = of_output.first.is_empty() && of_answer.is_none();
     let mut lines = describe(args, &files.input, &summary, of_output);
     if let (Some(of_answer), Some(answer)) = (of_answer, &files.answer) {
         lines.push(format!("the answer file {answer} is itself wrong:"));
@@ -111,7 +112,7 @@ fn check(args: &args::Check) -> Result<u8> {
     if args.json {
         let answer = findings.get(1).map(to_json);
         output::report_json(
-            of_output.first.is_empty() && of_answer.is_none(),
+            is_ok,
             json!({ "cases": summary.cases, "output": to_json(of_output), "answer": answer }),
         )?;
     } else if args.protocol.is_some() {
@@ -127,7 +128,7 @@ fn check(args: &args::Check) -> Result<u8> {
         (Some(CheckProtocol::Kattis), _) if of_answer.is_some() => TROUBLE,
         (Some(CheckProtocol::Kattis), Some(_)) => KATTIS_REJECTED,
         (Some(CheckProtocol::Kattis), None) => KATTIS_ACCEPTED,
-        (_, None) if of_answer.is_none() => 0,
+        _ if is_ok => 0,
         _ => FOUND,
     })
 }

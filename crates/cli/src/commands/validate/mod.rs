@@ -223,7 +223,15 @@ impl Problems {
     }
 
     fn to_json(&self, source: &Source) -> Value {
-        let problem = |it: &ReadError| json!({ "line": it.line, "column": it.column, "case": it.case, "expected": it.expected, "actual": it.found });
+        let problem = |it: &ReadError| {
+            json!({
+                "line": it.line,
+                "column": it.column,
+                "case": it.case,
+                "expected": it.expected,
+                "actual": it.found,
+            })
+        };
         let first: Vec<Value> = self.first.iter().map(problem).collect();
         json!({
             "file": source.path.to_string_lossy(),
