@@ -5,7 +5,6 @@ use std::{ops::ControlFlow, path::Path};
 use anyhow::{Context, Result};
 use firemaze_batch::{Batch, Job};
 use firemaze_core::{Case, Format, Solver};
-use firemaze_stress::TestCase;
 
 use crate::{
     args,
@@ -21,13 +20,14 @@ pub fn run(args: &args::Show) -> Result<u8> {
     if let Some(path) = &args.svg {
         output::refuse_to_overwrite(path, [&source])?;
     }
-    let (format, case) = find_case(args, &source)?;
     if args.raw {
-        return output::write_file(Path::new("-"), &TestCase::input_file(&[case], format))
-            .map(|()| 0);
+        let text = find_case(args, &source, one_case_file)?;
+        return output::write_file(Path::new("-"), &text).map(|()| 0);
     }
+    let (format, grid, deadline) =
+        find_case(args, &source, |case, format| (format, case.grid.to_grid(), case.deadline))?;
     let mut solver = Solver::new();
-    let scene = Scene::new(case.grid.view(), case.deadline, format, args.minute, &mut solver);
+    let scene = Scene::new(grid.view(), deadline, format, args.minute, &mut solver);
     let title = format!("{source}, case {}", args.case);
     match &args.svg {
         Some(path) => output::write_file(path, svg::draw(&scene, &title)?.as_bytes())?,
@@ -40,6 +40,13 @@ pub fn run(args: &args::Show) -> Result<u8> {
     Ok(0)
 }
 
+fn one_case_file(case: &Case, format: Format) -> Vec<u8> {
+    let mut text = Vec::new();
+    format.write_case_count(1, &mut text);
+    format.write_case(case.grid, case.deadline, &mut text);
+    text
+}
+
 /// Reading alone counts the cases.
 struct Skip;
 
@@ -49,7 +56,8 @@ impl Job for Skip {
     fn case(&self, _: &Case<'_>, _: Format, _: &mut Solver, (): &mut ()) {}
 }
 
-fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
+/// What `keep` makes of the wanted case, which lives no longer than its part of the file.
+fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T) -> Result<T> {
     let (wanted, mut found) = (args.case.get(), None);
     let progress = Progress::bytes(source.len);
     let input = source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
@@ -60,7 +68,7 @@ fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
             && let Some(Ok(case)) = reader.next_case()
         {
             if case.number == wanted {
-                found = Some(TestCase::new(case.grid.to_grid(), case.deadline));
+                found = Some(keep(&case, part.format()));
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -74,5 +82,5 @@ fn find_case(args: &args::Show, source: &Source) -> Result<(Format, TestCase)> {
     messages::remark_on(source, &summary);
     let missing =
         || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
-    Ok((summary.format, found.with_context(missing)?))
+    found.with_context(missing)
 }
