@@ -4,8 +4,8 @@ use std::{hint::black_box, io, ops::RangeInclusive};
 
 use criterion::{Criterion, Throughput};
 use firemaze_batch::{Batch, Input, Options};
+use firemaze_cases::{Generator, Shape, TestCase};
 use firemaze_core::{Engine, Format, Reader, Solver};
-use firemaze_stress::{Generator, Shape, TestCase};
 
 /// Kernels are private, so each is reached through the grids that it is chosen for.
 const WORKLOADS: [(&str, Shape, RangeInclusive<usize>, u64); 6] = [

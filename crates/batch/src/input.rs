@@ -19,18 +19,29 @@ pub(crate) enum Source<'a> {
     Streamed(Box<dyn Read + 'a>),
 }
 
+/// How far an [`Input`] is turned into plain text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Decoding {
+    /// Unpacked, and in UTF-8 with no byte order mark.
+    #[default]
+    Text,
+    /// Unpacked only.
+    Unpacked,
+}
+
 /// A judge file: plain, gzip or zstd; ASCII, UTF-8, or UTF-16 with a byte order mark.
 pub struct Input<'a> {
     pub(crate) source: Source<'a>,
     pub(crate) progress: Progress<'a>,
-    pub(crate) keeps_encoding: bool,
+    pub(crate) decoding: Decoding,
 }
 
 impl<'a> Input<'a> {
     /// Maps a plain file into memory, and streams anything else.
     ///
-    /// A mapped file must not change while it is read: if it shrinks, Unix ends the process with
-    /// `SIGBUS`. Give such a file to [`Self::from_reader`].
+    /// A mapped file must not change while it is read. That is undefined behaviour, and if it
+    /// shrinks, Unix ends the process with `SIGBUS`. Give such a file to [`Self::from_reader`].
     ///
     /// # Errors
     /// If the file cannot be opened.
@@ -53,11 +64,10 @@ impl<'a> Input<'a> {
         Self { progress: Box::new(progress), ..self }
     }
 
-    /// Leaves a byte order mark and UTF-16 as they are, for a job that judges the very bytes.
-    #[doc(hidden)]
+    /// Decodes only so far, for a job that judges the very bytes.
     #[must_use]
-    pub fn keeping_encoding(self) -> Self {
-        Self { keeps_encoding: true, ..self }
+    pub fn with_decoding(self, decoding: Decoding) -> Self {
+        Self { decoding, ..self }
     }
 
     /// The unpacked text, for a file that is not read as cases, such as a program's answers.
@@ -69,11 +79,11 @@ impl<'a> Input<'a> {
             Source::Mapped(mapping) => Box::new(Cursor::new(mapping)),
             Source::Streamed(stored) => stored,
         };
-        decode(stored, self.progress, self.keeps_encoding)
+        decode(stored, self.progress, self.decoding)
     }
 
     fn new(source: Source<'a>) -> Self {
-        Self { source, progress: Box::new(|_| ()), keeps_encoding: false }
+        Self { source, progress: Box::new(|_| ()), decoding: Decoding::Text }
     }
 }
 
@@ -101,7 +111,7 @@ fn packing(start: &[u8]) -> Packing {
 pub(crate) fn decode<'a>(
     stored: Box<dyn Read + 'a>,
     progress: Progress<'a>,
-    keeps_encoding: bool,
+    decoding: Decoding,
 ) -> io::Result<Box<dyn Read + 'a>> {
     const MAGIC_LEN: u64 = 5;
     let (mut stored, mut magic) = (Reporting { stored, progress }, Vec::new());
@@ -113,7 +123,7 @@ pub(crate) fn decode<'a>(
         Packing::Gzip | Packing::Zstd => niffler::get_reader(stored).map_err(io::Error::other)?.0,
         _ => return Err(io::Error::other("it is packed with bzip2 or xz, not gzip or zstd")),
     };
-    if !keeps_encoding {
+    if decoding == Decoding::Text {
         let mut decoder = DecodeReaderBytesBuilder::new();
         // Asked for fewer than four bytes at the very end, the decoder drops the rest of a character.
         text = Box::new(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(text)));

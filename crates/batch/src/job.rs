@@ -1,8 +1,8 @@
 //! What to do with each case of a file.
 
-use firemaze_core::{Case, Format, ReadError, Reader, Solver};
+use firemaze_core::{Case, Format, Locator, ReadError, Reader, Solver};
 
-use crate::chunk::{Gap, Lead};
+use crate::places::{Gaps, Lead};
 
 /// Work on single cases, done on many threads at once by [`Batch::run`](crate::Batch::run).
 pub trait Job: Sync {
@@ -19,7 +19,7 @@ pub trait Job: Sync {
 /// Consecutive cases of a file, handed over in file order once a [`Job`] is done with them.
 pub struct Part<'a> {
     pub(crate) text: &'a [u8],
-    pub(crate) gaps: &'a [Gap],
+    pub(crate) gaps: &'a Gaps,
     pub(crate) lead: &'a Lead,
     pub(crate) format: Format,
     pub(crate) declared_cases: Option<u64>,
@@ -54,8 +54,12 @@ impl<'a> Part<'a> {
     /// of the part: see [`Self::line_at`].
     pub fn reader(&self) -> Reader<'a> {
         Reader::for_part(self.text, self.text.len(), self.format)
-            .starting_at(1, self.first_case)
-            .with_declared_cases(Some(self.first_case + self.cases - 1))
+            .with_numbers(self.first_case, Some(self.first_case + self.cases - 1))
+    }
+
+    /// Finds places in this part. Its lines too count from the start of the part.
+    pub fn locator(&self) -> Locator<'a> {
+        Locator::new(self.text)
     }
 
     /// The line in the file of the byte at `offset` in this part.
@@ -63,10 +67,10 @@ impl<'a> Part<'a> {
     /// # Panics
     /// If `offset` is beyond the part.
     pub fn line_at(&self, offset: usize) -> u64 {
-        self.line_in_file(self.reader().line_at(offset))
+        self.line_in_file(self.locator().line_at(offset))
     }
 
-    /// Moves an error that came from [`Self::reader`] to its place in the file.
+    /// Moves an error that came from [`Self::reader`] or [`Self::locator`] to its place in the file.
     pub fn locate(&self, mut error: ReadError) -> ReadError {
         if error.line == 1 {
             self.lead.prepend_to(&mut error);
@@ -76,8 +80,7 @@ impl<'a> Part<'a> {
     }
 
     fn line_in_file(&self, line: u64) -> u64 {
-        let gaps = self.gaps.iter().filter(|gap| gap.after < line);
-        (self.first_line)() + line - 1 + gaps.map(|gap| gap.lines).sum::<u64>()
+        (self.first_line)() + line - 1 + self.gaps.lines_before(line)
     }
 }
 

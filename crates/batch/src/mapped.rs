@@ -14,9 +14,10 @@ use firemaze_core::{Reader, split};
 
 use crate::{
     Job,
-    batch::{Flow, Ledger},
-    chunk::Tally,
+    ledger::{Flow, Ledger},
     mapping::Mapping,
+    places::Gaps,
+    worker::Tally,
 };
 
 const MIN_RANGE: usize = 256 << 10;
@@ -31,12 +32,12 @@ pub(crate) fn run<J: Job>(
         Ok(first) => first,
         Err(error) => return Flow::Break(Some(error.into())),
     };
-    let (format, pool) = (ledger.summary.format, worker.batch.pool());
+    let (format, pool) = (ledger.summary.format, &worker.crew.pool);
     ledger.summary.bytes = text.len() as u64;
     progress(first as u64);
 
     let case_len = split::least_case_len(&text[first..], format).unwrap_or(0);
-    let fixed_len = worker.batch.options.chunk_len.map(NonZeroUsize::get);
+    let fixed_len = worker.crew.options.chunk_len.map(NonZeroUsize::get);
     let work = |range: Range<usize>| {
         let start = if range.start == first {
             Some(first)
@@ -58,7 +59,12 @@ pub(crate) fn run<J: Job>(
             // Not before now: another thread was reading the case that covers this range.
             mapping.release(range);
         }
-        ledger.enter(&text[start..start + tally.bytes], &[], &|| lines.at(start), tally)
+        ledger.enter(
+            &text[start..start + tally.bytes],
+            &Gaps::default(),
+            &|| lines.at(start),
+            tally,
+        )
     })?;
     ledger.close(&|| lines.at(text.len()))
 }

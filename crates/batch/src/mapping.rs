@@ -11,8 +11,8 @@ impl Mapping {
     /// `None` for whatever cannot be mapped: pipes, devices, empty files, odd file systems.
     pub fn new(file: &File) -> Option<Self> {
         file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
-        // SAFETY: sound while no other process changes the file, which `Input::open` asks of its
-        // caller. All access is bounds-checked, so a change can at worst garble answers or signal.
+        // SAFETY: sound only while nobody changes the file, which `Input::open` asks of its caller
+        // and nothing can enforce. A change under a `&[u8]` is undefined behaviour.
         unsafe { Mmap::map(file) }.ok().map(Self)
     }
 

@@ -25,16 +25,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Tasks in flight per thread: enough to work on past one slow task.
 const SLOTS_PER_THREAD: usize = 4;
 
-/// Lets idle threads of the pool help with a giant grid.
-pub(crate) const JOIN: Join = |left, right| {
-    if rayon::current_thread_index().is_some() {
-        rayon::join(left, right);
-    } else {
-        left();
-        right();
-    }
-};
-
 /// Worker threads, started when they are first needed.
 #[derive(Debug)]
 pub struct Pool {
@@ -111,12 +101,24 @@ impl Pool {
         })
     }
 
-    /// `None` when the calling thread should do the work itself.
+    /// Lets idle threads help with a giant grid.
+    pub(crate) fn join(&self) -> Join {
+        const IN_TURN: Join = |left, right| {
+            left();
+            right();
+        };
+        const SHARED: Join = |left, right| match rayon::current_thread_index() {
+            Some(_) => _ = rayon::join(left, right),
+            None => IN_TURN(left, right),
+        };
+        if self.threads == 1 { IN_TURN } else { SHARED }
+    }
+
+    /// `None` when the calling thread should do the work itself, as one of our own must: it cannot
+    /// wait for others that may all be waiting too.
     fn workers(&self) -> Option<&ThreadPool> {
-        if self.threads == 1 || rayon::current_thread_index().is_some() {
-            return None;
-        }
         let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        self.workers.get_or_init(start).as_ref()
+        let workers = (self.threads > 1).then(|| self.workers.get_or_init(start))?.as_ref();
+        workers.filter(|workers| workers.current_thread_index().is_none())
     }
 }

@@ -2,12 +2,14 @@
 
 mod args;
 mod commands;
+mod generated;
 mod inputs;
 mod messages;
 mod output;
 mod picture;
 mod programs;
 mod progress;
+mod remarks;
 mod signals;
 
 use std::process::ExitCode;
@@ -18,6 +20,8 @@ const FOUND: u8 = 1;
 const TROUBLE: u8 = 2;
 /// To testlib, [`TROUBLE`] would blame the contestant.
 const TESTLIB_FAILURE: u8 = 3;
+const KATTIS_ACCEPTED: u8 = 42;
+const KATTIS_REJECTED: u8 = 43;
 
 fn main() -> ExitCode {
     signals::watch();

@@ -9,12 +9,9 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use anyhow::anyhow;
 use console::{Color, style};
-use firemaze_batch::{Error, Summary};
-use firemaze_core::ReadError;
 
-use crate::{inputs::Source, progress};
+use crate::progress;
 
 static HAS_SHOWN_ERROR: AtomicBool = AtomicBool::new(false);
 
@@ -70,52 +67,4 @@ pub fn command_line<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> Stri
 /// `1 case`, `2 cases`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A mistake in a file, drawn as a compiler would.
-pub fn snippet(source: &Source, error: &ReadError) -> String {
-    let ReadError { line, column, expected, found, excerpt, .. } = error;
-    let case = error.case.map(|case| format!("case {case}: ")).unwrap_or_default();
-    let gutter = " ".repeat(line.to_string().len());
-    let indent = " ".repeat(error.excerpt_offset);
-    format!(
-        "{case}expected {expected}, found {found}\n\
-         {gutter}--> {source}:{line}:{column}\n\
-         {line} | {excerpt}\n\
-         {gutter} | {indent}^"
-    )
-}
-
-/// Names the file in a batch error.
-pub fn about(source: &Source, error: Error) -> anyhow::Error {
-    match error {
-        Error::Malformed(error) => anyhow!(snippet(source, &error)),
-        Error::Input(cause) => anyhow!(cause).context(format!("cannot read {source}")),
-        other => other.into(),
-    }
-}
-
-/// Mentions the parts of a file that were passed over.
-pub fn remark_on(source: &Source, summary: &Summary) {
-    if summary.prose_lines > 0 {
-        let lines = count(summary.prose_lines, "line");
-        note(format_args!("{source}: skipped {lines} of text before the first number"));
-    }
-    if let Some(line) = summary.extra_line {
-        let surplus = match summary.extra_cases {
-            0 => "goes on".to_owned(),
-            extra => format!("holds {}", summary.cases + extra),
-        };
-        let declared = count(summary.cases, "case");
-        warning(format_args!(
-            "{source} declares {declared} but {surplus}; all from line {line} on is ignored"
-        ));
-    }
-    for mistake in &summary.errors {
-        error(&anyhow!(snippet(source, mistake)));
-    }
-    let untold = summary.error_count - summary.errors.len() as u64;
-    if untold > 0 {
-        note(format_args!("{source} has {}", count(untold, "more error")));
-    }
 }

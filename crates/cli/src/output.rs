@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
-use serde_json::{Map, Value};
+use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -126,13 +126,22 @@ pub fn report(text: impl Display) -> Result<()> {
 
 /// Prints `fields` after those that every report has. The schema's number changes only if a
 /// field's meaning does.
-pub fn report_json(is_ok: bool, fields: Value) -> Result<()> {
-    let mut object =
-        Map::from_iter([("schema".to_owned(), 1.into()), ("ok".to_owned(), is_ok.into())]);
-    if let Value::Object(fields) = fields {
-        object.extend(fields);
+pub fn report_json(is_ok: bool, fields: impl Serialize) -> Result<()> {
+    report(serde_json::to_string_pretty(&Json::new(is_ok, fields))?)
+}
+
+#[derive(Serialize)]
+pub struct Json<T> {
+    schema: u32,
+    ok: bool,
+    #[serde(flatten)]
+    fields: T,
+}
+
+impl<T> Json<T> {
+    pub fn new(ok: bool, fields: T) -> Self {
+        Self { schema: 1, ok, fields }
     }
-    report(format_args!("{:#}", Value::Object(object)))
 }
 
 /// Whether the reader of our output has left, as `head` does.

@@ -3,7 +3,7 @@
 use std::{cell::Cell, path::Path};
 
 use anyhow::{Context, Result};
-use firemaze_stress::Program;
+use firemaze_judge::Program;
 use tempfile::TempDir;
 
 use crate::{output, signals::RemoveOnSignal};

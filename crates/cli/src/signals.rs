@@ -42,7 +42,7 @@ pub fn watch() {
     let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else { return };
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
-        firemaze_stress::kill_programs();
+        firemaze_judge::kill_programs();
         // Held to the end, so that no other thread starts a new file.
         let leftovers = leftovers();
         for path in leftovers.iter() {

@@ -1,4 +1,7 @@
 //! The judges' formats, one row of a table each.
+//!
+//! A new format takes a variant, its place in [`Format::ALL`] and a row of [`DEFINITIONS`]. A new
+//! kind of header or answer also needs its reading and writing, and `firemaze-judge` its limits.
 
 use std::{fmt, str::FromStr};
 

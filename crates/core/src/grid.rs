@@ -1,67 +1,15 @@
 //! The maze. A grid *is* its text: reading a clean file copies nothing.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{fmt, ops::Range};
 
 use crate::{
-    Format, ReadError,
+    Cell, Format, Position, Step,
     bits::{BLOCK, ones},
     format::{FLOOR, Symbols, WALL},
 };
 
 /// The most cells in one grid. It keeps every index and every time within a `u32`.
 pub const MAX_CELLS: usize = 1 << 30;
-
-/// What a cell holds at minute 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cell {
-    /// Open to runner and fire.
-    Floor,
-    /// Closed to both.
-    Wall,
-    /// Already burning.
-    Fire,
-    /// Floor, with the runner on it.
-    Runner,
-}
-
-/// A place in a grid, counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Position {
-    /// Grows downwards.
-    pub row: usize,
-    /// Grows to the right.
-    pub col: usize,
-}
-
-impl Position {
-    /// The place at `row` and `col`.
-    pub const fn new(row: usize, col: usize) -> Self {
-        Self { row, col }
-    }
-}
-
-/// One minute's move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
-    /// `U`
-    Up,
-    /// `D`
-    Down,
-    /// `L`
-    Left,
-    /// `R`
-    Right,
-}
-
-impl Step {
-    /// The four moves.
-    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    /// The letter that CSES uses for this move.
-    pub fn letter(self) -> char {
-        ['U', 'D', 'L', 'R'][self as usize]
-    }
-}
 
 /// A grid that borrows its text, from a file or from a [`Grid`].
 #[derive(Clone, Copy)]
@@ -113,6 +61,12 @@ impl<'t> GridView<'t> {
             symbol if symbol == self.symbols.fire => Cell::Fire,
             _ => Cell::Runner,
         }
+    }
+
+    /// Every place, in reading order.
+    pub fn places(&self) -> impl Iterator<Item = Position> + use<> {
+        let cols = self.cols;
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Position::new(row, col)))
     }
 
     /// Where the fires start, in reading order.
@@ -289,15 +243,6 @@ impl Grid {
 impl<'g> From<&'g Grid> for GridView<'g> {
     fn from(grid: &'g Grid) -> Self {
         grid.view()
-    }
-}
-
-/// Reads rows of `#`, `.`, `J` and `F`, with no header.
-impl FromStr for Grid {
-    type Err = ReadError;
-
-    fn from_str(rows: &str) -> Result<Self, ReadError> {
-        crate::read::bare_grid(rows.as_bytes())
     }
 }
 

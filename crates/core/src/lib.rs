@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod bits;
+mod cell;
 mod format;
 mod grid;
 mod join;
@@ -10,12 +11,11 @@ mod search;
 mod simd;
 mod write;
 
+pub use cell::{Cell, Position, Step};
 pub use format::{Format, UnknownFormat};
-pub use grid::{Cell, Grid, GridView, MAX_CELLS, Position, Step};
+pub use grid::{Grid, GridView, MAX_CELLS};
 pub use join::Join;
-#[doc(hidden)]
-pub use read::split;
-pub use read::{Case, ReadError, Reader};
+pub use read::{Case, Locator, ReadError, Reader, split};
 pub use search::{Engine, FireTimes, Solver};
 pub use simd::SimdLevel;
 pub use write::Answer;

@@ -167,8 +167,11 @@ fn any_cut_gives_the_same_cases_and_errors() {
         let start = split::first_boundary(text, cut..text.len()).unwrap_or(text.len());
         assert_eq!(head.offset(), start);
         let tail = Reader::for_part(&text[start..], text.len(), Format::Waterloo);
-        let line = 1 + split::count_lines(&text[..start]);
-        outcomes.extend(drain(&mut tail.starting_at(line, outcomes.len() as u64 + 1)));
+        let mut rest = drain(&mut tail.with_numbers(outcomes.len() as u64 + 1, None));
+        for error in rest.iter_mut().filter_map(|outcome| outcome.as_mut().err()) {
+            error.line += split::count_lines(&text[..start]);
+        }
+        outcomes.extend(rest);
         assert_eq!(outcomes, whole, "cut at {cut}");
     }
 }

@@ -4,8 +4,9 @@
 
 use std::io::BufReader;
 
+use firemaze_cases::{Generator, TestCase};
 use firemaze_core::Format;
-use firemaze_stress::{Generator, Judge, TestCase};
+use firemaze_judge::Judge;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, index, buffer_len, output @ ..] = data else { return };
@@ -15,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let case = generator.case((*index).into());
     let verdict = |buffer_len: usize| {
         let mut judge = Judge::new(BufReader::with_capacity(buffer_len, output), format);
-        let fault = judge.next(case.answer(), Some(case.grid.view())).unwrap();
+        let fault = judge.next(case.answer(), case.grid.view()).unwrap();
         fault.or_else(|| judge.finish().unwrap())
     };
     let fault = verdict(1 << 16);

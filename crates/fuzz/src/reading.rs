@@ -5,8 +5,8 @@
 use std::{fs, num::NonZeroUsize};
 
 use firemaze_batch::{Batch, Input, Options};
+use firemaze_cases::reference;
 use firemaze_core::{Grid, Reader, Solver};
-use firemaze_stress::reference;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [chunk_len, text @ ..] = data else { return };

@@ -1,32 +1,29 @@
 //! Every flaw that `validate` finds has a place and a printable message, and what `--fix` writes
-//! has none and is the same case.
+//! has none. A file is valid only if fixing it changes nothing.
 #![no_main]
 
-#[path = "../../cli/src/commands/validate/flaws.rs"]
-mod flaws;
+use std::num::NonZeroUsize;
 
-use firemaze_core::{Format, Reader};
+use firemaze_batch::{Input, Options};
+use firemaze_core::Format;
+use firemaze_judge::Validator;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [choice, text @ ..] = data else { return };
-    let format = Format::ALL[usize::from(*choice) % Format::ALL.len()];
-    let Ok(mut reader) = Reader::new(text, Some(format)) else { return };
-    let mut locator = Reader::for_part(text, 0, format);
-    while let Some(case) = reader.next_case() {
-        let Ok(case) = case else { continue };
-        let mut exact = Vec::new();
-        format.write_case(case.grid, case.deadline, &mut exact);
-        for flaw in
-            flaws::in_layout(case.source, &exact).into_iter().chain(flaws::in_limits(&case, format))
-        {
-            let error =
-                locator.error_at(case.offset + flaw.offset, None, &flaw.expected, &flaw.found);
-            assert!(error.to_string().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
-            assert_ne!(error.expected, error.found);
-        }
-        let mut fixed = Reader::for_part(&exact, exact.len(), format);
-        let fixed = fixed.next_case().unwrap().unwrap();
-        assert_eq!((fixed.grid.to_grid(), fixed.deadline), (case.grid.to_grid(), case.deadline));
-        assert!(flaws::in_layout(fixed.source, &exact).is_none());
+    let mut options = Options::default();
+    options.format = Some(Format::ALL[usize::from(*choice) % Format::ALL.len()]);
+    options.threads = NonZeroUsize::new(1);
+    let validator = Validator::new(options);
+    let Ok(found) = validator.validate(Input::from_reader(text)) else { return };
+    for problem in &found.first {
+        assert!(problem.to_string().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+        assert_ne!(problem.expected, problem.found);
+    }
+
+    let mut fixed = Vec::new();
+    let left = validator.fix(Input::from_reader(text), &mut fixed).unwrap();
+    if left.is_whole && left.problems == 0 {
+        assert_eq!(validator.validate(Input::from_reader(&fixed[..])).unwrap().first, []);
+        assert!(found.problems > 0 || fixed == text || !text.is_ascii());
     }
 });

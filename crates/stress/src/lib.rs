@@ -1,20 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-mod catalogue;
-mod generate;
+mod diagnose;
+mod engines;
 mod hunt;
+mod isolate;
 mod judge;
-mod program;
-pub mod reference;
-mod suite;
-mod test_case;
+mod schedule;
+mod shrink;
+mod trial;
 
-#[doc(hidden)]
-pub use catalogue::UNSEEN_IN_ANSWERS;
-pub use catalogue::{Imitator, Mistake};
-pub use generate::{Generator, Shape};
+pub use firemaze_cases::{
+    Generator, Imitator, Mistake, Shape, TestCase, TestFile, answers_agree, reference, suite,
+};
+pub use firemaze_judge::{
+    Ending, Fault, FaultKind, Limits, Program, ProgramError, Run, kill_programs,
+};
 pub use hunt::{Bug, Hunt, Report, Verdict};
-pub use judge::{Fault, FaultKind, Judge, answers_agree};
-pub use program::{Ending, Limits, Program, ProgramError, Run, kill_programs};
-pub use suite::{TestFile, suite};
-pub use test_case::TestCase;
+pub use judge::Judge;

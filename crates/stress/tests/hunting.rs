@@ -1,10 +1,10 @@
 //! Real programs with known flaws, and the verdict that each must get. Needs a C compiler.
 #![cfg(unix)]
 
-use std::{fs::File, num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
+use std::{num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
 
-use firemaze_core::{Cell, Format};
-use firemaze_stress::{Bug, Ending, Hunt, Limits, Mistake, Program, ProgramError, Verdict};
+use firemaze_core::{Cell, Format, Grid};
+use firemaze_stress::{Bug, Hunt, Judge, Mistake, Program, Verdict};
 
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -154,30 +154,12 @@ fn a_solution_for_another_judge_is_recognised() {
     );
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn a_child_that_forks_and_never_reads_leaves_nothing_behind() {
-    let script = Program::new("sh", ["-c", "sleep 600 & echo $!"]);
-    let mut limits = Limits::default();
-    limits.time = Duration::from_secs(60);
-    let run = script.run(File::open("/dev/zero").unwrap(), limits).unwrap();
-    assert_eq!(run.ending, Ending::Finished);
-    let orphan = String::from_utf8(run.output).unwrap();
-    let is_asleep = || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", orphan.trim()));
-        status.is_ok_and(|status| status.contains("sleeping"))
-    };
-    assert!(!is_asleep());
-}
-
-#[test]
-fn a_compile_error_quotes_the_compiler() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("broken.c");
-    std::fs::write(&source, "int main() { return oops; }").unwrap();
-    let error = Program::compile(&source, folder.path()).unwrap_err();
-    assert!(
-        matches!(&error, ProgramError::DoesNotCompile(words) if words.contains("oops")),
-        "{error}"
-    );
+fn a_route_with_no_grid_is_the_callers_error_and_not_the_solutions() {
+    let grid: Grid = "###\n#J.\n###".parse().unwrap();
+    let judge =
+        |output: &str, grid| Judge::new(output.as_bytes(), Format::Cses).next(Some(2), grid);
+    assert_eq!(judge("YES 1 R", Some(grid.view())).unwrap(), None);
+    assert_eq!(judge("YES 1 R", None).unwrap_err().kind(), std::io::ErrorKind::InvalidInput);
+    assert_eq!(judge("NO", None).unwrap().unwrap().actual, "NO");
 }

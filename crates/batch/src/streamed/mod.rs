@@ -1,22 +1,24 @@
 //! Shares out a stream: the calling thread reads and cuts it, and workers do the rest.
 
+mod block;
 mod cutter;
 
 use std::{io::Read, num::NonZeroUsize};
 
-use cutter::{Block, Cutter};
-use firemaze_core::{Reader, split};
+use block::Block;
+use cutter::Cutter;
+use firemaze_core::Reader;
 
 use crate::{
     Error, Job,
-    batch::{Flow, Ledger},
+    ledger::{Flow, Ledger},
 };
 
 const BLOCK_LEN: usize = 1 << 20;
 
 pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     let worker = ledger.worker;
-    let options = &worker.batch.options;
+    let options = &worker.crew.options;
     let (recycle, spare_buffers) = crossbeam_channel::unbounded();
     let block_len = options.chunk_len.map_or(BLOCK_LEN, NonZeroUsize::get);
     let mut cutter = Cutter::new(stream, block_len, options.format, spare_buffers);
@@ -27,12 +29,12 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     let opening_len = match ledger.open(&first.text) {
         Ok(len) => len,
         Err(mut error) => {
-            error.line += first.lines_dropped_before(error.line);
+            error.line += first.gaps.lines_before(error.line);
             return Flow::Break(Some(error.into()));
         }
     };
     let format = ledger.summary.format;
-    cutter.set_format(format);
+    cutter.format = Some(format);
     ledger.summary.bytes = opening_len as u64;
     let mut line = 1 + first.remove_opening(opening_len);
 
@@ -42,12 +44,12 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     let work = |block: std::io::Result<Block>| {
         block.map(|block| {
             let tally = worker.work(Reader::for_part(&block.text, block.text.len(), format));
-            let lines = split::count_lines(&block.text) + block.lines_dropped_before(u64::MAX);
+            let lines = block.lines();
             (block, lines, tally)
         })
     };
     let blocks = std::iter::once(Ok(first)).chain(cutter);
-    worker.batch.pool().map_weighted(blocks, weight, work, |result| {
+    worker.crew.pool.map_weighted(blocks, weight, work, |result| {
         let (block, lines, tally) = match result {
             Ok(done) => done,
             Err(error) => return Flow::Break(Some(Error::Input(error))),

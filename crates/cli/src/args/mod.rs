@@ -18,8 +18,8 @@ use clap::{
 };
 use clap_complete::Shell;
 use firemaze_batch::Options;
+use firemaze_cases::Shape;
 use firemaze_core::{Engine, Format, SimdLevel};
-use firemaze_stress::Shape;
 use values::{
     duration, engine, format, memory, one_of, positive, share, sides, simd_level, thread_count,
 };

@@ -1,25 +1,24 @@
 //! `firemaze gen`
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     ops::ControlFlow,
     path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
 use firemaze_batch::Pool;
+use firemaze_cases::{Generator, TestCase};
 use firemaze_core::MAX_CELLS;
-use firemaze_stress::{Generator, TestCase};
 
 use crate::{
-    args, inputs,
+    args,
+    generated::{cases_for, write_cases},
+    inputs,
     messages::{self, count, shown},
     output::{self, Output},
     progress::Progress,
 };
-
-/// The text that a thread makes at a time.
-const TASK_BYTES: u64 = 1 << 19;
 
 pub fn run(args: &args::Gen) -> Result<u8> {
     let pool = Pool::new(args.threads.jobs);
@@ -50,57 +49,8 @@ pub fn run(args: &args::Gen) -> Result<u8> {
     output.finish().map(|()| 0)
 }
 
-fn case_len(generator: &Generator, index: u64) -> u64 {
-    let (rows, cols) = generator.size(index);
-    let deadline = if generator.format.has_deadline() { 4 } else { 0 };
-    (rows * (cols + 1)) as u64 + u64::from(rows.ilog10() + cols.ilog10() + 4 + deadline)
-}
-
-/// The number of cases that first reaches `bytes`. The count opens the file, so it is needed early.
-pub fn cases_for(generator: &Generator, bytes: u64) -> u64 {
-    const EXACT_CASES: u64 = 1 << 22;
-    let (mut cases, mut len) = (0, 0);
-    while len < bytes && cases < EXACT_CASES {
-        len += case_len(generator, cases);
-        cases += 1;
-    }
-    // So many cases give their mean size closely enough for the rest.
-    if len < bytes {
-        (u128::from(bytes) * u128::from(cases) / u128::from(len)) as u64
-    } else {
-        cases
-    }
-}
-
-pub fn write_cases(
-    generator: &Generator,
-    cases: u64,
-    pool: &Pool,
-    output: &mut impl Write,
-    progress: impl Fn(u64),
-) -> io::Result<()> {
-    const SAMPLE: u64 = 1000;
-    let mean_len = (0..SAMPLE).map(|index| case_len(generator, index)).sum::<u64>() / SAMPLE;
-    let per_task = (TASK_BYTES / mean_len).max(1);
-    let mut opening = Vec::new();
-    generator.format.write_case_count(cases, &mut opening);
-    output.write_all(&opening)?;
-    let make = |first: u64| {
-        let (end, mut text) = (cases.min(first.saturating_add(per_task)), Vec::new());
-        for case in (first..end).map(|index| generator.case(index)) {
-            generator.format.write_case(case.grid.view(), case.deadline, &mut text);
-        }
-        (end, text)
-    };
-    let flow = pool.map_in_order((0..cases).step_by(per_task as usize), make, |(done, text)| {
-        progress(done);
-        output.write_all(&text).map_or_else(ControlFlow::Break, ControlFlow::Continue)
-    });
-    flow.break_value().map_or(Ok(()), Err)
-}
-
 fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
-    let write = |file: firemaze_stress::TestFile| {
+    let write = |file: firemaze_cases::TestFile| {
         let path = folder.join(&file.name);
         output::create_folder(path.parent().unwrap_or(folder))?;
         output::write_file(
@@ -113,11 +63,10 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
         )
     };
     let mut files = 0;
-    let flow =
-        pool.map_in_order(firemaze_stress::suite(args.format, args.seed), write, |written| {
-            files += 1;
-            written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        });
+    let flow = pool.map_in_order(firemaze_cases::suite(args.format, args.seed), write, |written| {
+        files += 1;
+        written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    });
     flow.break_value().map_or(Ok(()), Err)?;
     messages::plain(format_args!(
         "wrote {} with answers to {}",

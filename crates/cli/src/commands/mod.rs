@@ -12,9 +12,6 @@ mod validate;
 
 use crate::args::Command;
 
-const KATTIS_ACCEPTED: u8 = 42;
-const KATTIS_REJECTED: u8 = 43;
-
 pub fn run(command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Solve(args) => solve::run(&args),

@@ -9,10 +9,11 @@ use firemaze_core::{Case, Format, Solver};
 use crate::{
     args,
     inputs::Source,
-    messages::{self, count},
+    messages::count,
     output,
     picture::{Scene, svg, terminal},
     progress::Progress,
+    remarks,
 };
 
 pub fn run(args: &args::Show) -> Result<u8> {
@@ -74,12 +75,12 @@ fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T
         }
         Ok(ControlFlow::Continue(()))
     });
-    let mut summary = summary.map_err(|error| messages::about(source, error))?;
+    let mut summary = summary.map_err(|error| remarks::about(source, error))?;
     if found.is_some() {
         // Reading stopped there, so not all of them were counted.
         summary.extra_line = None;
     }
-    messages::remark_on(source, &summary);
+    remarks::mention(source, &summary);
     let missing =
         || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
     found.with_context(missing)

@@ -18,6 +18,7 @@ use crate::{
     messages::{self, count, shown},
     output::{self, Output},
     progress::Progress,
+    remarks,
 };
 
 /// Smaller files are solved side by side, larger ones one at a time by all threads.
@@ -94,14 +95,14 @@ impl Run<'_> {
         let Some(folder) = &self.args.out_dir else {
             return self.batch.solve(input, shared).map_err(|error| match error {
                 Error::Output(_) => Failure::Output(error.into()),
-                _ => Failure::File(messages::about(source, error)),
+                _ => Failure::File(remarks::about(source, error)),
             });
         };
         let to_own_file = |target: &Path| {
             output::create_folder(target.parent().unwrap_or(folder))?;
             let mut output = Output::create(Some(target))?;
             let solved = self.batch.solve(input, &mut output);
-            let solved = solved.map_err(|error| messages::about(source, error))?;
+            let solved = solved.map_err(|error| remarks::about(source, error))?;
             output.finish().map(|()| solved)
         };
         to_own_file(&folder.join(source.answer_name())).map_err(Failure::File)
@@ -143,7 +144,7 @@ impl Totals {
     fn add(&mut self, source: &Source, result: Result<Solved, Failure>) -> Result<()> {
         match result {
             Ok(Solved { summary, escapes, .. }) => {
-                messages::remark_on(source, &summary);
+                remarks::mention(source, &summary);
                 self.cases += summary.cases;
                 self.escapes += escapes;
                 self.bytes += summary.bytes;

@@ -1,12 +1,12 @@
 //! `firemaze stress`
 
-use std::{ffi::OsString, fmt::Write, path::PathBuf, time::Instant};
+use std::{collections::BTreeMap, ffi::OsString, fmt::Write, path::PathBuf, time::Instant};
 
 use anyhow::{Result, ensure};
 use console::style;
 use firemaze_core::Solver;
 use firemaze_stress::{Bug, Hunt, Program, Report, TestCase};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use crate::{
     FOUND, args,
@@ -142,37 +142,72 @@ fn replay_command(args: &args::Stress) -> String {
     format!("firemaze stress {seed}{}", command_line(given)).trim_end().to_owned()
 }
 
-fn to_json(args: &args::Stress, report: &Report, seconds: f64) -> Value {
-    let bug = report.bug.as_ref().map(|bug| {
-        let size = bug.cases.last().map(|case| case.grid.view());
-        json!({
-            "verdict": bug.verdict.name().replace(' ', "-"),
-            "cases": bug.cases.len(),
-            "rows": size.map(|grid| grid.rows()),
-            "cols": size.map(|grid| grid.cols()),
-            "input": String::from_utf8_lossy(&TestCase::input_file(&bug.cases, args.format)),
-            "expected": bug.expected,
-            "actual": bug.actual,
-            "stderr": String::from_utf8_lossy(&bug.error_tail),
-            "repeatable": bug.is_repeatable,
-            "consistent_with": bug.mistake.map(|it| json!({ "name": it.name(), "summary": it.summary(), "advice": it.advice() })),
-            "likely_format": bug.likely_format.map(firemaze_core::Format::name),
-            "replay": replay_command(args),
-        })
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    format: &'static str,
+    seed: u64,
+    seconds: f64,
+    passed: u64,
+    passed_at_limit: u64,
+    excused_runs: u64,
+    passed_by_shape: BTreeMap<&'static str, u64>,
+    bug: Option<BugJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct BugJson<'a> {
+    verdict: String,
+    cases: usize,
+    rows: Option<usize>,
+    cols: Option<usize>,
+    input: String,
+    expected: &'a str,
+    actual: &'a str,
+    stderr: String,
+    repeatable: bool,
+    consistent_with: Option<MistakeJson>,
+    likely_format: Option<&'static str>,
+    replay: String,
+}
+
+#[derive(Serialize)]
+struct MistakeJson {
+    name: &'static str,
+    summary: &'static str,
+    advice: &'static str,
+}
+
+fn to_json<'a>(args: &args::Stress, report: &'a Report, seconds: f64) -> ReportJson<'a> {
+    let bug = report.bug.as_ref().map(|bug| BugJson {
+        verdict: bug.verdict.name().replace(' ', "-"),
+        cases: bug.cases.len(),
+        rows: bug.cases.last().map(|case| case.grid.view().rows()),
+        cols: bug.cases.last().map(|case| case.grid.view().cols()),
+        input: String::from_utf8_lossy(&TestCase::input_file(&bug.cases, args.format)).into(),
+        expected: &bug.expected,
+        actual: &bug.actual,
+        stderr: String::from_utf8_lossy(&bug.error_tail).into(),
+        repeatable: bug.is_repeatable,
+        consistent_with: bug.mistake.map(|it| MistakeJson {
+            name: it.name(),
+            summary: it.summary(),
+            advice: it.advice(),
+        }),
+        likely_format: bug.likely_format.map(firemaze_core::Format::name),
+        replay: replay_command(args),
     });
-    let shapes: Map<_, _> = report
-        .passed
-        .iter()
-        .map(|(shape, &cases)| (shape.name().to_owned(), cases.into()))
-        .collect();
-    json!({
-        "format": args.format.name(),
-        "seed": args.seed,
-        "seconds": seconds,
-        "passed": report.passed.values().sum::<u64>(),
-        "passed_at_limit": report.passed_at_limit,
-        "excused_runs": report.excused_runs,
-        "passed_by_shape": shapes,
-        "bug": bug,
-    })
+    ReportJson {
+        format: args.format.name(),
+        seed: args.seed,
+        seconds,
+        passed: report.passed.values().sum(),
+        passed_at_limit: report.passed_at_limit,
+        excused_runs: report.excused_runs,
+        passed_by_shape: report
+            .passed
+            .iter()
+            .map(|(shape, &cases)| (shape.name(), cases))
+            .collect(),
+        bug,
+    }
 }

@@ -49,7 +49,7 @@ pub fn draw(scene: &Scene, title: &str) -> Result<String> {
     let scale = [cols, rows].map(|side| pixels.max(24.0 / side as f64));
     let (maze_width, maze_height) = (scale[0] * cols as f64, scale[1] * rows as f64);
     let latest_fire =
-        places(rows, cols).filter_map(|place| scene.fire.at(place)).max().unwrap_or(0);
+        scene.grid.places().filter_map(|place| scene.fire.at(place)).max().unwrap_or(0);
     let mut painter = Painter { scene, latest_fire, scale, svg: String::new() };
 
     let (width, height) =
@@ -100,7 +100,7 @@ impl Painter<'_> {
     fn squares(&mut self) -> Result<()> {
         let (grid, side) = (self.scene.grid, self.scale[0]);
         writeln!(self.svg, r#"<g font-size="{:.0}" shape-rendering="crispEdges">"#, side * 0.34)?;
-        for place in places(grid.rows(), grid.cols()) {
+        for place in grid.places() {
             let (x, y, fill) =
                 (place.col as f64 * side, place.row as f64 * side, hex(PALETTE[self.shade(place)]));
             write!(
@@ -130,8 +130,9 @@ impl Painter<'_> {
         let source = |pixel: Position| {
             Position::new(pixel.row * sides[0] / rows, pixel.col * sides[1] / cols)
         };
-        let pixels: Vec<u8> =
-            places(rows, cols).map(|pixel| self.shade(source(pixel)) as u8).collect();
+        let pixels: Vec<u8> = (0..rows * cols)
+            .map(|at| self.shade(source(Position::new(at / cols, at % cols))) as u8)
+            .collect();
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, cols as u32, rows as u32);
         encoder.set_color(png::ColorType::Indexed);
@@ -203,10 +204,6 @@ impl Painter<'_> {
         }
         Ok(())
     }
-}
-
-fn places(rows: usize, cols: usize) -> impl Iterator<Item = Position> {
-    (0..rows).flat_map(move |row| (0..cols).map(move |col| Position::new(row, col)))
 }
 
 fn hex([red, green, blue]: Colour) -> String {

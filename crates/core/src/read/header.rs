@@ -47,15 +47,25 @@ pub(super) fn read_clean(text: &[u8], at: usize, format: Format) -> Option<Dimen
         .then(|| Dimensions::new(format, [first, second], deadline, at + end + 1))
 }
 
-/// A positive number of up to four digits, and its end. No branch depends on its length.
+/// A positive number of up to four digits, and its end. No branch depends on its length, because
+/// all four bytes are worked on as one word. For `123\n`, first byte first:
+///
+/// ```text
+/// values     1  2  3 3A     a digit is now below 10
+/// aligned    0  1  2  3     what follows the number is shifted out
+/// pairs         1    23     ten times one byte plus the next
+/// number            123     a hundred times one pair plus the next
+/// ```
 #[inline(always)]
 fn short_number(line: &[u8; 32], at: usize) -> Option<(usize, usize)> {
-    let digits = u32::from_le_bytes(*line[at..].first_chunk()?) ^ 0x3030_3030;
-    let not_digits = (digits | digits.wrapping_add(0x0606_0606)) & 0xF0F0_F0F0;
+    const EACH_BYTE: u32 = 0x0101_0101;
+    let values = u32::from_le_bytes(*line[at..].first_chunk()?) ^ (u32::from(b'0') * EACH_BYTE);
+    // Adding 6 carries the values 10 to 15 into a byte's upper half, where greater ones show anyway.
+    let not_digits = (values | values.wrapping_add(6 * EACH_BYTE)) & (0xF0 * EACH_BYTE);
     let len = not_digits.trailing_zeros() / 8;
-    let aligned = (u64::from(digits) << (32 - 8 * len)) as u32;
-    let pairs = (aligned.wrapping_mul(0x0A01) >> 8) & 0x00FF_00FF;
-    let number = pairs.wrapping_mul(0x0064_0001) >> 16;
+    let aligned = (u64::from(values) << (32 - 8 * len)) as u32;
+    let pairs = (aligned.wrapping_mul((10 << 8) + 1) >> 8) & 0x00FF_00FF;
+    let number = pairs.wrapping_mul((100 << 16) + 1) >> 16;
     (number > 0).then_some((number as usize, at + len as usize))
 }
 

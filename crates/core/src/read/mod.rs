@@ -1,18 +1,20 @@
 //! Reads judge files. Each step tries the clean layout first and falls back to a tolerant reading.
 
+mod bare;
 mod clean;
 mod error;
 mod header;
 mod lexis;
+mod locator;
 mod preamble;
 pub mod split;
 mod tolerant;
 
-use error::Flaw;
 pub use error::ReadError;
 use header::Dimensions;
+pub use locator::Locator;
 
-use crate::{Format, Grid, GridView, Join, MAX_CELLS, SimdLevel, join::IN_TURN};
+use crate::{Format, GridView, Join, SimdLevel, join::IN_TURN};
 
 /// One case of a file.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +62,7 @@ pub struct Reader<'t> {
     next_number: u64,
     declared_cases: Option<u64>,
     prose_lines: u64,
-    lines: LineCursor,
+    locator: Locator<'t>,
     tidy_copy: Vec<u8>,
     simd: SimdLevel,
     join: Join,
@@ -72,8 +74,8 @@ impl<'t> Reader<'t> {
     /// # Errors
     /// If the text does not start like a maze file, or is evidently in another format.
     pub fn new(text: &'t [u8], format: Option<Format>) -> Result<Self, ReadError> {
-        let preamble = preamble::read(text, format)
-            .map_err(|flaw| LineCursor::new(1).locate(flaw, text, None))?;
+        let preamble =
+            preamble::read(text, format).map_err(|flaw| Locator::new(text).locate(flaw, None))?;
         Ok(Self {
             at: preamble.end,
             declared_cases: preamble.declared_cases,
@@ -84,7 +86,6 @@ impl<'t> Reader<'t> {
 
     /// Opens a part of a file that starts with a case and ends at the first
     /// [boundary](split) from `len` on.
-    #[doc(hidden)]
     pub fn for_part(text: &'t [u8], len: usize, format: Format) -> Self {
         Self {
             text,
@@ -94,25 +95,18 @@ impl<'t> Reader<'t> {
             next_number: 1,
             declared_cases: None,
             prose_lines: 0,
-            lines: LineCursor::new(1),
+            locator: Locator::new(text),
             tidy_copy: Vec::new(),
             simd: SimdLevel::best(),
             join: IN_TURN,
         }
     }
 
-    /// Numbers lines and cases as in the file of which this is a part.
-    #[doc(hidden)]
+    /// Numbers the cases from `first`. With a `last`, reading ends after that case, and a text that
+    /// ends before it is an error.
     #[must_use]
-    pub fn starting_at(self, line: u64, case: u64) -> Self {
-        Self { lines: LineCursor::new(line), next_number: case, ..self }
-    }
-
-    /// Ends after case number `cases`, and reports a text that ends before it.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_declared_cases(self, cases: Option<u64>) -> Self {
-        Self { declared_cases: cases, ..self }
+    pub fn with_numbers(self, first: u64, last: Option<u64>) -> Self {
+        Self { next_number: first, declared_cases: last, ..self }
     }
 
     /// Uses `simd` in place of the fastest level.
@@ -152,22 +146,7 @@ impl<'t> Reader<'t> {
     /// # Panics
     /// If `offset` is beyond the text.
     pub fn line_at(&mut self, offset: usize) -> u64 {
-        self.lines.seek(self.text, offset)
-    }
-
-    /// An error at `offset` in case number `case`, for checks that go beyond reading.
-    ///
-    /// # Panics
-    /// If `offset` is beyond the text.
-    #[doc(hidden)]
-    pub fn error_at(
-        &mut self,
-        offset: usize,
-        case: Option<u64>,
-        expected: &str,
-        found: &str,
-    ) -> ReadError {
-        self.lines.locate(Flaw::new(offset, expected, found), self.text, case)
+        self.locator.line_at(offset)
     }
 
     /// The next case, or what is wrong with it.
@@ -219,7 +198,7 @@ impl<'t> Reader<'t> {
             }
             Err(flaw) => {
                 self.at = split::first_boundary(text, offset + 1..text.len()).unwrap_or(text.len());
-                Err(self.lines.locate(flaw, text, Some(number)))
+                Err(self.locator.locate(flaw, Some(number)))
             }
         }
     }
@@ -235,54 +214,6 @@ impl<'t> Reader<'t> {
         self.declared_cases = None;
         let expected = format!("{declared} case{}", if declared == 1 { "" } else { "s" });
         let found = format!("the end of the input after {}", self.next_number - 1);
-        Some(self.error_at(self.at, Some(self.next_number), &expected, &found))
+        Some(self.locator.error_at(self.at, Some(self.next_number), &expected, &found))
     }
-}
-
-/// Counts lines only when someone asks, and no stretch twice.
-#[derive(Debug)]
-struct LineCursor {
-    offset: usize,
-    line: u64,
-}
-
-impl LineCursor {
-    fn new(line: u64) -> Self {
-        Self { offset: 0, line }
-    }
-
-    fn seek(&mut self, text: &[u8], mut offset: usize) -> u64 {
-        // Both bytes of a CRLF belong to the line that they end.
-        if offset > 0 && text[offset - 1..].starts_with(b"\r\n") {
-            offset -= 1;
-        }
-        if offset >= self.offset {
-            self.line += lexis::count_lines(&text[self.offset..offset]);
-        } else {
-            self.line -= lexis::count_lines(&text[offset..self.offset]);
-        }
-        self.offset = offset;
-        self.line
-    }
-
-    fn locate(&mut self, flaw: Flaw, text: &[u8], case: Option<u64>) -> ReadError {
-        let line = self.seek(text, flaw.offset);
-        ReadError::locate(flaw, text, line, case)
-    }
-}
-
-/// Reads rows with no header. The first row sets the width.
-pub(crate) fn bare_grid(text: &[u8]) -> Result<Grid, ReadError> {
-    let lines = text.split(|&byte| lexis::is_line_end(byte));
-    let mut widths = lines.map(|line| line.iter().filter(|byte| byte.is_ascii_graphic()).count());
-    let cols = widths.find(|&width| width > 0).unwrap_or(1);
-    let rows = 1 + widths.filter(|&width| width > 0).count();
-    let locate = |flaw: Flaw| LineCursor::new(1).locate(flaw, text, None);
-    if rows.saturating_mul(cols) > MAX_CELLS {
-        return Err(locate(Flaw::new(0, "at most 2^30 cells", format!("{rows} x {cols}"))));
-    }
-    let header = Dimensions { rows, cols, deadline: None, end: 0 };
-    tolerant::read(text, 0, header, Format::Uva.symbols(), &mut Vec::new())
-        .map(|(grid, _)| grid.to_grid())
-        .map_err(locate)
 }

@@ -26,7 +26,7 @@ use super::lexis::{
 };
 use crate::{Format, bits::BLOCK};
 
-/// The first boundary within `range`.
+/// The first boundary within `range`. [`Reader::for_part`](crate::Reader::for_part) reads from it.
 pub fn first_boundary(text: &[u8], range: Range<usize>) -> Option<usize> {
     let (mut from, end) = (range.start, range.end.min(text.len()));
     if from > 0 && from < end && !is_line_end(text[from - 1]) {

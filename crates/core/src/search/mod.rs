@@ -16,6 +16,10 @@ use crate::{
     Answer, Case, Format, GridView, Join, SimdLevel, Step, join::IN_TURN, simd::with_simd,
 };
 
+/// With fires in this many of a grid's 64 bands, one is likely to be near the runner, and a look at
+/// his surroundings costs less than finding them all.
+const CROWDED_BANDS: u32 = 16;
+
 /// Which searches a [`Solver`] may use. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -128,7 +132,7 @@ impl Solver {
 
     fn race_on_large(&mut self, grid: &GridView) -> Outcome {
         let is_thin = grid.rows.min(grid.cols) < tiles::MIN_SIDE;
-        let may_have_many_fires = grid.fire_bands.count_ones() >= 16;
+        let may_have_many_fires = grid.fire_bands.count_ones() >= CROWDED_BANDS;
         if is_thin || may_have_many_fires {
             let outcome = window::race_near_runner(grid, self.simd);
             if is_thin || outcome != Outcome::Undecided {

@@ -9,9 +9,9 @@ use std::{
 use anyhow::Result;
 use firemaze_batch::{Batch, Options};
 use firemaze_core::Engine;
-use firemaze_stress::{Ending, Limits, Program};
+use firemaze_judge::{Ending, Limits, Program, check};
 
-use crate::{args, commands::check, inputs::Source, messages};
+use crate::{args, inputs::Source, remarks};
 
 #[derive(Clone)]
 pub enum Role {
@@ -71,8 +71,8 @@ pub fn measure(
     options.format = args.format;
     let (batch, mut answers) = (Batch::new(options), Vec::new());
     let solved = batch.solve(source.open(false)?, &mut answers);
-    let summary = solved.map_err(|error| messages::about(source, error))?.summary;
-    messages::remark_on(source, &summary);
+    let summary = solved.map_err(|error| remarks::about(source, error))?.summary;
+    remarks::mention(source, &summary);
 
     let run = |contender: &Contender| -> Result<Result<Duration, String>> {
         let mut limits = Limits::default();
@@ -83,9 +83,7 @@ pub fn measure(
         Ok(match run.ending {
             Ending::Finished if run.output == answers => Ok(run.elapsed),
             Ending::Finished => {
-                let text: Box<dyn Read> = Box::new(run.output.as_slice());
-                let output = vec![("the output".to_owned(), text)];
-                let (_, findings) = check::compare(&batch, source, source.open(false)?, output)?;
+                let (_, findings) = check(&batch, source.open(false)?, [run.output.as_slice()])?;
                 match findings[0].first.first().map(|finding| finding.place) {
                     None => Ok(run.elapsed),
                     Some(Some((case, _))) => Err(format!("wrong answer to case {case}")),

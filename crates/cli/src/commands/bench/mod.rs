@@ -9,7 +9,7 @@ use std::{ffi::OsString, num::NonZeroUsize};
 use anyhow::{Context, Result, ensure};
 use firemaze_batch::Pool;
 use firemaze_core::Engine;
-use firemaze_stress::Program;
+use firemaze_judge::Program;
 use measure::{Contender, Role};
 
 use crate::{
@@ -63,7 +63,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
     let has_failure =
         results.iter().flat_map(|result| &result.entries).any(|(_, timing)| timing.is_err());
     if args.json {
-        output::report_json(!has_failure, report::to_json(args, &results))?;
+        output::report_json(!has_failure, report::Report::new(args, &results))?;
     } else {
         output::report(report::table(args, &results)?.trim_end())?;
     }

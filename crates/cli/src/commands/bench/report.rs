@@ -7,9 +7,9 @@ use bytesize::ByteSize;
 use console::style;
 use firemaze_batch::Pool;
 use firemaze_core::Engine;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::measure::{Measurement, Role, Times};
+use super::measure::{Measurement, Role, Times, Timing};
 use crate::{
     args,
     messages::{count, escaped},
@@ -102,36 +102,77 @@ fn figures(result: &Measurement, times: &Times) -> String {
     )
 }
 
-pub fn to_json(args: &args::Bench, results: &[Measurement]) -> Value {
-    let workload = |result: &Measurement| {
-        let entries = result.entries.iter().map(|(role, timing)| {
-            let times = timing.as_ref().ok();
-            let (kind, engine, threads) = match role {
-                Role::Floor => ("floor", None, None),
-                Role::Firemaze { engine, threads } => ("firemaze", Some(engine.name()), Some(threads)),
-                Role::Rival(_) => ("against", None, None),
-            };
-            json!({
-                "label": role.label(),
-                "kind": kind,
-                "engine": engine,
-                "threads": threads,
-                "failure": timing.as_ref().err(),
-                "median_seconds": times.map(Times::median),
-                "min_seconds": times.map(|times| times.range().0),
-                "max_seconds": times.map(|times| times.range().1),
-                "megabytes_per_second": times.map(|times| result.bytes as f64 / 1e6 / times.median()),
-                "cases_per_second": times.map(|times| result.cases as f64 / times.median()),
-                "time_ratio": times.and_then(|times| result.ratio(times)),
-            })
-        });
-        json!({ "name": result.name, "bytes": result.bytes, "cases": result.cases, "results": entries.collect::<Vec<_>>() })
-    };
-    json!({
-        "cpu": cpu_name(),
-        "cores": Pool::new(None).threads(),
-        "simd": args.simd.unwrap_or_default().name(),
-        "runs": args.runs,
-        "workloads": results.iter().map(workload).collect::<Vec<_>>(),
-    })
+#[derive(Serialize)]
+pub struct Report<'a> {
+    cpu: String,
+    cores: usize,
+    simd: &'static str,
+    runs: usize,
+    workloads: Vec<Workload<'a>>,
+}
+
+#[derive(Serialize)]
+struct Workload<'a> {
+    name: &'a str,
+    bytes: u64,
+    cases: u64,
+    results: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    label: String,
+    kind: &'static str,
+    engine: Option<&'static str>,
+    threads: Option<usize>,
+    failure: Option<&'a String>,
+    median_seconds: Option<f64>,
+    min_seconds: Option<f64>,
+    max_seconds: Option<f64>,
+    megabytes_per_second: Option<f64>,
+    cases_per_second: Option<f64>,
+    time_ratio: Option<f64>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(args: &args::Bench, results: &'a [Measurement]) -> Self {
+        let workload = |result: &'a Measurement| Workload {
+            name: &result.name,
+            bytes: result.bytes,
+            cases: result.cases,
+            results: result.entries.iter().map(|entry| Entry::new(result, entry)).collect(),
+        };
+        Self {
+            cpu: cpu_name(),
+            cores: Pool::new(None).threads(),
+            simd: args.simd.unwrap_or_default().name(),
+            runs: args.runs.get(),
+            workloads: results.iter().map(workload).collect(),
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn new(result: &Measurement, (role, timing): &'a (Role, Timing)) -> Self {
+        let times = timing.as_ref().ok();
+        let (kind, engine, threads) = match *role {
+            Role::Floor => ("floor", None, None),
+            Role::Firemaze { engine, threads } => ("firemaze", Some(engine.name()), Some(threads)),
+            Role::Rival(_) => ("against", None, None),
+        };
+        let (min_seconds, max_seconds) = times.map(Times::range).unzip();
+        Self {
+            label: role.label(),
+            kind,
+            engine,
+            threads,
+            failure: timing.as_ref().err(),
+            median_seconds: times.map(Times::median),
+            min_seconds,
+            max_seconds,
+            megabytes_per_second: times.map(|times| result.bytes as f64 / 1e6 / times.median()),
+            cases_per_second: times.map(|times| result.cases as f64 / times.median()),
+            time_ratio: times.and_then(|times| result.ratio(times)),
+        }
+    }
 }

@@ -8,10 +8,10 @@ use std::{
 
 use anyhow::{Context, Result};
 use firemaze_batch::Pool;
+use firemaze_cases::{Generator, Shape, TestCase};
 use firemaze_core::Solver;
-use firemaze_stress::{Generator, Shape, TestCase};
 
-use crate::{args, commands::generate};
+use crate::{args, generated};
 
 pub struct Workload {
     pub name: &'static str,
@@ -43,9 +43,9 @@ impl Workload {
         generator.shape = self.shape;
         let written = if let Some(sides) = &self.sides {
             (generator.rows, generator.cols) = (Some(sides.clone()), Some(sides.clone()));
-            let cases = generate::cases_for(&generator, args.size.0).max(1);
+            let cases = generated::cases_for(&generator, args.size.0).max(1);
             File::create(path).and_then(|mut file| {
-                generate::write_cases(&generator, cases, &Pool::new(None), &mut file, |_| ())
+                generated::write_cases(&generator, cases, &Pool::new(None), &mut file, |_| ())
             })
         } else {
             let side = args.size.0.isqrt().clamp(1, 1 << 15) as usize;

@@ -15,6 +15,10 @@ pub(super) const MARGIN: usize = K;
 pub(super) const OWNED_LANES: usize = LANES - 2;
 const OWNED_ROWS: usize = OWNED_LANES * K;
 const OWNED_COLS: usize = COLS - 2 * MARGIN;
+pub(super) const MARGIN_BITS: u32 = MARGIN as u32 / 2;
+pub(super) const OWNED_BITS: u32 = 64 - 2 * MARGIN_BITS;
+/// The owned bits of a word.
+pub(super) const OWNED: u64 = ((1 << OWNED_BITS) - 1) << MARGIN_BITS;
 
 /// The words of a tile's two planes of free cells.
 pub(super) const TILE_WORDS: usize = 2 * K * LANES;

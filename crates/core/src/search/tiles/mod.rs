@@ -18,11 +18,13 @@
 //!
 //! A narrow front wastes most of each pass. The race then runs out of credit and gives up.
 
+mod fronts;
 mod layout;
 mod pass;
 
+use fronts::MINUTES;
 use layout::{Layout, TILE_WORDS};
-use pass::{MINUTES, Pass, Strips, Visit};
+use pass::{Pass, Strips, Visit};
 
 use super::Outcome;
 use crate::{GridView, Join, SimdLevel, bits::ones, memory::zeros};

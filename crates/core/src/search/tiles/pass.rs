@@ -1,22 +1,18 @@
-//! Eight minutes on each awake tile.
+//! A visit to each awake tile: fetch its fronts, move them on, and hand them to its neighbours.
 
 use fearless_simd::{prelude::*, u64x8};
 
 use super::{
     FIRE, RUNNER,
-    layout::{K, Layout, MARGIN, OWNED_LANES, TILE_WORDS},
+    fronts::{Fronts, owned, spread_alone},
+    layout::{K, Layout, MARGIN_BITS, OWNED, OWNED_BITS, OWNED_LANES, TILE_WORDS},
 };
 use crate::{
     GridView, Join, SimdLevel,
-    search::checkerboard::{self as board, LANES, Plane, Words, advance, any, overlap, plane},
+    search::checkerboard::{self as board, LANES, Plane, Words, any},
     simd::with_simd,
 };
 
-pub(super) const MINUTES: u32 = MARGIN as u32;
-
-const MARGIN_BITS: u32 = MARGIN as u32 / 2;
-const OWNED_BITS: u32 = 64 - 2 * MARGIN_BITS;
-const OWNED: u64 = ((1 << OWNED_BITS) - 1) << MARGIN_BITS;
 /// The owned cells that lie in the margin of the tile to the left, and to the right.
 const SEEN_FROM_LEFT: u64 = ((1 << MARGIN_BITS) - 1) << MARGIN_BITS;
 const SEEN_FROM_RIGHT: u64 = SEEN_FROM_LEFT.reverse_bits();
@@ -97,59 +93,25 @@ impl Pass<'_> {
         let stored = free_planes(strips.free, visit.tile as usize - strips.first * layout.bands);
         let after = &mut strips.fronts[(strip - strips.first) * layout.strip_words()..];
         let may_exit = visit.has[RUNNER] && layout.is_on_rim(strip, band);
-        if visit.is_new {
+        if visit.is_new && !self.is_first {
             *stored = [[[0; LANES]; K]; 2];
-            if !self.is_first {
-                board::read_cells(simd, grid, origin, stored, None);
-            }
+            board::read_cells(simd, grid, origin, stored, None);
         }
-
         if visit.has[FIRE] != visit.has[RUNNER] && !may_exit && !self.is_first {
             let kind = if visit.has[FIRE] { FIRE } else { RUNNER };
-            let mut free = [plane(simd, &stored[0]), plane(simd, &stored[1])];
-            let mut front = self.gather(simd, kind, strip, band);
-            for _ in 0..MINUTES / 2 {
-                advance::<S, K, 0>(&mut front, &mut free[1]);
-                advance::<S, K, 1>(&mut front, &mut free[0]);
-            }
-            store(&free, stored);
+            let front = spread_alone(simd, self.gather(simd, kind, strip, band), stored);
             return self.publish(simd, &front, kind, band, after, visit);
         }
-
-        let (mut fire, mut runner, mut late_fire);
-        if self.is_first {
-            let mut fires = [[[0; LANES]; K]; 2];
-            board::read_cells(simd, grid, origin, stored, Some(&mut fires));
-            (fire, late_fire) = (plane(simd, &fires[0]), Some(plane(simd, &fires[1])));
-            runner = board::runner(simd, grid, origin);
+        let mut fronts = if self.is_first {
+            Fronts::at_start(simd, grid, origin, stored)
         } else {
-            (fire, late_fire) = (self.gather(simd, FIRE, strip, band), None);
-            runner = self.gather(simd, RUNNER, strip, band);
-        }
-        let mut free = [plane(simd, &stored[0]), plane(simd, &stored[1])];
+            let fire = self.gather(simd, FIRE, strip, band);
+            Fronts { fire, runner: self.gather(simd, RUNNER, strip, band), late_fire: None }
+        };
         let exits = if may_exit { Some(board::exits(simd, grid, origin)) } else { None };
-        for minute in (0..MINUTES as u8).step_by(2) {
-            if let Some(exits) = &exits
-                && any(overlap(&runner, &exits[0]) & owned(simd))
-            {
-                return visit.exit_minute = Some(minute);
-            }
-            advance::<S, K, 0>(&mut fire, &mut free[1]);
-            advance::<S, K, 0>(&mut runner, &mut free[1]);
-            if let Some(late_fire) = late_fire.take() {
-                board::add(&mut fire, &late_fire);
-            }
-            if let Some(exits) = &exits
-                && any(overlap(&runner, &exits[1]) & owned(simd))
-            {
-                return visit.exit_minute = Some(minute + 1);
-            }
-            advance::<S, K, 1>(&mut fire, &mut free[0]);
-            advance::<S, K, 1>(&mut runner, &mut free[0]);
-        }
-        store(&free, stored);
-        self.publish(simd, &fire, FIRE, band, after, visit);
-        self.publish(simd, &runner, RUNNER, band, after, visit);
+        visit.exit_minute = fronts.race(simd, exits.as_ref(), stored);
+        self.publish(simd, &fronts.fire, FIRE, band, after, visit);
+        self.publish(simd, &fronts.runner, RUNNER, band, after, visit);
     }
 
     /// A board's front, put together from the owned cells of nine tiles.
@@ -198,11 +160,6 @@ impl Pass<'_> {
     }
 }
 
-#[inline(always)]
-fn owned<S: Simd>(simd: S) -> u64x8<S> {
-    u64x8::from_slice(simd, &[0, OWNED, OWNED, OWNED, OWNED, OWNED, OWNED, 0])
-}
-
 /// Three bits: whether the tile above, this one and the one below see any of these owned cells.
 #[inline(always)]
 fn bands_that_see<S: Simd>(cells: u64x8<S>) -> u16 {
@@ -214,13 +171,6 @@ fn bands_that_see<S: Simd>(cells: u64x8<S>) -> u16 {
 fn free_planes(free: &mut [u64], tile: usize) -> &mut [Words<K>; 2] {
     let vectors = free[tile * TILE_WORDS..].as_chunks_mut().0;
     vectors.as_chunks_mut().0.first_chunk_mut().expect("each tile has two planes")
-}
-
-#[inline(always)]
-fn store<S: Simd>(planes: &[Plane<S, K>; 2], words: &mut [Words<K>; 2]) {
-    for (vector, words) in planes.as_flattened().iter().zip(words.as_flattened_mut()) {
-        vector.store_slice(words);
-    }
 }
 
 pub(super) fn clear_front(layout: &Layout, tile: usize, kind: usize, fronts: &mut [u64]) {

@@ -1,0 +1,121 @@
+//! The books that only file order can keep: the numbers of cases and lines, and the first error.
+
+use std::{io, ops::ControlFlow};
+
+use firemaze_core::{ReadError, Reader};
+
+use crate::{
+    Error, Job, Part, Summary,
+    places::{Gaps, Lead},
+    worker::{Tally, Worker},
+};
+
+/// How many errors a [`Summary`] keeps.
+const MAX_ERRORS: usize = 100;
+
+/// Breaks with `None` when the consumer has had enough.
+pub(crate) type Flow = ControlFlow<Option<Error>>;
+
+type Consume<'a, T> = dyn FnMut(&Part<'_>, T) -> io::Result<ControlFlow<()>> + 'a;
+
+/// The side of a run that sees chunks in order, on the calling thread.
+pub(crate) struct Ledger<'a, J: Job> {
+    pub worker: &'a Worker<'a, J>,
+    consume: &'a mut Consume<'a, J::Output>,
+    pub summary: Summary,
+    lead: Lead,
+}
+
+impl<'a, J: Job> Ledger<'a, J> {
+    pub fn new(worker: &'a Worker<'a, J>, consume: &'a mut Consume<'a, J::Output>) -> Self {
+        Self { worker, consume, summary: Summary::default(), lead: Lead::default() }
+    }
+
+    /// Reads the top of the file. Returns the offset of the first case.
+    pub fn open(&mut self, text: &[u8]) -> Result<usize, ReadError> {
+        let reader = Reader::new(text, self.worker.crew.options.format)?;
+        self.lead = Lead::after(&text[..reader.offset()]);
+        self.summary = Summary {
+            format: reader.format(),
+            opening: text[..reader.offset().min(256)].to_vec(),
+            prose_lines: reader.prose_lines(),
+            declared_cases: reader.declared_cases(),
+            ..Summary::default()
+        };
+        Ok(reader.offset())
+    }
+
+    pub fn enter(
+        &mut self,
+        text: &[u8],
+        gaps: &Gaps,
+        first_line: &dyn Fn() -> u64,
+        mut tally: Tally<J::Output>,
+    ) -> Flow {
+        if tally.cases == 0 {
+            return Flow::Continue(());
+        }
+        let Summary { format, declared_cases, cases: before, .. } = self.summary;
+        let cases = tally.cases.min(declared_cases.map_or(u64::MAX, |declared| declared - before));
+        self.summary.cases += cases;
+        let (first_case, lead) = (before + 1, &std::mem::take(&mut self.lead));
+        if declared_cases > Some(self.summary.cases) {
+            self.lead = Lead::after(text);
+        }
+        let part = Part { text, gaps, lead, format, declared_cases, first_case, cases, first_line };
+        if cases < tally.cases {
+            let readable = tally.cases - tally.bad_cases;
+            tally = self.worker.work(part.reader().with_numbers(1, Some(cases)));
+            self.summary.extra_cases += readable - (tally.cases - tally.bad_cases);
+            self.summary.extra_line.get_or_insert_with(|| part.line_at(tally.bytes));
+        }
+        if cases == 0 {
+            return Flow::Continue(());
+        }
+        let flow = (self.consume)(&part, tally.output);
+        match flow {
+            Ok(ControlFlow::Continue(())) => self.note_errors(&part, tally.bad_cases),
+            Ok(ControlFlow::Break(())) => Flow::Break(None),
+            Err(error) => Flow::Break(Some(Error::Output(error))),
+        }
+    }
+
+    /// Reports a file that ends before its declared number of cases.
+    pub fn close(&mut self, last_line: &dyn Fn() -> u64) -> Flow {
+        let Summary { format, declared_cases, cases, .. } = self.summary;
+        let rest = Reader::for_part(b"", 0, format);
+        if let Some(Err(mut error)) = rest.with_numbers(cases + 1, declared_cases).next_case() {
+            error.line = last_line();
+            self.lead.prepend_to(&mut error);
+            self.summary.error_count += 1;
+            return self.note_error(error);
+        }
+        Flow::Continue(())
+    }
+
+    /// Workers only count errors, since they cannot know their lines. Reading again finds them.
+    fn note_errors(&mut self, part: &Part, mut count: u64) -> Flow {
+        self.summary.error_count += count;
+        let mut reader = part.reader();
+        while count > 0
+            && self.summary.errors.len() < MAX_ERRORS
+            && let Some(case) = reader.next_case()
+        {
+            if let Err(error) = case {
+                self.note_error(part.locate(error))?;
+                count -= 1;
+            }
+        }
+        Flow::Continue(())
+    }
+
+    fn note_error(&mut self, error: ReadError) -> Flow {
+        if !self.worker.crew.options.keep_going {
+            return Flow::Break(Some(error.into()));
+        }
+        if self.summary.errors.len() < MAX_ERRORS {
+            self.summary.errors.push(error);
+        }
+        Flow::Continue(())
+    }
+}

@@ -1,0 +1,40 @@
+//! What it takes to move a place in a part to its place in the file.
+
+use firemaze_core::{Locator, ReadError};
+
+/// The lines that a stream dropped from a part: after which of its lines, and how many.
+#[derive(Default)]
+pub(crate) struct Gaps(pub Vec<(u64, u64)>);
+
+impl Gaps {
+    pub fn lines_before(&self, line: u64) -> u64 {
+        self.0.iter().filter(|&&(after, _)| after < line).map(|&(_, lines)| lines).sum()
+    }
+}
+
+/// What stands on a line before the place where a reader starts, such as the count before a header.
+#[derive(Default)]
+pub(crate) struct Lead {
+    columns: u64,
+    excerpt: String,
+}
+
+impl Lead {
+    pub fn after(text: &[u8]) -> Self {
+        if matches!(text.last(), Some(b'\n' | b'\r')) {
+            return Self::default();
+        }
+        let mut start = Locator::new(text).error_at(text.len(), None, "", "");
+        start.excerpt.truncate(start.excerpt_offset);
+        Self { columns: start.column - 1, excerpt: start.excerpt }
+    }
+
+    pub fn prepend_to(&self, error: &mut ReadError) {
+        let shows_line_start = error.excerpt_offset as u64 + 1 >= error.column;
+        if shows_line_start {
+            error.excerpt.insert_str(0, &self.excerpt);
+            error.excerpt_offset += self.excerpt.len();
+        }
+        error.column += self.columns;
+    }
+}

@@ -1,0 +1,65 @@
+//! A case that owns its grid.
+
+use firemaze_core::{Answer, Format, Grid};
+
+use crate::reference;
+
+/// A maze and, for formats that have one, its deadline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TestCase {
+    /// The maze.
+    pub grid: Grid,
+    /// The latest escape time that counts.
+    pub deadline: Option<u64>,
+}
+
+impl TestCase {
+    /// A case from its parts.
+    pub fn new(grid: Grid, deadline: Option<u64>) -> Self {
+        Self { grid, deadline }
+    }
+
+    /// The right answer, by the plain reference: the escape time if it meets the deadline.
+    pub fn answer(&self) -> Option<u32> {
+        reference::escape_time(self.grid.view()).filter(|&time| self.is_in_time(time))
+    }
+
+    /// An input file that holds `cases`.
+    pub fn input_file(cases: &[Self], format: Format) -> Vec<u8> {
+        let mut text = Vec::new();
+        format.write_case_count(cases.len() as u64, &mut text);
+        for case in cases {
+            format.write_case(case.grid.view(), case.deadline, &mut text);
+        }
+        text
+    }
+
+    /// The answer file for `cases`, by the plain reference.
+    pub fn answer_file(cases: &[Self], format: Format) -> Vec<u8> {
+        let mut text = Vec::new();
+        for (number, case) in (1..).zip(cases) {
+            let route = reference::route(case.grid.view());
+            let route = route.filter(|steps| case.is_in_time(steps.len() as u32 + 1));
+            format.write_label(number, &mut text);
+            format
+                .write_answer(route.as_deref().map_or(Answer::NoEscape, Answer::Route), &mut text);
+        }
+        text
+    }
+
+    fn is_in_time(&self, time: u32) -> bool {
+        self.deadline.is_none_or(|deadline| u64::from(time) <= deadline)
+    }
+
+    /// Rows times columns.
+    pub fn cells(&self) -> usize {
+        self.grid.view().rows() * self.grid.view().cols()
+    }
+}
+
+/// Whether two escape times are the same to a judge. A route need not be the shortest, so there only
+/// its existence counts.
+pub fn answers_agree(format: Format, a: Option<u32>, b: Option<u32>) -> bool {
+    if format.wants_route() { a.is_some() == b.is_some() } else { a == b }
+}

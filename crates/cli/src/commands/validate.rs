@@ -1,0 +1,125 @@
+//! `firemaze validate`
+
+use std::borrow::Cow;
+
+use anyhow::{Result, ensure};
+use firemaze_core::ReadError;
+use firemaze_judge::{Validation, Validator};
+use serde::Serialize;
+
+use crate::{
+    FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TROUBLE, args,
+    inputs::{self, Source},
+    messages::{self, count},
+    output::{self, Output},
+    progress::Progress,
+    remarks,
+};
+
+pub fn run(args: &args::Validate) -> Result<u8> {
+    let sources = inputs::expand(&args.inputs)?;
+    if let Some(path) = &args.output {
+        ensure!(sources.len() == 1, "--fix takes one input");
+        ensure!(!inputs::is_dash(path), "--fix writes a file; standard output holds the report");
+        output::refuse_to_overwrite(path, &sources)?;
+    }
+    let validator = Validator::new(args.reading.options());
+    let (progress, mut reports) = (Progress::bytes(inputs::total_len(&sources)), Vec::new());
+    for source in &sources {
+        match validate(args, source, &validator, &progress) {
+            Ok(found) => reports.push((source, found)),
+            Err(error) => messages::error(&error),
+        }
+    }
+    drop(progress);
+    let has_trouble = reports.len() < sources.len();
+    let is_valid = reports.iter().all(|(_, found)| found.problems == 0);
+    if args.json {
+        let files = reports.iter().map(|(source, found)| File::new(source, found, args.fix));
+        output::report_json(is_valid && !has_trouble, Report { files: files.collect() })?;
+    } else {
+        reports.iter().try_for_each(|(source, found)| print(source, found, args.fix))?;
+    }
+    Ok(match (args.protocol, is_valid) {
+        _ if has_trouble => TROUBLE,
+        (Some(_), true) => KATTIS_ACCEPTED,
+        (Some(_), false) => KATTIS_REJECTED,
+        (None, true) => 0,
+        (None, false) => FOUND,
+    })
+}
+
+fn validate(
+    args: &args::Validate,
+    source: &Source,
+    validator: &Validator,
+    progress: &Progress,
+) -> Result<Validation> {
+    let input = source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
+    let Some(path) = &args.output else {
+        return validator.validate(input).map_err(|error| remarks::about(source, error));
+    };
+    let mut fixed = Output::create(Some(path))?;
+    let found = validator.fix(input, &mut fixed).map_err(|error| remarks::about(source, error))?;
+    if found.is_whole {
+        fixed.finish()?;
+    }
+    Ok(found)
+}
+
+fn print(source: &Source, found: &Validation, was_to_fix: bool) -> Result<()> {
+    for ReadError { line, column, case, expected, found, .. } in &found.first {
+        let case = case.map(|case| format!("case {case}: ")).unwrap_or_default();
+        output::report(format_args!(
+            "{source}:{line}:{column}: {case}expected {expected}, found {found}"
+        ))?;
+    }
+    let (problems, listed) = (count(found.problems, "problem"), found.first.len());
+    let verdict = match found.problems {
+        0 if was_to_fix => "fixed".to_owned(),
+        0 => "valid".to_owned(),
+        _ if was_to_fix && found.is_whole => format!("layout fixed, but still {problems}"),
+        _ if was_to_fix => format!("{problems} that only you can fix; nothing was written"),
+        all if all > listed as u64 => format!("{problems}, of which the first {listed} are listed"),
+        _ => problems,
+    };
+    output::report(format_args!("{source}: {verdict}"))
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    files: Vec<File<'a>>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    #[serde(rename = "file")]
+    path: Cow<'a, str>,
+    fixed: bool,
+    problems: u64,
+    first_problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    line: u64,
+    column: u64,
+    case: Option<u64>,
+    expected: &'a str,
+    actual: &'a str,
+}
+
+impl<'a> File<'a> {
+    fn new(source: &'a Source, found: &'a Validation, was_to_fix: bool) -> Self {
+        let problem = |it: &'a ReadError| {
+            let ReadError { line, column, case, .. } = *it;
+            Problem { line, column, case, expected: &it.expected, actual: &it.found }
+        };
+        Self {
+            path: source.path.to_string_lossy(),
+            fixed: was_to_fix && found.is_whole,
+            problems: found.problems,
+            first_problems: found.first.iter().map(problem).collect(),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod audit;
+mod check;
+mod output;
+mod program;
+mod validate;
+
+pub use audit::{Audit, Catch, Spread};
+pub use check::{CheckError, Finding, Findings, check};
+pub use output::{Claim, Fault, FaultKind, Judge};
+pub use program::{Ending, Limits, Program, ProgramError, Run, kill_programs};
+pub use validate::{Validation, Validator};

@@ -1,0 +1,176 @@
+//! Holds a test to its judge's format and limits, to the byte.
+
+mod flaws;
+
+use std::{io::Write, ops::ControlFlow};
+
+use firemaze_batch::{Batch, Decoding, Error, Input, Job, Options, Part, Summary};
+use firemaze_core::{Case, Format, Locator, ReadError, Solver};
+
+/// How many problems are listed for a file. The rest are counted.
+const LISTED: usize = 20;
+
+/// What is wrong with a test.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Validation {
+    /// The first twenty problems, in file order.
+    pub first: Vec<ReadError>,
+    /// How many there are. A test is valid if there are none.
+    pub problems: u64,
+    /// Whether every case could be read and is declared, so that a fixed copy loses none.
+    pub is_whole: bool,
+}
+
+/// Validates tests, reusing its threads from file to file.
+#[derive(Debug)]
+pub struct Validator(Batch);
+
+impl Validator {
+    /// A validator that reads as `options` say, and always keeps going.
+    pub fn new(mut options: Options) -> Self {
+        options.keep_going = true;
+        Self(Batch::new(options))
+    }
+
+    /// Finds the flaws of layout, and the limits that are broken.
+    ///
+    /// # Errors
+    /// If the input cannot be read at all.
+    pub fn validate(&self, input: Input<'_>) -> Result<Validation, Error> {
+        self.inspect(input.with_decoding(Decoding::Unpacked), None)
+    }
+
+    /// Writes the cases to `fixed` in the exact layout, and finds the problems that remain. Keep
+    /// the copy only if it [is whole](Validation::is_whole).
+    ///
+    /// # Errors
+    /// If the input cannot be read at all, or the copy cannot be written.
+    pub fn fix(&self, input: Input<'_>, mut fixed: impl Write) -> Result<Validation, Error> {
+        self.inspect(input, Some(&mut fixed))
+    }
+
+    fn inspect(
+        &self,
+        input: Input,
+        mut fixed: Option<&mut dyn Write>,
+    ) -> Result<Validation, Error> {
+        let (job, mut found) = (Inspect { fixes: fixed.is_some() }, Validation::default());
+        let result = self.0.run(input, &job, |part, inspection| {
+            found.problems += inspection.flaws;
+            if inspection.flaws > 0 {
+                job.locate(part, &mut found.first);
+            }
+            if let Some(fixed) = &mut fixed {
+                if part.first_case() == 1 {
+                    fixed.write_all(&exact_opening(part.format(), part.declared_cases()))?;
+                }
+                fixed.write_all(&inspection.exact)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        let summary = match result {
+            Err(Error::Malformed(error)) => {
+                return Ok(Validation { first: vec![error], problems: 1, is_whole: false });
+            }
+            result => result?,
+        };
+        if let Some(fixed) = fixed.filter(|_| summary.cases == 0) {
+            let opening = exact_opening(summary.format, summary.declared_cases);
+            fixed.write_all(&opening).map_err(Error::Output)?;
+        }
+        let at_top = opening_problems(&summary, job.fixes);
+        found.is_whole = summary.error_count == 0 && summary.extra_line.is_none();
+        found.problems += summary.error_count + at_top.len() as u64;
+        found.first.extend(at_top.into_iter().chain(summary.errors));
+        found.first.sort_by_key(|problem| (problem.line, problem.column));
+        found.first.truncate(LISTED);
+        Ok(found)
+    }
+}
+
+/// Counts flaws. When it `fixes`, it keeps each case's exact text and minds only the limits.
+struct Inspect {
+    fixes: bool,
+}
+
+#[derive(Default)]
+struct Inspection {
+    flaws: u64,
+    exact: Vec<u8>,
+}
+
+impl Inspect {
+    #[inline]
+    fn flaws(
+        &self,
+        case: &Case,
+        format: Format,
+        exact: &mut Vec<u8>,
+    ) -> impl Iterator<Item = flaws::Flaw> + use<> {
+        if !self.fixes {
+            exact.clear();
+        }
+        format.write_case(case.grid, case.deadline, exact);
+        let in_layout = if self.fixes { None } else { flaws::in_layout(case.source, exact) };
+        flaws::in_limits(case, format).into_iter().chain(in_layout)
+    }
+
+    /// Finds again, with their places, the flaws that a worker counted.
+    fn locate(&self, part: &Part, problems: &mut Vec<ReadError>) {
+        let (mut cases, mut locator, mut exact) = (part.reader(), part.locator(), Vec::new());
+        while problems.len() < LISTED
+            && let Some(case) = cases.next_case()
+        {
+            let Ok(case) = case else { continue };
+            for flaw in self.flaws(&case, part.format(), &mut exact) {
+                let offset = case.offset + flaw.offset;
+                problems.push(part.locate(locator.error_at(
+                    offset,
+                    Some(case.number),
+                    &flaw.expected,
+                    &flaw.found,
+                )));
+            }
+        }
+    }
+}
+
+impl Job for Inspect {
+    type Output = Inspection;
+
+    #[inline]
+    fn case(&self, case: &Case<'_>, format: Format, _: &mut Solver, inspection: &mut Inspection) {
+        inspection.flaws += self.flaws(case, format, &mut inspection.exact).count() as u64;
+    }
+}
+
+fn exact_opening(format: Format, declared_cases: Option<u64>) -> Vec<u8> {
+    let mut opening = Vec::new();
+    format.write_case_count(declared_cases.unwrap_or(0), &mut opening);
+    opening
+}
+
+fn opening_problems(summary: &Summary, fixes: bool) -> Vec<ReadError> {
+    let Summary { format, cases, .. } = *summary;
+    let held = cases + summary.extra_cases;
+    let flaw = |expected, found| flaws::Flaw { offset: 0, expected, found };
+    let count = |cases| format!("{cases} case{}", if cases == 1 { "" } else { "s" });
+    let exact = exact_opening(format, summary.declared_cases);
+    let flaws = [
+        flaws::in_layout(&summary.opening, &exact).filter(|_| !fixes),
+        summary.extra_line.map(|line| {
+            let found =
+                if held > cases { held.to_string() } else { format!("more text at line {line}") };
+            flaw(format!("{}, as declared", count(cases)), found)
+        }),
+        (format.max_cases().filter(|&most| held > most))
+            .map(|most| flaw(format!("at most {}", count(most)), held.to_string())),
+    ];
+    let mut locator = Locator::new(&summary.opening);
+    flaws
+        .into_iter()
+        .flatten()
+        .map(|it| locator.error_at(it.offset, None, &it.expected, &it.found))
+        .collect()
+}

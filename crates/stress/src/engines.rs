@@ -1,0 +1,62 @@
+//! Firemaze itself as the solution under test.
+
+use std::{cell::RefCell, io::Write, time::Instant};
+
+use firemaze_core::{Engine, Format, Reader, SimdLevel, Solver};
+
+use crate::{Run, reference};
+
+thread_local! {
+    /// Long-lived, so that what one case leaves in their buffers meets the next.
+    static SOLVERS: RefCell<Vec<Solver>> = RefCell::default();
+}
+
+/// Answers with every engine at every SIMD level. Where they differ, the output says so, and so
+/// fails as any malformed output does.
+pub(super) fn run(input: &[u8], format: Format) -> Run {
+    let started = Instant::now();
+    let levels = SimdLevel::available();
+    let setups: Vec<_> =
+        Engine::ALL.iter().flat_map(|&engine| levels.iter().map(move |&it| (engine, it))).collect();
+    let mut outputs = SOLVERS.with_borrow_mut(|solvers| {
+        let missing = &setups[solvers.len()..];
+        solvers.extend(
+            missing
+                .iter()
+                .map(|&(engine, level)| Solver::new().with_engine(engine).with_simd(level)),
+        );
+        (solvers.iter_mut().zip(&setups).enumerate())
+            .map(|(index, (solver, &(_, level)))| {
+                answer_all(input, format, level, solver, index == 0)
+            })
+            .collect::<Vec<_>>()
+    });
+    let dissent = outputs.iter().position(|output| *output != outputs[0]);
+    let mut output = outputs.swap_remove(0);
+    if let Some((engine, level)) = dissent.map(|index| setups[index]) {
+        let _ = writeln!(output, "engine {} at {level} differs", engine.name());
+    }
+    Run::finished(output, started.elapsed())
+}
+
+fn answer_all(
+    input: &[u8],
+    format: Format,
+    level: SimdLevel,
+    solver: &mut Solver,
+    simulates: bool,
+) -> Vec<u8> {
+    let mut output = Vec::new();
+    let Ok(reader) = Reader::new(input, Some(format)) else { return output };
+    let mut reader = reader.with_simd(level);
+    while let Some(Ok(case)) = reader.next_case() {
+        let is_small = case.grid.rows() * case.grid.cols() <= 150;
+        if simulates && is_small && reference::simulate(case.grid) != solver.escape_time(case.grid)
+        {
+            output.extend(b"the simulator differs\n");
+        }
+        format.write_label(case.number, &mut output);
+        format.write_answer(solver.answer(&case, format), &mut output);
+    }
+    output
+}
