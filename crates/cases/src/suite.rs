@@ -3,8 +3,8 @@
 use firemaze_core::{Format, Grid, Position};
 
 use crate::{
-    Generator, Imitator, Mistake, Shape, TestCase, answers_agree, catalogue::Slip,
-    generate::max_side, reference,
+    Generator, Imitator, LimitCase, Mistake, Shape, TestCase, answers_agree, core_set, max_side,
+    reference,
 };
 
 /// One file of a [`suite`].
@@ -15,56 +15,6 @@ pub struct TestFile {
     pub name: String,
     /// What it holds.
     pub cases: Vec<TestCase>,
-}
-
-/// A case at the judge's limits.
-struct LimitCase {
-    name: &'static str,
-    shape: Shape,
-    /// The rows and columns, where they are not the most allowed.
-    sides: [Option<usize>; 2],
-    fire_density: Option<f64>,
-}
-
-const fn full(name: &'static str, shape: Shape, fire_density: Option<f64>) -> LimitCase {
-    LimitCase { name, shape, sides: [None, None], fire_density }
-}
-
-const fn narrow(name: &'static str, sides: [Option<usize>; 2]) -> LimitCase {
-    LimitCase { name, shape: Shape::Snake, sides, fire_density: None }
-}
-
-static LIMIT_CASES: [LimitCase; 14] = [
-    narrow("one-row", [Some(1), None]),
-    narrow("one-column", [None, Some(1)]),
-    narrow("three-rows", [Some(3), None]),
-    narrow("three-columns", [None, Some(3)]),
-    full("open-floor-against-marking-on-dequeue", Shape::Open, Some(0.0)),
-    full("longest-route-against-rescanning", Shape::Snake, Some(0.0)),
-    full("scattered-fires-against-a-search-per-fire", Shape::Open, Some(0.004)),
-    full("mostly-fire", Shape::Open, Some(0.9)),
-    full("spiral", Shape::Spiral, None),
-    full("photo-finish", Shape::PhotoFinish, None),
-    full("maze", Shape::Maze, None),
-    full("rubble", Shape::Rubble, None),
-    full("rooms", Shape::Rooms, None),
-    full("walled-off-fire", Shape::WalledOffFire, None),
-];
-
-impl LimitCase {
-    fn generator(&self, base: &Generator) -> Generator {
-        let [rows, cols] = self.sides.map(|side| side.unwrap_or(max_side(base.format)));
-        Generator {
-            shape: self.shape,
-            fire_density: self.fire_density,
-            ..base.sized(rows..=rows, cols..=cols)
-        }
-    }
-}
-
-/// Generators, made from `base`, of the kinds of case that strain a solution at the judge's limits.
-pub fn limit_cases(base: &Generator) -> impl Iterator<Item = Generator> {
-    LIMIT_CASES.iter().map(|limit| limit.generator(base))
 }
 
 /// Tests within the judge's limits that expose every catalogued mistake and the known slow methods.
@@ -91,27 +41,28 @@ pub fn suite(format: Format, seed: u64) -> impl Iterator<Item = TestFile> {
     let mistakes = Mistake::possible_in(format).map(move |mistake| {
         file(format!("secret/mistake-{}", mistake.name()), expose(mistake, &base))
     });
-    let base = mix.clone();
-    let limits = (0..).zip(&LIMIT_CASES).map(move |(index, limit)| {
-        let case = limit.generator(&base).case(index);
-        single(
-            format!("secret/limit-{}", limit.name),
-            TestCase { deadline: format.max_deadline(), ..case },
-        )
+    let limits = LimitCase::all().map(move |limit| {
+        single(format!("secret/limit-{}", limit.name()), limit.case(format, seed, max_side(format)))
     });
+    // The core set may grow, and a file may not.
+    let core = &core_set(format)[..40];
+    let core: Vec<_> = (1..)
+        .zip(core.chunks(per_file as usize))
+        .map(|(number, cases)| file(format!("secret/core-{number:02}"), cases.to_vec()))
+        .collect();
     let random = (0..12).map(move |number: u64| {
         let longest = [6, 12, 30, 100][number as usize / 3];
         let generator = mix.sized(longest / 3..=longest, longest / 3..=longest);
         let cases = (0..per_file).map(|index| generator.case(number << 32 | index)).collect();
         file(format!("secret/random-{:02}-up-to-{longest}", number + 1), cases)
     });
-    samples.into_iter().chain(edges).chain(mistakes).chain(limits).chain(random)
+    samples.into_iter().chain(edges).chain(mistakes).chain(limits).chain(random).chain(core)
 }
 
 /// The first cases that `mistake` gets wrong.
 fn expose(mistake: Mistake, mix: &Generator) -> Vec<TestCase> {
-    let generator = match mistake.slip {
-        Slip::InfinityIs(minutes) => {
+    let generator = match mistake.least_time() {
+        Some(minutes) => {
             let side = (2 * minutes as usize).isqrt() + 4;
             Generator {
                 shape: Shape::Snake,
@@ -119,21 +70,21 @@ fn expose(mistake: Mistake, mix: &Generator) -> Vec<TestCase> {
                 ..mix.sized(side..=side, side..=side)
             }
         }
-        _ => mix.sized(3..=9, 3..=9),
+        None => mix.sized(3..=9, 3..=9),
     };
     let copies = if mistake.needs_earlier_cases() { 2 } else { 1 };
-    let is_exposed_by = |case: &TestCase| {
-        let time = reference::escape_time(case.grid.view());
-        let differs = |answer| !answers_agree(mix.format, answer, case.answer());
-        Imitator::variations(mistake).all(|mut imitator| {
-            (0..copies).any(|_| differs(imitator.answer(case.grid.view(), case.deadline, time)))
+    let exposing = |orders: usize, tries: u64| {
+        let imitators: Vec<_> = Imitator::in_each_order(mistake, 0).take(orders).collect();
+        (0..tries).map(|index| generator.case(index)).filter(move |case| {
+            let time = reference::escape_time(case.grid.view());
+            let differs = |answer| !answers_agree(mix.format, answer, case.answer());
+            imitators.iter().cloned().all(|mut imitator| {
+                (0..copies).any(|_| differs(imitator.answer(case.grid.view(), case.deadline, time)))
+            })
         })
     };
-    let wanted = if mix.format.has_case_count() && !matches!(mistake.slip, Slip::InfinityIs(_)) {
-        5
-    } else {
-        1
-    };
-    let exposing = (0..).map(|index| generator.case(index)).filter(is_exposed_by).take(wanted);
-    exposing.flat_map(|case| vec![case; copies]).collect()
+    let wanted = if mix.format.has_case_count() && mistake.least_time().is_none() { 5 } else { 1 };
+    // Hardly any case shows a depth-first search in every order of steps, so one order must do.
+    let cases = exposing(usize::MAX, 20_000).chain(exposing(1, u64::MAX)).take(wanted);
+    cases.flat_map(|case| vec![case; copies]).collect()
 }

@@ -1,6 +1,6 @@
 //! Generated cases, and the two references on them.
 
-use firemaze_cases::{Generator, Shape, TestCase, TestFile, reference, suite};
+use firemaze_cases::{Generator, LimitCase, Shape, TestCase, TestFile, reference, suite};
 use firemaze_core::{Format, Solver};
 
 fn generator(shape: Shape, sides: std::ops::RangeInclusive<usize>) -> Generator {
@@ -108,4 +108,17 @@ fn deadlines_fall_on_and_around_the_answer() {
     let slacks: Vec<i64> =
         cases(&Generator::new(Format::Hrbust, 1), 200).iter().filter_map(slack).collect();
     assert!([-1, 0, 1].iter().all(|slack| slacks.contains(slack)));
+}
+
+#[test]
+fn the_corridors_at_the_limits_lead_out_at_any_size() {
+    for limit in LimitCase::all() {
+        for side in 1..=30 {
+            let case = limit.case(Format::Uva, 1, side);
+            assert_eq!(case.grid.view().rows().max(case.grid.view().cols()), side);
+            if side > 6 && ["corridor-beside-fire", "fire-at-heels"].contains(&limit.name()) {
+                assert!(case.answer() > Some((side * side / 9) as u32), "{:?}", case.grid);
+            }
+        }
+    }
 }

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use firemaze_batch::Input;
 use same_file::Handle;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::messages::{self, shown};
 
@@ -106,24 +106,30 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
             continue;
         }
         let known = sources.len();
-        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            // What cannot be listed is kept, to fail when its turn comes and stop no other file.
-            let (file, is_wanted) = match &entry {
-                Ok(entry) => (entry.path(), is_test_input(entry.path())),
-                Err(error) if error.loop_ancestor().is_some() => continue,
-                Err(error) => {
-                    let file = error.path().unwrap_or(path);
-                    (file, file.is_dir() || is_test_input(file))
-                }
-            };
-            if is_wanted {
-                let relative = file.strip_prefix(path).unwrap_or(file).to_owned();
-                sources.push(Source { relative, ..Source::new(file) });
-            }
+        for file in
+            files_under(path).into_iter().filter(|file| file.is_dir() || is_test_input(file))
+        {
+            let relative = file.strip_prefix(path).unwrap_or(&file).to_owned();
+            sources.push(Source { relative, ..Source::new(&file) });
         }
         ensure!(sources.len() > known, "{} has no .in files", shown(path));
     }
     Ok(sources)
+}
+
+/// In name order. What cannot be listed is kept, to fail when its turn comes and stop no other file.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let file = |entry: walkdir::Result<DirEntry>| match entry {
+        Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => Some(error.path().unwrap_or(folder).to_owned()),
+    };
+    WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_map(file)
+        .collect()
 }
 
 fn is_test_input(path: &Path) -> bool {

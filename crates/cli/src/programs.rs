@@ -1,45 +1,50 @@
 //! Other people's programs, named on the command line.
 
-use std::{cell::Cell, path::Path};
+use std::{
+    path::Path,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use anyhow::{Context, Result};
-use firemaze_judge::Program;
+use firemaze_judge::{Language, Program};
 use tempfile::TempDir;
 
-use crate::{output, signals::RemoveOnSignal};
+use crate::{messages::shown, output, signals::RemoveOnSignal};
 
 /// A temporary folder that goes when this does, or on a signal.
 pub struct Workshop {
     folder: TempDir,
-    builds: Cell<usize>,
+    builds: AtomicUsize,
     _cleanup: RemoveOnSignal,
 }
 
 impl Workshop {
     pub fn new() -> Result<Self> {
+        firemaze_judge::adopt_orphans();
         let folder =
             TempDir::with_prefix("firemaze-").context("cannot create a temporary folder")?;
-        Ok(Self { _cleanup: RemoveOnSignal::new(folder.path()), folder, builds: Cell::new(0) })
+        Ok(Self {
+            _cleanup: RemoveOnSignal::new(folder.path()),
+            folder,
+            builds: AtomicUsize::new(0),
+        })
     }
 
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
 
-    pub fn build(&self, source: &Path) -> Result<Program> {
-        let folder = self.path().join(self.builds.replace(self.builds.get() + 1).to_string());
-        output::create_folder(&folder)?;
-        Ok(Program::compile(source, &folder)?)
-    }
-
     /// A source file, or a command split into words as a shell would, without running one.
-    pub fn program(&self, text: &str) -> Result<Program> {
-        if Path::new(text).is_file() {
-            return self.build(Path::new(text));
+    pub fn program(&self, text: &Path, flags: &[String]) -> Result<Program> {
+        let words = text.to_str().and_then(shlex::split).unwrap_or_default();
+        let is_missing_source = words.len() < 2 && Language::of(text).next().is_some();
+        if text.is_file() || is_missing_source {
+            let folder = self.path().join(self.builds.fetch_add(1, Relaxed).to_string());
+            output::create_folder(&folder)?;
+            return Ok(Program::compile_with(text, &folder, flags)?);
         }
-        let words = shlex::split(text).unwrap_or_default();
         let (name, arguments) =
-            words.split_first().with_context(|| format!("{text:?} is not a command"))?;
+            words.split_first().with_context(|| format!("\"{}\" is not a command", shown(text)))?;
         Ok(Program::new(name, arguments))
     }
 }

@@ -201,6 +201,25 @@ impl Grid {
         Self { text, rows, cols, runner }
     }
 
+    /// A grid with `cell` of each place around the runner, where another [`Cell::Runner`] is floor.
+    ///
+    /// # Panics
+    /// As [`Self::new`].
+    pub fn drawn(
+        rows: usize,
+        cols: usize,
+        runner: Position,
+        mut cell: impl FnMut(Position) -> Cell,
+    ) -> Self {
+        let mut grid = Self::new(rows, cols, runner);
+        for place in grid.view().places() {
+            if let kind @ (Cell::Wall | Cell::Fire) = cell(place) {
+                grid.set(place, kind);
+            }
+        }
+        grid
+    }
+
     /// The grid, to look at or to solve.
     #[inline]
     pub fn view(&self) -> GridView<'_> {

@@ -9,5 +9,7 @@ mod validate;
 pub use audit::{Audit, Catch, Spread};
 pub use check::{CheckError, Finding, Findings, check};
 pub use output::{Claim, Fault, FaultKind, Judge};
-pub use program::{Ending, Limits, Program, ProgramError, Run, kill_programs};
+pub use program::{
+    Ending, Language, Limits, Program, ProgramError, Run, adopt_orphans, kill_programs,
+};
 pub use validate::{Validation, Validator};

@@ -1,11 +1,16 @@
 #![doc = include_str!("../README.md")]
 
-mod diagnose;
+mod edit;
 mod engines;
+mod explain;
 mod hunt;
-mod isolate;
+mod inquiry;
 mod judge;
+mod known;
+mod play;
+mod report;
 mod schedule;
+mod settings;
 mod shrink;
 mod trial;
 
@@ -15,5 +20,11 @@ pub use firemaze_cases::{
 pub use firemaze_judge::{
     Ending, Fault, FaultKind, Limits, Program, ProgramError, Run, kill_programs,
 };
-pub use hunt::{Bug, Hunt, Report, Verdict};
 pub use judge::Judge;
+pub use report::{Bug, Report, Verdict, Warning};
+pub use settings::{Hunt, OwnTest};
+
+type Result<T> = std::result::Result<T, ProgramError>;
+
+/// An escape time, or that there is no escape.
+type Answer = Option<u32>;

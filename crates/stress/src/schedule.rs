@@ -1,5 +1,4 @@
-//! Which cases to try when. The smallest come first, since they make the best counter-examples;
-//! then the judge's limits; then every size in turn.
+//! The cases of each round. Random rounds grow with the solution's speed.
 
 use std::{
     ops::Range,
@@ -7,112 +6,139 @@ use std::{
     time::Duration,
 };
 
-use firemaze_cases::{limit_cases, max_side};
+use firemaze_cases::{Generator, LimitCase, Shape, TestCase, core_set};
 
-use super::{
-    Hunt,
-    trial::{Failure, Trial},
-};
-use crate::{Generator, ProgramError, Shape, TestCase};
+use crate::Hunt;
 
 /// Up to each index, the longest side of a small case.
-const RAMP: [(u64, usize); 4] = [(30, 3), (130, 4), (400, 5), (1000, 7)];
-/// Small rounds before the first case at the limits, and between large cases after that.
-const OPENING_ROUNDS: u64 = 10;
-const CYCLE: u64 = 4;
+const RAMP: [(u64, usize); 3] = [(100, 4), (400, 5), (1000, 7)];
 const FIRST_PACK: u64 = 30;
 const MAX_PACK: u64 = 20_000;
 
-pub(super) enum Round {
+/// The cases at the limits that show the most. They come first, and are all that a solution gets
+/// once it has a bug.
+const TELLING: [&str; 6] = [
+    "three-rows",
+    "three-columns",
+    "one-fire-on-open-floor",
+    "corridor-beside-fire",
+    "columns-of-fires",
+    "no-way-out",
+];
+
+/// The others that a pass takes. The rest differ little, and slow languages pay for each.
+const FURTHER: [&str; 8] = [
+    "one-row",
+    "one-column",
+    "open-floor-against-marking-on-dequeue",
+    "longest-route-against-rescanning",
+    "fire-at-heels",
+    "maze",
+    "rubble",
+    "mostly-fire",
+];
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Round {
+    Core,
+    Limit(LimitCase),
     Small(Range<u64>),
     Medium(u64),
     Large(u64),
 }
 
-/// The shape of each case that passed and whether it was at the limit, or the failure.
-type Played = Result<Vec<(Shape, bool)>, Failure>;
+impl Round {
+    pub fn at_limits() -> Vec<Self> {
+        let named = |name: &&str| LimitCase::all().find(|limit| limit.name() == *name);
+        TELLING.iter().chain(&FURTHER).filter_map(named).map(Self::Limit).collect()
+    }
 
-pub(super) struct Schedule {
+    pub fn is_telling(&self) -> bool {
+        !matches!(self, Self::Limit(limit) if !TELLING.contains(&limit.name()))
+    }
+
+    pub fn summary(&self) -> &'static str {
+        match self {
+            Self::Core => "the small chosen cases",
+            Self::Limit(limit) => limit.summary(),
+            _ => "a random case",
+        }
+    }
+}
+
+pub(crate) struct Schedule {
     mix: Generator,
-    /// How long a run on a pack of small cases should take.
+    longest: usize,
+    /// How long a round of small cases should take.
     pack_time: Duration,
     pack_len: AtomicU64,
     rounds: AtomicU64,
     small_cases: AtomicU64,
-    large_cases: AtomicU64,
 }
 
 impl Schedule {
     pub fn new(hunt: &Hunt, start_up: Duration) -> Self {
         Self {
             mix: Generator::new(hunt.format, hunt.seed),
-            pack_time: (3 * start_up + Duration::from_millis(40))
-                .min((start_up + hunt.limits.time) / 2),
-            // For all we know yet, the start-up time is spent again on every case.
-            pack_len: AtomicU64::new(
-                (hunt.limits.time.div_duration_f64(2 * start_up) as u64).clamp(1, FIRST_PACK),
-            ),
+            longest: hunt.longest_side(),
+            pack_time: (2 * start_up + Duration::from_millis(40))
+                .min(start_up + hunt.limits.time / 2),
+            pack_len: AtomicU64::new(if hunt.format.has_case_count() { FIRST_PACK } else { 1 }),
             rounds: AtomicU64::new(0),
             small_cases: AtomicU64::new(0),
-            large_cases: AtomicU64::new(0),
         }
     }
 
-    pub fn next_round(&self) -> Round {
-        let round = self.rounds.fetch_add(1, Relaxed);
-        let has_limit_cases_left =
-            self.large_cases.load(Relaxed) < limit_cases(&self.mix).count() as u64;
-        match round % CYCLE {
-            _ if round < OPENING_ROUNDS => self.next_pack(),
-            1.. if has_limit_cases_left => Round::Large(self.large_cases.fetch_add(1, Relaxed)),
-            1 => Round::Medium(round),
-            3 if round % (2 * CYCLE) == 3 => Round::Large(self.large_cases.fetch_add(1, Relaxed)),
-            _ => self.next_pack(),
+    /// Of every eight rounds, two are of one middling case and one of a large case.
+    pub fn any_round(&self) -> Round {
+        match self.rounds.fetch_add(1, Relaxed) {
+            round if round % 4 == 1 => Round::Medium(round),
+            round if round % 8 == 3 => Round::Large(round),
+            _ => self.small_round(),
         }
     }
 
-    fn next_pack(&self) -> Round {
+    pub fn small_round(&self) -> Round {
         let len = self.pack_len.load(Relaxed);
         let first = self.small_cases.fetch_add(len, Relaxed);
         Round::Small(first..first + len)
     }
 
-    pub fn play(&self, round: &Round, trial: &Trial) -> Result<Played, ProgramError> {
-        let limit = max_side(self.mix.format);
-        // The three kinds of round draw from separate stretches of the seed's cases.
-        let (shapes, cases): (Vec<Shape>, Vec<TestCase>) = match *round {
+    /// Sizes the next rounds by the `time` that `cases` small ones took.
+    pub fn adapt(&self, cases: usize, time: Duration) {
+        let growth = self.pack_time.div_duration_f64(time).min(8.0);
+        self.pack_len.store(((cases as f64 * growth) as u64).clamp(1, MAX_PACK), Relaxed);
+    }
+
+    /// What one small case is expected to add to a run.
+    pub fn case_time(&self, round: &Round) -> Duration {
+        match round {
+            Round::Small(indices) if indices.end - indices.start > FIRST_PACK => {
+                self.pack_time / (indices.end - indices.start) as u32
+            }
+            _ => Duration::ZERO,
+        }
+    }
+
+    pub fn cases(&self, round: &Round) -> Vec<(Shape, TestCase)> {
+        let Generator { format, seed, .. } = self.mix;
+        let longest = self.longest;
+        // The three kinds of random round draw from separate stretches of the seed's cases.
+        match *round {
+            Round::Core => {
+                let fitting =
+                    core_set(format).into_iter().filter(|case| longer_side(case) <= longest);
+                fitting.map(|case| (Shape::Mix, case)).collect()
+            }
+            Round::Limit(limit) => vec![(limit.shape(), limit.case(format, seed, longest))],
             Round::Small(ref indices) => {
-                indices.clone().map(|index| self.small_case(index)).unzip()
+                indices.clone().map(|index| self.small_case(index)).collect()
             }
             Round::Medium(index) => {
-                let sides = limit / 50..=limit * 3 / 10;
-                [self.mix.sized(sides.clone(), sides).shaped_case(1 << 62 | index)]
-                    .into_iter()
-                    .unzip()
+                vec![self.case(longest / 50, longest * 3 / 10, 1 << 62 | index)]
             }
-            Round::Large(index) => {
-                let at_random = || self.mix.sized(limit / 3..=limit, limit / 3..=limit);
-                let generator =
-                    limit_cases(&self.mix).nth(index as usize).unwrap_or_else(at_random);
-                [generator.shaped_case(1 << 63 | index)].into_iter().unzip()
-            }
-        };
-        let mut elapsed = Duration::ZERO;
-        for run in cases.chunks(self.mix.format.max_cases().unwrap_or(MAX_PACK) as usize) {
-            let (failure, time) = trial.judge(run, trial.hunt.limits)?;
-            elapsed += time;
-            if let Some(failure) = failure {
-                self.pack_len.store((cases.len() as u64 / 4).max(1), Relaxed);
-                return Ok(Err(failure));
-            }
+            Round::Large(index) => vec![self.case(longest / 3, longest, 1 << 63 | index)],
         }
-        if let Round::Small(_) = round {
-            let growth = self.pack_time.div_duration_f64(elapsed).min(8.0);
-            self.pack_len.store(((cases.len() as f64 * growth) as u64).clamp(1, MAX_PACK), Relaxed);
-        }
-        let is_at_limit =
-            |case: &TestCase| case.grid.view().rows().max(case.grid.view().cols()) == limit;
-        Ok(Ok(shapes.into_iter().zip(cases.iter().map(is_at_limit)).collect()))
     }
 
     fn small_case(&self, index: u64) -> (Shape, TestCase) {
@@ -122,7 +148,17 @@ impl Schedule {
             1..8 => 16,
             _ => 9,
         });
-        let shortest = if index % 8 == 7 { 1 } else { 3 };
+        // Where each case costs a start, it may as well be large enough to hold a race.
+        let longest = if self.mix.format.has_case_count() { longest } else { longest.max(9) };
+        self.case(if index % 8 == 7 { 1 } else { 3 }, longest, index)
+    }
+
+    fn case(&self, shortest: usize, longest: usize, index: u64) -> (Shape, TestCase) {
+        let [shortest, longest] = [shortest, longest].map(|side| side.clamp(1, self.longest));
         self.mix.sized(shortest..=longest, shortest..=longest).shaped_case(index)
     }
+}
+
+pub(crate) fn longer_side(case: &TestCase) -> usize {
+    case.grid.view().rows().max(case.grid.view().cols())
 }

@@ -5,4 +5,4 @@ mod two_pass;
 
 pub use simulator::simulate;
 pub(crate) use two_pass::{NEVER, flood};
-pub use two_pass::{Times, escape_time, fire_times, route};
+pub use two_pass::{Times, escape_time, fire_times, route, runner_times};

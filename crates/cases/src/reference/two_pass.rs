@@ -17,7 +17,7 @@ use firemaze_core::{Cell, GridView, Position, Step};
 pub(crate) const NEVER: u32 = u32::MAX;
 
 /// A minute for each cell: `u32::MAX` for never.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Times {
     cols: usize,
     minutes: Vec<u32>,
@@ -93,10 +93,15 @@ pub fn fire_times(grid: GridView<'_>) -> Times {
     flood(grid, fires, |place, _| grid.cell(place) != Cell::Wall)
 }
 
-fn nearest_exit(grid: GridView) -> Option<(Times, Position)> {
+/// When the runner can first reach each cell, ahead of the fire.
+pub fn runner_times(grid: GridView<'_>) -> Times {
     let fire = fire_times(grid);
     let is_safe = |place, minute| grid.cell(place) != Cell::Wall && minute < fire[place];
-    let runner = flood(grid, [grid.runner()], is_safe);
+    flood(grid, [grid.runner()], is_safe)
+}
+
+fn nearest_exit(grid: GridView) -> Option<(Times, Position)> {
+    let runner = runner_times(grid);
     let exits = grid.places().filter(|&place| grid.is_on_border(place) && runner[place] != NEVER);
     let exit = exits.min_by_key(|&place| runner[place])?;
     Some((runner, exit))

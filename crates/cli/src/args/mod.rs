@@ -21,7 +21,8 @@ use firemaze_batch::Options;
 use firemaze_cases::Shape;
 use firemaze_core::{Engine, Format, SimdLevel};
 use values::{
-    duration, engine, format, memory, one_of, positive, share, sides, simd_level, thread_count,
+    Typed, duration, engine, format, memory, one_of, positive, share, sides, simd_level,
+    thread_count,
 };
 
 /// Solves, generates, checks and stress-tests the fire maze problem (UVa 11624 and its twins)
@@ -48,7 +49,7 @@ pub enum Command {
         after_help = "Example:\n  firemaze gen --shape maze --rows 50..99 --cols 50..99 --size 2GB -o huge.in"
     )]
     Gen(Gen),
-    /// Find a small case that a solution gets wrong
+    /// Find and explain the bugs in a solution, or in a folder of them
     ///
     /// With no solution, it tests firemaze's own engines. It is not a sandbox: the solution runs
     /// with your rights.
@@ -181,30 +182,41 @@ pub struct Gen {
 
 #[derive(Args)]
 pub struct Stress {
-    /// A .cpp, .c, .rs, .java or .py file, or an executable
-    pub source: Option<PathBuf>,
+    /// Sources in C, C++, Rust, Go, Java, Kotlin, C#, Python or JavaScript; folders of them;
+    /// executables; or quoted commands
+    #[arg(value_name = "SOURCE|FOLDER")]
+    pub sources: Vec<PathBuf>,
     /// A command to test, in place of a source
-    #[arg(last = true, conflicts_with = "source")]
+    #[arg(last = true, conflicts_with = "sources")]
     pub command: Vec<OsString>,
-    /// The judge whose format and limits the cases keep to
-    #[arg(long, default_value = "uva", value_parser = format(), ignore_case = true)]
-    pub format: Format,
-    /// Different seeds try unrelated cases
+    /// The judge whose format and limits to keep to [default: that of --tests, or uva]
+    #[arg(long, value_parser = format(), ignore_case = true)]
+    pub format: Option<Format>,
+    /// Run these files, or the tests in these folders, in place of the hunt; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub tests: Vec<PathBuf>,
+    /// The most rows and columns in a case [default: the judge's limit]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroUsize>)]
+    pub max_side: Option<NonZeroUsize>,
+    /// Different seeds try unrelated random cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// How long to look
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    pub duration: Duration,
-    /// The wall-clock time for one run
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
-    pub time_limit: Duration,
-    /// The resident memory for one run
-    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = memory)]
-    pub memory_limit: ByteSize,
+    /// How long to look [default: 10s, or up to 2m until the cases at the limits have run]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub duration: Option<Duration>,
+    /// The wall-clock time for one run [default: twice the judge's, in CPU time]
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| Typed::new(text, duration))]
+    pub time_limit: Option<Typed<Duration>>,
+    /// The resident memory for one run [default: twice the judge's]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| Typed::new(text, memory))]
+    pub memory_limit: Option<Typed<ByteSize>>,
+    /// More flags for the compiler or the interpreter, as one quoted word
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    pub compiler_flags: Option<String>,
     /// A command or source whose answers count as right
     #[arg(long, value_name = "COMMAND")]
     pub reference: Option<String>,
-    /// Write counterexample.in and counterexample.ans into this folder
+    /// Write the counter-examples and their answers into this folder
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
     #[command(flatten)]

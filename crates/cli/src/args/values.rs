@@ -69,3 +69,20 @@ pub fn memory(text: &str) -> Result<ByteSize, &'static str> {
     let size = text.parse().ok().filter(|&size| size >= ByteSize::mb(1));
     size.ok_or("expected a size of at least 1MB, with its unit, such as 256MB")
 }
+
+/// A value, and the words that the user typed for it.
+#[derive(Clone)]
+pub struct Typed<T> {
+    pub value: T,
+    pub text: String,
+}
+
+impl<T> Typed<T> {
+    pub fn new(
+        text: &str,
+        read: fn(&str) -> Result<T, &'static str>,
+    ) -> Result<Self, &'static str> {
+        let unit = if text.parse::<f64>().is_ok() { " s" } else { "" };
+        Ok(Self { value: read(text)?, text: format!("{text}{unit}") })
+    }
+}

@@ -5,6 +5,7 @@ pub mod terminal;
 
 use std::collections::HashMap;
 
+use firemaze_cases::reference::{Times, runner_times};
 use firemaze_core::{Cell, FireTimes, Format, GridView, Position, Solver, Step};
 
 use crate::messages::count;
@@ -17,6 +18,8 @@ enum Look {
     Runner,
     /// On the route, which goes on with this step, or out of the maze.
     Route(Option<Step>),
+    /// Where a claimed route goes wrong.
+    BadStep,
     Floor,
 }
 
@@ -31,6 +34,10 @@ pub struct Scene<'a> {
     route: Vec<Position>,
     steps: HashMap<Position, Option<Step>>,
     is_walled_in: bool,
+    /// Whether our rule is the one that counts, so that routes and times may be told.
+    has_answer: bool,
+    runner_times: Option<Times>,
+    bad_step: Option<Position>,
 }
 
 impl<'a> Scene<'a> {
@@ -66,11 +73,37 @@ impl<'a> Scene<'a> {
             route,
             steps,
             is_walled_in,
+            has_answer: true,
+            runner_times: None,
+            bad_step: None,
+        }
+    }
+
+    pub fn without_answer(self) -> Self {
+        Self { has_answer: false, route: Vec::new(), steps: HashMap::new(), ..self }
+    }
+
+    /// Adds the runner's times. A `bad_route` is drawn in place of the right one.
+    pub fn with_runner(mut self, bad_route: &[Position]) -> Self {
+        if !bad_route.is_empty() {
+            let step = |way: &[Position]| {
+                Step::ALL.into_iter().find(|&it| self.grid.neighbour(way[0], it) == Some(way[1]))
+            };
+            self.steps = bad_route.windows(2).map(|way| (way[0], step(way))).collect();
+        }
+        Self {
+            runner_times: Some(runner_times(self.grid)),
+            bad_step: bad_route.last().copied(),
+            ..self
         }
     }
 
     /// The size, and how the race ends.
     pub fn caption(&self) -> String {
+        let size = format!("{} x {}", self.grid.rows(), self.grid.cols());
+        if !self.has_answer {
+            return size;
+        }
         let time = self.route.len() as u64;
         let outcome = match self.deadline {
             _ if self.is_walled_in => "no escape: the runner is walled in".to_owned(),
@@ -85,7 +118,7 @@ impl<'a> Scene<'a> {
         };
         let moment =
             self.minute.map(|minute| format!(" (shown at minute {minute})")).unwrap_or_default();
-        format!("{} x {}, {outcome}{moment}", self.grid.rows(), self.grid.cols())
+        format!("{size}, {outcome}{moment}")
     }
 
     /// `None` once he is out.
@@ -102,6 +135,7 @@ impl<'a> Scene<'a> {
 
     fn look(&self, place: Position) -> Look {
         match self.steps.get(&place) {
+            _ if self.bad_step == Some(place) => Look::BadStep,
             _ if self.grid.cell(place) == Cell::Wall => Look::Wall,
             _ if self.is_burning(place) => Look::Fire,
             _ if self.runner() == Some(place) => Look::Runner,

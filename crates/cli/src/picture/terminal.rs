@@ -7,11 +7,13 @@ use firemaze_core::{Cell, Position, Step};
 
 use super::{Look, Scene};
 
-/// Lines of a terminal kept for everything but the two panels' rows.
+/// Lines of a terminal kept for everything but the panels' rows.
 const RESERVED_LINES: usize = 8;
 const GAP: usize = 3;
 
-/// The maze with its route beside the fire's times, cropped around the runner to fit the terminal.
+type Clock<'a> = &'a dyn Fn(Position) -> Option<u32>;
+
+/// The maze with its route beside the arrival times, cropped around the runner to fit the terminal.
 pub fn draw(scene: &Scene, max_rows: Option<usize>) -> String {
     let (height, width) =
         Term::stdout().size_checked().map_or((48, 100), |(rows, cols)| (rows.into(), cols.into()));
@@ -19,21 +21,31 @@ pub fn draw(scene: &Scene, max_rows: Option<usize>) -> String {
     let max_rows = max_rows.unwrap_or(usize::saturating_sub(height, RESERVED_LINES));
     let rows = around(centre.row, scene.grid.rows(), max_rows);
     let widest = around(centre.col, scene.grid.cols(), width / 4);
-    let latest = rows
-        .clone()
-        .flat_map(|row| {
-            widest.clone().filter_map(move |col| scene.fire.at(Position::new(row, col)))
-        })
-        .max();
-    let digits = latest.map(|time| time.to_string().len());
-    // Without a fire in sight the second panel would say nothing.
-    let cell_width = 2 + digits.map_or(0, |digits| digits + 1);
-    let cols =
-        around(centre.col, scene.grid.cols(), usize::saturating_sub(width, GAP + 2) / cell_width);
-    let cols = if digits.is_some() {
-        cols.start.max(widest.start)..cols.end.min(widest.end)
-    } else {
+    let runner_time =
+        |place| Some(scene.runner_times.as_ref()?[place]).filter(|&it| it != u32::MAX);
+    let clocks: [(&str, Clock); 2] =
+        [("fire arrives at", &|place| scene.fire.at(place)), ("runner arrives at", &runner_time)];
+    // A panel with no time in sight would say nothing.
+    let with_digits = |(title, clock): (_, Clock<'_>)| {
+        let places =
+            rows.clone().flat_map(|row| widest.clone().map(move |col| Position::new(row, col)));
+        places.filter_map(clock).max().map(|latest| (title, latest.to_string().len()))
+    };
+    let clocks: Vec<_> = clocks
+        .into_iter()
+        .filter(|_| scene.has_answer)
+        .filter_map(|it| Some((with_digits(it)?, it.1)))
+        .collect();
+    let cell_width = 2 + clocks.iter().map(|((_, digits), _)| digits + 1).sum::<usize>();
+    let cols = around(
+        centre.col,
+        scene.grid.cols(),
+        usize::saturating_sub(width, GAP * clocks.len().max(1) + 2) / cell_width,
+    );
+    let cols = if clocks.is_empty() {
         cols
+    } else {
+        cols.start.max(widest.start)..cols.end.min(widest.end)
     };
 
     let panel = |title: &str, cell: &dyn Fn(Position) -> String| -> Vec<String> {
@@ -42,12 +54,17 @@ pub fn draw(scene: &Scene, max_rows: Option<usize>) -> String {
         };
         std::iter::once(title.to_owned()).chain(rows.clone().map(line)).collect()
     };
-    let mut lines =
-        panel(if scene.route.is_empty() { "maze" } else { "route" }, &|place| symbol(scene, place));
-    if let Some(digits) = digits {
-        let left_width = (2 * cols.len() - 1).max("route".len()) + GAP;
+    let title = match scene.bad_step {
+        Some(_) => "its route, wrong at !",
+        None if scene.route.is_empty() => "maze",
+        None => "route",
+    };
+    let mut lines = panel(title, &|place| symbol(scene, place));
+    for ((title, digits), clock) in clocks {
+        let left_width =
+            lines.iter().map(|line| measure_text_width(line)).fold("route".len(), usize::max) + GAP;
         for (line, times) in
-            lines.iter_mut().zip(panel("fire arrives at", &|place| fire_time(scene, place, digits)))
+            lines.iter_mut().zip(panel(title, &|place| time(scene, place, clock, digits)))
         {
             *line += &" ".repeat(left_width - measure_text_width(line));
             *line += &times;
@@ -75,6 +92,7 @@ fn symbol(scene: &Scene, place: Position) -> String {
     let character = match look {
         Look::Wall => '#',
         Look::Floor => '.',
+        Look::BadStep => '!',
         Look::Fire => scene.format.symbol(Cell::Fire),
         Look::Runner => scene.format.symbol(Cell::Runner),
         Look::Route(Some(Step::Up)) => '^',
@@ -86,17 +104,16 @@ fn symbol(scene: &Scene, place: Position) -> String {
     colour(look).apply_to(character).to_string()
 }
 
-fn fire_time(scene: &Scene, place: Position, digits: usize) -> String {
-    let look = scene.look(place);
-    let never = || if look == Look::Wall { "#" } else { "." }.to_owned();
-    let text = scene.fire.at(place).map_or_else(never, |time| time.to_string());
-    colour(look).apply_to(format!("{text:>digits$}")).to_string()
+fn time(scene: &Scene, place: Position, clock: Clock, digits: usize) -> String {
+    let never = || if scene.grid.cell(place) == Cell::Wall { "#" } else { "." }.to_owned();
+    let text = clock(place).map_or_else(never, |time| time.to_string());
+    colour(scene.look(place)).apply_to(format!("{text:>digits$}")).to_string()
 }
 
 fn colour(look: Look) -> Style {
     match look {
         Look::Wall => Style::new().dim(),
-        Look::Fire => Style::new().red().bold(),
+        Look::Fire | Look::BadStep => Style::new().red().bold(),
         Look::Runner => Style::new().cyan().bold(),
         Look::Route(_) => Style::new().green().bold(),
         Look::Floor => Style::new(),

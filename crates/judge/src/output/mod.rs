@@ -44,6 +44,8 @@ pub struct Fault {
     pub expected: String,
     /// What the output has.
     pub actual: String,
+    /// For a bad route, the runner's places from his start to where it goes wrong.
+    pub route: Vec<Position>,
 }
 
 /// What a program says about one case.
@@ -95,13 +97,17 @@ impl<R: BufRead> Judge<R> {
         grid: GridView<'_>,
         exit: Option<Position>,
     ) -> Option<Fault> {
+        let mut route = Vec::new();
         let (kind, actual) = match claim {
             Claim::Time(time) if time == expected => return None,
             Claim::Time(time) => (FaultKind::Wrong, self.describe(time)),
             Claim::Route(moves) => match replay::replay(grid, &moves, exit.zip(expected)) {
                 Ok(()) if expected.is_some() => return None,
                 Ok(()) => (FaultKind::Wrong, "YES".to_owned()),
-                Err(flaw) => (FaultKind::Wrong, flaw),
+                Err((steps, flaw)) => {
+                    route = replay::places(grid, &moves[..steps]);
+                    (FaultKind::Wrong, flaw)
+                }
             },
             Claim::Unusable(kind, text) => (kind, text),
         };
@@ -110,7 +116,7 @@ impl<R: BufRead> Judge<R> {
             self.format.write_label(self.answers_read, &mut label);
         }
         let expected = String::from_utf8_lossy(&label).into_owned() + &self.describe(expected);
-        Some(Fault { kind, expected, actual })
+        Some(Fault { kind, expected, actual, route })
     }
 
     /// Checks that nothing follows the last answer.
@@ -122,7 +128,7 @@ impl<R: BufRead> Judge<R> {
             return Ok(None);
         }
         let (expected, actual) = ("the end of the output".to_owned(), self.tokens.quote_line()?);
-        Ok(Some(Fault { kind: FaultKind::Extra, expected, actual }))
+        Ok(Some(Fault { kind: FaultKind::Extra, expected, actual, route: Vec::new() }))
     }
 
     /// An escape time as a [`Fault`] would put it.

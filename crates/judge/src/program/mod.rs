@@ -1,6 +1,15 @@
 //! Someone's solution, as a process. This is no sandbox: it runs with the user's own rights.
 
-mod compile;
+mod build;
+mod complaint;
+#[cfg(unix)]
+mod family;
+mod files;
+mod java;
+mod language;
+mod launch;
+mod limits;
+mod run;
 #[cfg(unix)]
 mod supervise;
 #[cfg(unix)]
@@ -11,125 +20,155 @@ use std::{
     fs::File,
     io::{self, Seek, Write},
     path::Path,
-    process::Command,
-    time::Duration,
+    sync::Arc,
 };
 
-/// Why a program could not be tested at all.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ProgramError {
-    /// A compiler, an interpreter or the program itself could not be started.
-    #[error("cannot run {name:?}")]
-    CannotStart {
-        /// What was to be started.
-        name: OsString,
-        /// Why it was not.
-        source: io::Error,
-    },
-    /// The compiler's own words.
-    #[error("the source does not compile:\n{0}")]
-    DoesNotCompile(String),
-    /// The reference gave no usable answer.
-    #[error("the reference fails: {0}")]
-    BadReference(String),
-    /// A temporary file or a pipe failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// What one run may use.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Limits {
-    /// By the wall clock.
-    pub time: Duration,
-    /// Peak resident bytes.
-    pub memory: u64,
-    /// Bytes on standard output.
-    pub output: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 512 << 20, output: 16 << 20 }
-    }
-}
-
-/// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// With exit code 0.
-    Finished,
-    /// With the signal or exit code that is named.
-    Crashed(String),
-    /// Killed at the time limit.
-    OutOfTime,
-    /// Over the memory limit.
-    OutOfMemory,
-    /// Killed at the output limit.
-    EndlessOutput,
-}
-
-/// What one run did.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Run {
-    /// How it ended.
-    pub ending: Ending,
-    /// Its standard output.
-    pub output: Vec<u8>,
-    /// The end of its standard error.
-    pub error_tail: Vec<u8>,
-    /// From start to end, by the wall clock.
-    pub elapsed: Duration,
-}
-
-impl Run {
-    /// A run that finished, for a solver that is not a process.
-    pub fn finished(output: Vec<u8>, elapsed: Duration) -> Self {
-        Self { ending: Ending::Finished, output, error_tail: Vec::new(), elapsed }
-    }
-}
+use build::Build;
+#[cfg(unix)]
+pub use family::{adopt_orphans, kill_programs};
+use firemaze_core::Format;
+use language::Allowance;
+pub use language::Language;
+use launch::Launch;
+pub use limits::Limits;
+pub use run::{Ending, ProgramError, Run};
 
 /// A command that reads a judge file on standard input and writes the answers.
 #[derive(Clone, Debug)]
 pub struct Program {
-    name: OsString,
-    arguments: Vec<OsString>,
+    launch: Launch,
+    allowance: Allowance,
+    /// `None` for a command or an executable.
+    build: Option<Arc<Build>>,
+    input_file: Option<String>,
 }
 
 impl Program {
-    /// A command, run directly and not through a shell.
+    /// A command, run directly and not through a shell, in the current folder.
     pub fn new<A: Into<OsString>>(
         name: impl Into<OsString>,
         arguments: impl IntoIterator<Item = A>,
     ) -> Self {
-        Self { name: name.into(), arguments: arguments.into_iter().map(Into::into).collect() }
+        let words: Vec<_> =
+            [name.into()].into_iter().chain(arguments.into_iter().map(Into::into)).collect();
+        let allowance = Allowance::of_command(&words);
+        Self {
+            launch: Launch { words, has_blanks: false },
+            allowance,
+            build: None,
+            input_file: None,
+        }
     }
 
-    /// Compiles a C, C++, Rust, Java or Python source into `folder`, which must outlive the
-    /// program. Any other file is taken to be executable.
+    /// Builds a source in any [`Language`] into `folder`, which must outlive the program. Each run
+    /// of it gets an empty folder there. Any other file must be executable.
     ///
     /// # Errors
     /// If the source or its compiler is missing, or it does not compile.
     pub fn compile(source: &Path, folder: &Path) -> Result<Self, ProgramError> {
-        compile::compile(source, folder)
+        Self::compile_with(source, folder, &[])
     }
 
-    /// Runs with `input` as standard input. Whatever it started is killed when it ends.
+    /// As [`Self::compile`], with more `flags` for the compiler or the interpreter.
+    ///
+    /// # Errors
+    /// If the source or its compiler is missing, or it does not compile.
+    pub fn compile_with(
+        source: &Path,
+        folder: &Path,
+        flags: &[String],
+    ) -> Result<Self, ProgramError> {
+        if let Some(built) = Build::first_that_compiles(source, folder, flags)? {
+            return Ok(Self::built(built));
+        }
+        let unknown = || {
+            io::Error::new(
+                io::ErrorKind::Unsupported,
+                "it is neither an executable nor in a known language",
+            )
+        };
+        let allowance = build::as_executable(source).and_then(|it| it.ok_or_else(unknown));
+        let allowance = allowance.map_err(|error| ProgramError::cannot_start(source, error))?;
+        Ok(Self { allowance, ..Self::new::<&str>(std::path::absolute(source)?, []) })
+    }
+
+    /// Whether the system can run the file at `path` by itself.
+    pub fn is_executable(path: &Path) -> bool {
+        build::as_executable(path).is_ok_and(|allowance| allowance.is_some())
+    }
+
+    fn built((build, launch): (Build, Launch)) -> Self {
+        let allowance = build.language.allowance;
+        Self { launch, allowance, build: Some(Arc::new(build)), input_file: None }
+    }
+
+    /// The standard that it was built with, if the usual one of its language refused it.
+    pub fn unusual_standard(&self) -> Option<&'static str> {
+        let build = self.build.as_ref()?;
+        build.standard.filter(|standard| build.language.standards.first() != Some(standard))
+    }
+
+    /// Whether it runs in Python, JavaScript or the like.
+    pub fn is_interpreted(&self) -> bool {
+        self.allowance == Allowance::Python
+    }
+
+    /// What the judge of `format` allows a program in this language.
+    pub fn judges_limits(&self, format: Format) -> Limits {
+        Limits::of_judge(format, self.allowance)
+    }
+
+    /// Builds it again to crash at its first undefined behaviour, if its compiler can.
+    pub fn sanitized(&self) -> Option<Self> {
+        let built = Self::built(self.build.as_ref()?.with_sanitizers()?);
+        Some(Self { input_file: self.input_file.clone(), ..built })
+    }
+
+    /// For each file that its source seems to open, that name and the same program with its input
+    /// in that file, if it lies in the scratch folder.
+    pub fn with_input_files(&self) -> Vec<(String, Self)> {
+        let names = self.build.iter().flat_map(|build| files::named_in(&build.text));
+        names.map(|name| (name.clone(), Self { input_file: Some(name), ..self.clone() })).collect()
+    }
+
+    /// Runs with `input` as standard input. Whatever it started is killed when it ends: see also
+    /// [`adopt_orphans`].
     ///
     /// # Errors
     /// If it cannot be started, which is always so on systems other than Unix.
-    pub fn run(&self, input: File, limits: Limits) -> Result<Run, ProgramError> {
-        let mut command = self.command();
-        // A backtrace would push a panic's message out of the end of standard error.
-        command.stdin(input).env_remove("RUST_BACKTRACE");
+    pub fn run(&self, mut input: File, limits: Limits) -> Result<Run, ProgramError> {
+        let scratch =
+            self.build.as_ref().map(|build| tempfile::tempdir_in(&build.folder)).transpose()?;
+        let folder = scratch.as_ref().map(tempfile::TempDir::path);
+        if let Some((folder, name)) = folder.zip(self.input_file.as_ref()) {
+            files::plant(&mut input, folder, name)?;
+            input = tempfile::tempfile()?;
+        }
+        // Baekjoon runs programs in `/`, and many in JavaScript rely on that.
         #[cfg(unix)]
-        return supervise::run(command, limits);
-        #[cfg(not(unix))]
-        Err(io::Error::other(format!("running {command:?} within {limits:?} needs Unix")).into())
+        if let Some((folder, build)) = folder.zip(self.build.as_ref())
+            && ["\"dev/std", "'dev/std", "./dev/std"].iter().any(|path| build.text.contains(path))
+        {
+            std::os::unix::fs::symlink("/dev", folder.join("dev"))?;
+        }
+        let start = input.stream_position().ok();
+        let (mut run, mut errors) = self.launch.run(input.try_clone()?, folder, limits)?;
+        run.has_read_input = input.stream_position().ok() != start;
+        if let Some((folder, build)) = folder.zip(self.build.as_ref()) {
+            run.written_file = files::written(folder, self.input_file.as_deref(), limits.output)?;
+            let name = build.source.file_name().unwrap_or_default().to_string_lossy();
+            errors = errors.replace(&*build.source.to_string_lossy(), &name);
+            run.source_line = complaint::source_line(&errors, &name);
+        }
+        if let Ending::Crashed(cause) = &run.ending {
+            if complaint::tells_of_full_heap(&errors) {
+                run.ending = Ending::OutOfMemory;
+            } else if complaint::tells_of_stack_overflow(&errors) && !cause.starts_with("stack") {
+                run.ending = Ending::Crashed(format!("stack overflow, {cause}"));
+            }
+        }
+        run.error_tail = complaint::telling_lines(&errors).into_bytes();
+        Ok(run)
     }
 
     /// As [`Self::run`], on a text.
@@ -143,20 +182,12 @@ impl Program {
         file.rewind()?;
         self.run(file, limits)
     }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.name);
-        command.args(&self.arguments);
-        command
-    }
 }
 
-fn cannot_start(command: &Command, source: io::Error) -> ProgramError {
-    ProgramError::CannotStart { name: command.get_program().to_owned(), source }
-}
+/// Does nothing: only Unix runs programs.
+#[cfg(not(unix))]
+pub fn adopt_orphans() {}
 
-/// Kills every running [`Program`] and blocks all further runs. Call it before dying of a signal.
-pub fn kill_programs() {
-    #[cfg(unix)]
-    supervise::kill_all();
-}
+/// Does nothing: only Unix runs programs.
+#[cfg(not(unix))]
+pub fn kill_programs() {}

@@ -1,96 +1,126 @@
 //! Watches one run: collects its output, holds it to its limits, and leaves no process behind.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read},
-    os::{
-        fd::{AsRawFd, OwnedFd},
-        unix::process::CommandExt,
-    },
+    os::fd::{AsRawFd, OwnedFd},
     process::{Command, Stdio},
-    sync::{Mutex, MutexGuard, PoisonError, RwLock},
     thread,
     time::{Duration, Instant},
 };
 
-use super::{Ending, Limits, ProgramError, Run, cannot_start, unix};
+use super::{
+    Ending, Limits, ProgramError, Run,
+    family::{self, Usage},
+    unix,
+};
 
 const TICK: Duration = Duration::from_millis(5);
-const ERROR_TAIL_LEN: usize = 1024;
+/// Enough for the longest stack trace, and the message before it.
+const ERRORS_KEPT: usize = 256 << 10;
+/// A run that gets this small a share of a CPU is stopped all the same.
+const WORST_SLOWDOWN: u32 = 50;
 
-/// Held for reading from a start until its entry in [`RUNNING`], so that no child is missed.
-static STARTING: RwLock<()> = RwLock::new(());
-static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
-
-fn running() -> MutexGuard<'static, Vec<u32>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(super) fn kill_all() {
-    // The locks are never released, so that nobody reports these deaths as crashes.
-    let locks = (STARTING.write(), running());
-    locks.1.iter().copied().for_each(unix::kill_group);
-    std::mem::forget(locks);
-}
-
-pub(super) fn run(mut command: Command, limits: Limits) -> Result<Run, ProgramError> {
-    command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let starting = STARTING.read();
+/// Also returns the end of standard error.
+pub(super) fn run(mut command: Command, limits: Limits) -> Result<(Run, String), ProgramError> {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let inherited = inherited_memory();
     let started = Instant::now();
-    let mut child = command.spawn().map_err(|error| cannot_start(&command, error))?;
-    let id = child.id();
-    running().push(id);
-    drop(starting);
-
+    let mut child = family::start(&mut command, limits.stack())
+        .map_err(|error| ProgramError::cannot_start(command.get_program(), error))?;
     let ends = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut pipes = Pipes { ends: ends.map(|end| end.map(File::from)), texts: Default::default() };
-    let breach = watch(id, &mut pipes, started, limits);
+    let mut watch = Watch {
+        id: child.id(),
+        limits,
+        started,
+        usage: Usage::default(),
+        idle_time: Duration::ZERO,
+    };
+    let breach = watch.until_end(&mut pipes);
     let elapsed = started.elapsed();
-    unix::kill_group(id);
-    running().retain(|&other| other != id);
-    let (status, peak_memory) = unix::reap(id)?;
+    family::end(watch.id);
+    let reaped = unix::reap(watch.id);
+    family::forget(watch.id);
+    let (status, cpu_time, recorded_peak) = reaped?;
+    // With every writer gone, this ends. An orphan that got away is cut short by the limit.
+    while pipes.texts[0].len() <= limits.output
+        && started.elapsed() < elapsed + 100 * TICK
+        && pipes.read(Duration::ZERO)?
+    {}
 
+    let Watch { usage, idle_time, .. } = watch;
+    let cpu_time = cpu_time.max(usage.cpu_time);
+    let peak_memory =
+        usage.peak_memory.max(if recorded_peak > inherited { recorded_peak } else { 0 });
+    let is_stack_full = usage.stack > limits.stack() / 2;
     let ending = match breach? {
+        None | Some(Ending::OutOfMemory) if is_stack_full && !status.success() => {
+            Ending::Crashed(format!("stack overflow, {}", unix::describe(status)))
+        }
         Some(ending) => ending,
-        None if peak_memory > Some(limits.memory) => Ending::OutOfMemory,
+        None if pipes.texts[0].len() > limits.output => Ending::EndlessOutput,
+        None if peak_memory > limits.most_memory() => Ending::OutOfMemory,
+        None if limits.is_time_a_judges && cpu_time > limits.most_time() => Ending::OutOfTime,
         None if status.success() => Ending::Finished,
         None => Ending::Crashed(unix::describe(status)),
     };
-    let [output, error_tail] = pipes.texts;
-    Ok(Run { ending, output, error_tail, elapsed })
+    let [output, errors] = pipes.texts;
+    let run = Run { ending, cpu_time, idle_time, peak_memory, ..Run::finished(output, elapsed) };
+    Ok((run, String::from_utf8_lossy(&errors).into_owned()))
 }
 
-/// Returns when the process has ended and its output is in, or with the limit that it broke.
-fn watch(
+/// A child starts with its parent's memory on record, so only a peak above this is its own.
+fn inherited_memory() -> u64 {
+    let status = fs::read_to_string("/proc/self/status");
+    let ours =
+        status.map_or_else(|_| unix::own_peak_memory(), |status| family::size(&status, "RssAnon:"));
+    ours + ours / 4 + (8 << 20)
+}
+
+struct Watch {
     id: u32,
-    pipes: &mut Pipes,
-    started: Instant,
     limits: Limits,
-) -> io::Result<Option<Ending>> {
-    let mut next_sample = TICK;
-    loop {
-        // Its children may hold the pipes open, so their closing cannot be waited for.
-        let has_ended = unix::has_ended(id);
-        if has_ended {
-            unix::kill_group(id);
-        }
-        let had_data = pipes.read(if has_ended { Duration::ZERO } else { TICK })?;
-        if pipes.texts[0].len() > limits.output {
-            return Ok(Some(Ending::EndlessOutput));
-        }
-        if has_ended && !had_data {
-            return Ok(None);
-        }
-        let elapsed = started.elapsed();
-        if elapsed > limits.time {
-            return Ok(Some(Ending::OutOfTime));
-        }
-        if elapsed > next_sample && limits.memory < u64::MAX {
-            next_sample = elapsed + TICK;
-            if unix::peak_memory(id) > limits.memory {
-                return Ok(Some(Ending::OutOfMemory));
+    started: Instant,
+    usage: Usage,
+    idle_time: Duration,
+}
+
+impl Watch {
+    /// Returns when the process has ended, or with the limit that it broke. Its children may hold
+    /// the pipes open, so their closing cannot be waited for.
+    fn until_end(&mut self, pipes: &mut Pipes) -> io::Result<Option<Ending>> {
+        let Limits { is_time_a_judges, output, .. } = self.limits;
+        let is_sampled = is_time_a_judges || self.limits.memory < u64::MAX;
+        let mut last_sample = Duration::ZERO;
+        while !unix::has_ended(self.id, false) {
+            pipes.read(TICK)?;
+            let elapsed = self.started.elapsed();
+            if is_sampled
+                && elapsed.saturating_sub(last_sample) > (elapsed / 16).clamp(TICK / 2, 4 * TICK)
+            {
+                self.usage.update(self.id);
+                if !self.usage.is_awake && !unix::has_ended(self.id, false) {
+                    // After a long gap it was we who waited for a CPU.
+                    self.idle_time += elapsed.saturating_sub(last_sample).min(8 * TICK);
+                }
+                last_sample = elapsed;
+            }
+            let time = if is_time_a_judges {
+                self.usage.cpu_time.max(self.idle_time).max(elapsed / WORST_SLOWDOWN)
+            } else {
+                elapsed
+            };
+            let breaches = [
+                (pipes.texts[0].len() > output, Ending::EndlessOutput),
+                (time > self.limits.most_time(), Ending::OutOfTime),
+                (self.usage.peak_memory > self.limits.most_memory(), Ending::OutOfMemory),
+            ];
+            if let Some((_, ending)) = breaches.into_iter().find(|(is_broken, _)| *is_broken) {
+                return Ok(Some(ending));
             }
         }
+        Ok(None)
     }
 }
 
@@ -120,7 +150,9 @@ impl Pipes {
             }
         }
         let errors = &mut self.texts[1];
-        errors.drain(..errors.len().saturating_sub(ERROR_TAIL_LEN));
+        if errors.len() > 2 * ERRORS_KEPT {
+            errors.drain(..ERRORS_KEPT);
+        }
         Ok(ready.contains(&true))
     }
 }

@@ -2,10 +2,13 @@
 #![allow(unsafe_code)]
 
 use std::{
-    fs, io,
+    io,
     mem::MaybeUninit,
-    os::{fd::RawFd, unix::process::ExitStatusExt},
-    process::ExitStatus,
+    os::{
+        fd::RawFd,
+        unix::process::{CommandExt, ExitStatusExt},
+    },
+    process::{Command, ExitStatus},
     time::Duration,
 };
 
@@ -17,15 +20,63 @@ pub(super) fn wait_for_data(pipes: [RawFd; 2], timeout: Duration) -> [bool; 2] {
     polled.map(|pipe| pipe.revents != 0)
 }
 
+/// Gives the child a session, its own orphans, a stack of `stack` bytes and no core dump.
+pub(super) fn set_apart(command: &mut Command, stack: u64) {
+    let prepare = move || {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: these calls touch only `limit`. A refusal leaves the child as it was.
+        unsafe {
+            libc::setsid();
+            libc::setrlimit(libc::RLIMIT_CORE, &raw const limit);
+            libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit);
+            limit.rlim_cur = limit.rlim_max.min(stack as libc::rlim_t);
+            libc::setrlimit(libc::RLIMIT_STACK, &raw const limit);
+        }
+        become_reaper();
+        Ok(())
+    };
+    // SAFETY: `prepare` only makes system calls, so it needs no lock that the fork left held.
+    unsafe { command.pre_exec(prepare) };
+}
+
+pub(super) fn take_charge_of_children() {
+    // SAFETY: no handler is involved. While the signal is ignored, no child can be waited for.
+    unsafe {
+        let before = libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        if before != libc::SIG_IGN {
+            libc::signal(libc::SIGCHLD, before);
+        }
+    }
+    become_reaper();
+}
+
+fn become_reaper() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: no memory is involved.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+    }
+}
+
+pub(super) fn is_in_our_session(process: u32) -> bool {
+    // SAFETY: no memory is involved.
+    unsafe { libc::getsid(process as libc::pid_t) == libc::getsid(0) }
+}
+
 pub(super) fn kill_group(leader: u32) {
     // SAFETY: no memory is involved. The leader has not been reaped, so its number is still ours.
     unsafe { libc::kill(-(leader as libc::pid_t), libc::SIGKILL) };
 }
 
-/// Whether a child has ended. It is left unreaped.
-pub(super) fn has_ended(child: u32) -> bool {
+pub(super) fn kill(process: u32) {
+    // SAFETY: no memory is involved.
+    unsafe { libc::kill(process as libc::pid_t, libc::SIGKILL) };
+}
+
+/// Whether a child has ended, perhaps after waiting for that. It is left unreaped.
+pub(super) fn has_ended(child: u32, waits: bool) -> bool {
     let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
-    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    let options = libc::WEXITED | libc::WNOWAIT | if waits { 0 } else { libc::WNOHANG };
     // SAFETY: `info` is writable, and valid both as zeros and as `waitid` leaves it.
     unsafe {
         libc::waitid(libc::P_PID, child, info.as_mut_ptr(), options) != 0
@@ -33,37 +84,34 @@ pub(super) fn has_ended(child: u32) -> bool {
     }
 }
 
-/// Reaps a child. Returns its status and, if that can be told, its peak resident bytes.
-pub(super) fn reap(child: u32) -> io::Result<(ExitStatus, Option<u64>)> {
-    let mut status = 0;
-    let (mut theirs, mut ours) =
-        (MaybeUninit::<libc::rusage>::zeroed(), MaybeUninit::<libc::rusage>::zeroed());
-    // SAFETY: all pointers are to live locals, and a `rusage` is valid as zeros.
-    let (theirs, ours) = unsafe {
-        while libc::wait4(child as libc::pid_t, &raw mut status, 0, theirs.as_mut_ptr()) < 0 {
+/// Reaps a child. Returns its status, its CPU time and its peak resident bytes on record.
+pub(super) fn reap(child: u32) -> io::Result<(ExitStatus, Duration, u64)> {
+    let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+    // SAFETY: both pointers are to live locals, and a `rusage` is valid as zeros.
+    let usage = unsafe {
+        while libc::wait4(child as libc::pid_t, &raw mut status, 0, usage.as_mut_ptr()) < 0 {
             let error = io::Error::last_os_error();
             if error.kind() != io::ErrorKind::Interrupted {
                 return Err(error);
             }
         }
-        libc::getrusage(libc::RUSAGE_SELF, ours.as_mut_ptr());
-        (theirs.assume_init().ru_maxrss, ours.assume_init().ru_maxrss)
+        usage.assume_init()
     };
-    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    // A child starts with its parent's peak on record, so only a clearly higher one is its own.
-    Ok((ExitStatus::from_raw(status), (theirs > ours + ours / 8).then_some(theirs as u64 * unit)))
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    Ok((ExitStatus::from_raw(status), time(usage.ru_utime) + time(usage.ru_stime), peak(&usage)))
 }
 
-/// The highest peak of resident bytes in a running process tree, or 0 without Linux's `/proc`.
-pub(super) fn peak_memory(process: u32) -> u64 {
-    let read =
-        |name: &str| fs::read_to_string(format!("/proc/{process}/{name}")).unwrap_or_default();
-    let status = read("status");
-    let kibibytes =
-        status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-    let children = read(&format!("task/{process}/children"));
-    let children = children.split_whitespace().filter_map(|child| child.parse().ok());
-    children.map(peak_memory).fold(kibibytes.unwrap_or(0) * 1024, u64::max)
+pub(super) fn own_peak_memory() -> u64 {
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: the pointer is to a live local, and a `rusage` is valid as zeros.
+    unsafe {
+        libc::getrusage(libc::RUSAGE_SELF, usage.as_mut_ptr());
+        peak(&usage.assume_init())
+    }
+}
+
+fn peak(usage: &libc::rusage) -> u64 {
+    usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
 }
 
 pub(super) fn describe(status: ExitStatus) -> String {

@@ -23,7 +23,10 @@ use crate::{
 pub fn run(args: &args::Bench) -> Result<u8> {
     let workshop = Workshop::new()?;
     let rivals = args.against.iter().map(|text| {
-        Ok(Contender { role: Role::Rival(text.clone()), program: workshop.program(text)? })
+        Ok(Contender {
+            role: Role::Rival(text.clone()),
+            program: workshop.program(text.as_ref(), &[])?,
+        })
     });
     let rivals: Vec<Contender> = rivals.collect::<Result<_>>()?;
     let sources = inputs::expand(&args.inputs)?;

@@ -1,0 +1,48 @@
+//! The catalogue, and the core set that is chosen by it.
+
+use firemaze_cases::{Generator, Imitator, Mistake, TestCase, answers_agree, core_set, reference};
+use firemaze_core::Format;
+
+fn answer(imitator: &mut Imitator, case: &TestCase) -> Option<u32> {
+    imitator.answer(case.grid.view(), case.deadline, reference::escape_time(case.grid.view()))
+}
+
+fn small_mistakes(format: Format) -> impl Iterator<Item = Mistake> {
+    Mistake::possible_in(format).filter(|mistake| mistake.least_time().is_none())
+}
+
+#[test]
+fn the_core_set_exposes_every_form_of_every_mistake() {
+    for format in [Format::Uva, Format::Hrbust, Format::Cses] {
+        let core = core_set(format);
+        for mut form in small_mistakes(format).flat_map(Imitator::variations) {
+            let is_exposed = core
+                .iter()
+                .any(|case| !answers_agree(format, answer(&mut form, case), case.answer()));
+            assert!(is_exposed, "run the example choose-core-set for {:?}", form.mistakes());
+        }
+    }
+}
+
+/// Of two mistakes that always answer alike, neither could ever be named.
+#[test]
+fn any_two_mistakes_can_be_told_apart() {
+    for format in [Format::Hrbust, Format::Cses] {
+        let generator = Generator::new(format, 1).sized(1..=7, 1..=7);
+        let cases: Vec<_> =
+            (0..1500).map(|index| generator.case(index)).chain(core_set(format)).collect();
+        let mut seen = std::collections::HashMap::new();
+        for mistake in small_mistakes(format) {
+            for mut form in Imitator::variations(mistake).take(4) {
+                let said = |case| {
+                    answer(&mut form, case).map(|time| if format.wants_route() { 0 } else { time })
+                };
+                let twin = seen.insert(cases.iter().map(said).collect::<Vec<_>>(), mistake);
+                assert!(
+                    twin.is_none_or(|twin| twin == mistake),
+                    "{format}: {twin:?} and {mistake:?}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Turns the options into a hunt for each solution.
+
+use std::{
+    ffi::OsString,
+    io::Read,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use firemaze_core::Format;
+use firemaze_judge::Program;
+use firemaze_stress::{Hunt, OwnTest, Report};
+
+use crate::{args, inputs, messages::command_line, output, programs::Workshop, remarks};
+
+/// How long the chosen cases and the limits may take, unless the user gives a duration.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Session<'a> {
+    pub args: &'a args::Stress,
+    workshop: Workshop,
+    flags: Vec<String>,
+    hunt: Hunt,
+}
+
+/// All that there is to tell about one solution.
+pub struct Outcome {
+    pub format: Format,
+    pub seed: u64,
+    pub report: Report,
+    pub seconds: f64,
+    /// Each with the words that the user or the judge has for it.
+    pub time_limit: (Duration, String),
+    pub memory_limit: (u64, String),
+    pub standard: Option<&'static str>,
+    pub replay: String,
+}
+
+impl Outcome {
+    pub fn is_ok(&self) -> bool {
+        self.report.bugs.is_empty()
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(args: &'a args::Stress) -> Result<Self> {
+        let (mut format, mut tests) = (args.format, Vec::new());
+        for source in inputs::expand(&args.tests)? {
+            let mut bytes = Vec::new();
+            source
+                .open_text()?
+                .read_to_end(&mut bytes)
+                .with_context(|| format!("cannot read {source}"))?;
+            let test = OwnTest::new(source.to_string(), bytes, format);
+            let test = test.map_err(|error| remarks::about(&source, error.into()))?;
+            format = Some(test.format());
+            tests.push(test);
+        }
+        let workshop = Workshop::new()?;
+        let mut hunt = Hunt::new(format.unwrap_or_default());
+        match args.duration {
+            Some(duration) => hunt.duration = duration,
+            None if tests.is_empty() => hunt.patience = PATIENCE,
+            None => hunt.duration = Duration::ZERO,
+        }
+        (hunt.seed, hunt.threads) = (args.seed, args.threads.jobs);
+        (hunt.max_side, hunt.tests) = (args.max_side, tests);
+        hunt.reference =
+            args.reference.as_ref().map(|text| workshop.program(text.as_ref(), &[])).transpose()?;
+        let words = shlex::split(args.compiler_flags.as_deref().unwrap_or_default());
+        let words = words.context("--compiler-flags has an open quote")?;
+        // A folder that cannot be made should show before the hunt, not after.
+        args.save.as_deref().map(output::create_folder).transpose()?;
+        Ok(Self { args, workshop, flags: words, hunt })
+    }
+
+    pub fn build(&self, source: &Path) -> Result<Program> {
+        self.workshop.program(source, &self.flags)
+    }
+
+    pub fn hunt_for(&self, solution: Option<&Program>) -> Hunt {
+        let mut hunt = self.hunt.clone();
+        let limits = &mut hunt.limits;
+        *limits = solution.map_or(*limits, |it| it.judges_limits(hunt.format));
+        if let Some(time) = &self.args.time_limit {
+            (limits.time, limits.is_time_a_judges) = (time.value, false);
+        }
+        if let Some(memory) = &self.args.memory_limit {
+            (limits.memory, limits.is_memory_a_judges) = (memory.value.0, false);
+        }
+        hunt
+    }
+
+    pub fn test(
+        &self,
+        hunt: &Hunt,
+        solution: Option<&Program>,
+        source: Option<&Path>,
+        progress: impl FnMut(u64),
+    ) -> Result<Outcome> {
+        let started = Instant::now();
+        let report = hunt.run(solution, progress)?;
+        let (args, limits) = (self.args, hunt.limits);
+        let time = args
+            .time_limit
+            .as_ref()
+            .map_or_else(|| format!("{} s", limits.time.as_secs()), |it| it.text.clone());
+        let memory = args
+            .memory_limit
+            .as_ref()
+            .map_or_else(|| format!("{} MB", limits.memory >> 20), |it| it.text.clone());
+        Ok(Outcome {
+            format: hunt.format,
+            seed: hunt.seed,
+            report,
+            seconds: started.elapsed().as_secs_f64(),
+            time_limit: (limits.time, time),
+            memory_limit: (limits.memory, memory),
+            standard: solution.and_then(Program::unusual_standard),
+            replay: self.replay_command(source),
+        })
+    }
+
+    /// The user's own command, for one source and with the seed made explicit.
+    fn replay_command(&self, source: Option<&Path>) -> String {
+        let mut given: Vec<OsString> = std::env::args_os().skip(2).collect();
+        if let Some(source) = source.filter(|&it| self.args.sources != [it]) {
+            for named in &self.args.sources {
+                given.iter().rposition(|word| word == named.as_os_str()).map(|at| given.remove(at));
+            }
+            given.push(source.into());
+        }
+        let options = given.split(|word| word == "--").next().unwrap_or_default();
+        let has_seed = options.iter().any(|word| word.as_encoded_bytes().starts_with(b"--seed"));
+        let seed = if has_seed { String::new() } else { format!("--seed {} ", self.args.seed) };
+        format!("firemaze stress {seed}{}", command_line(given)).trim_end().to_owned()
+    }
+}

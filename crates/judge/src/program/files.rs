@@ -1,0 +1,66 @@
+//! The scratch folder of a run, and programs that use files in it in place of the standard streams.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{Component, Path},
+};
+
+/// The names of files that a source seems to open.
+pub(super) fn named_in(source: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for line in source.lines() {
+        let opens =
+            ["open", "File", "fstream", "StreamReader"].iter().any(|word| line.contains(word));
+        for literal in line.split(['"', '\'']).skip(1).step_by(2) {
+            let is_mode = literal.chars().all(|c| "rwabt+".contains(c))
+                || literal.to_lowercase().starts_with("utf");
+            let is_plain = literal.chars().all(|c| c.is_alphanumeric() || "._-/\\: ".contains(c));
+            let is_named_as_file =
+                [".txt", ".in", ".inp", ".dat"].iter().any(|end| literal.ends_with(end));
+            let is_file = is_named_as_file
+                || opens && is_plain && !is_mode && literal.contains(char::is_alphabetic);
+            if is_file
+                && !literal.contains("dev/std")
+                && !matches!(literal, "fs" | "linux" | "ONLINE_JUDGE")
+            {
+                names.push(literal.replace("\\\\", "\\"));
+            }
+        }
+    }
+    names
+}
+
+/// Writes the input as `name`, unless that lies outside `folder`.
+pub(super) fn plant(input: &mut File, folder: &Path, name: &str) -> io::Result<()> {
+    if Path::new(name).components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+    {
+        let path = folder.join(name);
+        // A name that cannot be a file's was a wrong guess, and the run will show that.
+        let file =
+            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| File::create(path));
+        if let Ok(mut file) = file {
+            io::copy(input, &mut file)?;
+        }
+    }
+    Ok(())
+}
+
+/// The name and the start of a file that a run wrote.
+pub(super) fn written(
+    folder: &Path,
+    planted: Option<&str>,
+    most: usize,
+) -> io::Result<Option<(String, Vec<u8>)>> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_file()
+            && planted.is_none_or(|name| entry.path() != folder.join(name))
+        {
+            let mut text = Vec::new();
+            File::open(entry.path())?.take(most as u64).read_to_end(&mut text)?;
+            return Ok(Some((entry.file_name().to_string_lossy().into_owned(), text)));
+        }
+    }
+    Ok(None)
+}

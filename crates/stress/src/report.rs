@@ -1,0 +1,116 @@
+//! What a hunt finds.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use firemaze_cases::{Mistake, Shape, TestCase};
+use firemaze_core::{Format, Position};
+
+/// The way in which a solution fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// An answer is not the right one.
+    WrongAnswer,
+    /// Answers are missing, extra or not in the judge's format.
+    MalformedOutput,
+    /// It writes without end.
+    EndlessOutput,
+    /// It dies of a signal, or exits with a code other than 0.
+    RunTimeError,
+    /// It hangs or is too slow.
+    TimeLimit,
+    /// It takes too much memory.
+    MemoryLimit,
+}
+
+impl Verdict {
+    pub(crate) fn is_about_limits(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit)
+    }
+
+    /// The verdict in lower-case words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswer => "wrong answer",
+            Self::MalformedOutput => "malformed output",
+            Self::EndlessOutput => "endless output",
+            Self::RunTimeError => "run-time error",
+            Self::TimeLimit => "time limit",
+            Self::MemoryLimit => "memory limit",
+        }
+    }
+}
+
+/// A counter-example, and what is known of its cause.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bug {
+    /// The way in which the solution fails.
+    pub verdict: Verdict,
+    /// There are several only if the last does not fail by itself.
+    pub cases: Vec<TestCase>,
+    /// The text of the cases, or a test's own text where its layout is the cause.
+    pub input: Vec<u8>,
+    /// A right output for the input.
+    pub answers: Vec<u8>,
+    /// The right answer to the last case.
+    pub expected: String,
+    /// What the solution said or did.
+    pub actual: String,
+    /// The lines of its standard error that say what went wrong.
+    pub error_tail: Vec<u8>,
+    /// Whether it failed again when the same input was run once more.
+    pub is_repeatable: bool,
+    /// A catalogued mistake that, with any other that is reported, explains every answer seen.
+    pub mistake: Option<Mistake>,
+    /// Another format, in which the solution does much better.
+    pub likely_format: Option<Format>,
+    /// What experiments say that the failure depends on.
+    pub fails_when: Vec<String>,
+    /// The line of the source at which it crashes, or at which a sanitizer objects.
+    pub source_line: Option<u32>,
+    /// What a sanitizer objects to.
+    pub undefined_behaviour: Option<String>,
+    /// For a bad route, the runner's places from his start to where it goes wrong.
+    pub route: Vec<Position>,
+    /// The name of the user's test and the number of its case, if it was found there.
+    pub origin: Option<(String, u64)>,
+}
+
+/// Something that a judge may well let through.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What happened.
+    pub message: String,
+    /// The line of the source at which it did.
+    pub source_line: Option<u32>,
+    /// The input that shows it, if it is about one.
+    pub cases: Vec<TestCase>,
+}
+
+/// What a hunt tried and found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The cases that passed before the first bug, by shape. Chosen cases and the user's own count
+    /// as [`Shape::Mix`].
+    pub passed: BTreeMap<Shape, u64>,
+    /// How many of them had a side at the limit.
+    pub passed_at_limit: u64,
+    /// The runs of many cases that broke a limit only by their number. The cases were run apart.
+    pub excused_runs: u64,
+    /// The first of `bugs`.
+    pub bug: Option<Bug>,
+    /// Up to three distinct bugs.
+    pub bugs: Vec<Bug>,
+    /// What is doubtful, but no bug.
+    pub warnings: Vec<Warning>,
+    /// The chosen cases and those at the limits that were not run. A pass is complete without any.
+    pub untried: Vec<String>,
+    /// The longest time on one case or test that passed, and what kind it was. It is CPU time under
+    /// a judge's limit, and otherwise by the wall clock.
+    pub worst_time: Option<(Duration, String)>,
+    /// Likewise, the most resident bytes.
+    pub worst_memory: Option<(u64, String)>,
+}
