@@ -4,6 +4,7 @@
 mod faults;
 mod manual;
 mod solve;
+mod stress;
 mod tools;
 
 use std::{fs, path::Path, process::Command};

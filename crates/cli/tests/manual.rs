@@ -44,3 +44,20 @@ fn every_help_ends_with_an_example_and_has_a_manual_page() {
         shell.expect(&script, 0, &format!("Example:\n  [..]firemaze {command}[..]\n"));
     }
 }
+
+#[test]
+fn the_manual_lists_each_languages_commands() {
+    let manual = fs::read_to_string(Path::new(ROOT).join("crates/cli/stress.md")).unwrap();
+    for firemaze_judge::Language { name, extensions, build, standards, run, .. } in
+        firemaze_judge::Language::ALL
+    {
+        let standards = if standards.is_empty() {
+            String::new()
+        } else {
+            format!(" with {}", standards.join(", "))
+        };
+        let row =
+            format!("| {name} | .{} | `{build}`{standards} | `{run}` |\n", extensions.join(" ."));
+        assert!(manual.contains(&row), "{row}");
+    }
+}

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::Shell;
 
-fn json(shell: &Shell, script: &str) -> Value {
+pub fn json(shell: &Shell, script: &str) -> Value {
     let (_, output) = shell.run(script);
     let report: Value = serde_json::from_str(&output).unwrap_or_else(|_| panic!("{output}"));
     assert_eq!(report["schema"], 1);
@@ -201,30 +201,6 @@ fn audit_names_the_first_catch_and_the_survivors() {
     assert_eq!(catch("step-out-not-counted")["case"], 1);
     assert_eq!(catch("only-first-fire"), Value::Null);
     assert_eq!(report["answers"][1], serde_json::json!({ "min": 2, "max": 9, "cases": 2 }));
-}
-
-#[test]
-fn stress_saves_a_counterexample_that_replays() {
-    let shell = Shell::new();
-    shell.write("off.sh", "firemaze | sed 's/^3$/4/'");
-    let report = json(
-        &shell,
-        "firemaze stress --duration 5m --time-limit 1m --json --save bug -- sh off.sh",
-    );
-    assert_eq!((&report["bug"]["expected"], &report["bug"]["actual"]), (&"3".into(), &"4".into()));
-    shell.expect("firemaze check bug/counterexample.{in,ans}", 0, "ok: 1 case\n");
-    assert_eq!(
-        json(&shell, report["bug"]["replay"].as_str().unwrap())["bug"]["input"],
-        report["bug"]["input"]
-    );
-    shell.expect(
-        "firemaze stress --duration 1ms -- sh -c 'sleep 0.01; firemaze'",
-        2,
-        "error: [..]longer --duration\n",
-    );
-    let script = "RUST_BACKTRACE=1 firemaze stress --json -- sh -c 'echo x$RUST_BACKTRACE >&2'";
-    assert_eq!(json(&shell, script)["bug"]["stderr"], "x\n");
-    shell.expect("firemaze stress -- ./gone", 2, "error: cannot run \"./gone\": [..]\n");
 }
 
 #[test]

@@ -1,34 +1,181 @@
-//! Building and running programs. Needs a C compiler.
+//! Building and running programs. Needs gcc and g++.
 #![cfg(unix)]
 
-use std::{fs::File, io::Read, process::Command, sync::mpsc, thread, time::Duration};
+use std::{
+    fs::{self, File},
+    io::{ErrorKind, Read},
+    process::Command,
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
 
-use firemaze_judge::{Ending, Limits, Program, ProgramError};
+use firemaze_core::Format;
+use firemaze_judge::{Ending, Language, Limits, Program, ProgramError, Run, adopt_orphans};
+use tempfile::TempDir;
 
-/// The orphan holds a pipe open, which therefore ends only if the orphan does.
-#[test]
-fn a_child_that_forks_and_never_reads_leaves_nothing_behind() {
+fn build(name: &str, text: &str) -> Result<(Program, TempDir), ProgramError> {
     let folder = tempfile::tempdir().unwrap();
-    let pipe = folder.path().join("alive");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let script = Program::new("sh", ["-c", "exec > $0; sleep 100 &", pipe.to_str().unwrap()]);
-    let (sender, ended) = mpsc::channel();
-    thread::spawn(move || sender.send(File::open(pipe).unwrap().read(&mut [0]).unwrap()));
+    let (source, built) = (folder.path().join(name), folder.path().join("built"));
+    fs::write(&source, text).and_then(|()| fs::create_dir(&built)).unwrap();
+    Program::compile(&source, &built).map(|program| (program, folder))
+}
+
+fn patient() -> Limits {
     let mut limits = Limits::default();
-    limits.time = Duration::from_secs(60);
-    let run = script.run(File::open("/dev/zero").unwrap(), limits).unwrap();
-    assert_eq!(run.ending, Ending::Finished);
-    assert_eq!(ended.recv_timeout(Duration::from_secs(20)), Ok(0));
+    limits.time = Duration::from_secs(120);
+    limits
+}
+
+fn run_c(text: &str, limits: Limits) -> Run {
+    let (program, _folder) = build("a.c", text).unwrap();
+    program.run_on(b"", limits).unwrap()
+}
+
+/// Each orphan holds a pipe open, which therefore ends only if the orphan does.
+#[test]
+fn nothing_that_a_program_starts_outlives_it() {
+    adopt_orphans();
+    let linux_only = [
+        "setsid sleep 100 & sleep 0.1",
+        "timeout 100 sleep 100 & sleep 0.1",
+        "(setsid sleep 100 &); sleep 100",
+    ];
+    for script in
+        ["sleep 100 &"].iter().chain(linux_only.iter().filter(|_| cfg!(target_os = "linux")))
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("alive");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let program =
+            Program::new("sh", ["-c", &format!("exec > $0; {script}"), pipe.to_str().unwrap()]);
+        let (sender, ended) = mpsc::channel();
+        thread::spawn(move || sender.send(File::open(pipe).unwrap().read(&mut [0]).unwrap()));
+        program.run(File::open("/dev/zero").unwrap(), Limits::default()).unwrap();
+        assert_eq!(ended.recv_timeout(Duration::from_secs(20)), Ok(0), "{script}");
+    }
+}
+
+/// Each doubles a number. A language whose tools are not installed must say so.
+#[test]
+fn every_language_is_built_and_run() {
+    let sources = [
+        (
+            "a.c",
+            "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", 2 * n); }",
+        ),
+        (
+            "My File.CPP",
+            "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }",
+        ),
+        (
+            "a b.rs",
+            "fn main() { print!(\"{}\", 2 * std::io::stdin().lines().next().unwrap().unwrap().parse::<u8>().unwrap()) }",
+        ),
+        (
+            "a_test.go",
+            "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Print(2 * n) }",
+        ),
+        (
+            "1.java",
+            "\u{feff}// 불\nclass Main { public static void main(String[] a) { System.out.print(Integer.getInteger(\"ONLINE_JUDGE\") * 2 * new java.util.Scanner(System.in).nextInt()); } }",
+        ),
+        ("4179.kt", "fun main(args: Array<String>) { print(2 * readLine()!!.toInt()) }"),
+        (
+            "a.cs",
+            "class A { static void Main() { System.Console.Write(2 * int.Parse(System.Console.ReadLine())); } }",
+        ),
+        ("a.PY", "print(2 * int(input()))"),
+        ("a.js", "console.log(2 * require('fs').readFileSync('./dev/stdin'))"),
+    ];
+    assert_eq!(sources.len(), Language::ALL.len());
+    for (language, (name, text)) in Language::ALL.iter().zip(sources) {
+        match build(name, text) {
+            Ok((program, _folder)) => {
+                let run = program.run_on(b"21\n", patient()).unwrap();
+                assert_eq!(run.output.trim_ascii(), b"42", "{name}: {run:?}");
+            }
+            Err(ProgramError::CannotStart { name, source }) => {
+                assert!(Command::new(name).output().is_err());
+                assert_eq!(
+                    source.to_string(),
+                    format!("it is not installed, and {} needs it", language.name)
+                );
+            }
+            Err(error) => panic!("{name}: {error}"),
+        }
+    }
 }
 
 #[test]
-fn a_compile_error_quotes_the_compiler() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("broken.c");
-    std::fs::write(&source, "int main() { return oops; }").unwrap();
-    let error = Program::compile(&source, folder.path()).unwrap_err();
+fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
+    let standard = |text| build("a.cpp", text).map(|(program, _)| program.unusual_standard());
+    assert_eq!(standard("int main() {}").unwrap(), None);
+    assert_eq!(standard("void f() throw(int) {} int main() {}").unwrap(), Some("gnu++11"));
+    assert_eq!(standard("consteval int f() { return 0; } int main() {}").unwrap(), Some("gnu++2b"));
+    let error =
+        standard("consteval int f() { return oops; } int main() {}").unwrap_err().to_string();
+    assert!(error.contains("oops") && !error.contains("does not name a type"), "{error}");
     assert!(
-        matches!(&error, ProgramError::DoesNotCompile(words) if words.contains("oops")),
-        "{error}"
+        matches!(build("a.swift", "print(1)"), Err(ProgramError::CannotStart { source, .. }) if source.kind() == ErrorKind::Unsupported)
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit_and_its_overflow_is_called_that() {
+    let deep = "int f(int n) { volatile char pad[1000]; pad[0] = 0; return n ? f(n - 1) + pad[0] : 0; } int main() { return f(200000); }";
+    assert_eq!(run_c(deep, patient()).ending, Ending::Finished);
+    let mut limits = patient();
+    limits.memory = 150 << 20;
+    let ending = run_c(deep, limits).ending;
+    assert!(
+        matches!(&ending, Ending::Crashed(cause) if cause.starts_with("stack overflow")),
+        "{ending:?}"
+    );
+}
+
+#[test]
+fn a_built_source_runs_in_an_empty_folder_each_time() {
+    let text = "#include <stdio.h>\nint main() { if (fopen(\"out\", \"r\")) return 1; fputs(\"7\", fopen(\"out\", \"w\")); }";
+    let (program, _folder) = build("a.c", text).unwrap();
+    for _ in 0..2 {
+        let run = program.run_on(b"", patient()).unwrap();
+        assert_eq!(
+            (run.ending, run.written_file),
+            (Ending::Finished, Some(("out".to_owned(), b"7".to_vec())))
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_judges_time_is_cpu_time_with_leeway_and_a_sleeper_is_stopped_too() {
+    let mut limits = Limits::default();
+    (limits.time, limits.is_time_a_judges) = (Duration::from_millis(400), true);
+    let spin = |ms: u32| {
+        format!(
+            "#include <time.h>\nint main() {{ while (clock() < CLOCKS_PER_SEC / 1000 * {ms}); }}"
+        )
+    };
+    let run = run_c(&spin(600), limits);
+    assert!(run.ending == Ending::Finished && run.cpu_time > limits.time, "{run:?}");
+    assert_eq!(run_c(&spin(1000), limits).ending, Ending::OutOfTime);
+    assert_eq!(
+        run_c("#include <unistd.h>\nint main() { pause(); }", limits).ending,
+        Ending::OutOfTime
+    );
+}
+
+#[test]
+fn a_judge_allows_slow_languages_more() {
+    let limits = |command, format| {
+        let limits = Program::new(command, ["a"]).judges_limits(format);
+        (limits.time.as_secs(), limits.memory >> 20)
+    };
+    assert_eq!(limits("./a.out", Format::Bapc), (1, 256));
+    assert_eq!(limits("java", Format::Waterloo), (3, 528));
+    assert_eq!(limits("/usr/bin/pypy3.10", Format::Hrbust), (5, 96));
+    assert_eq!(limits("node", Format::Uva), (8, 1056));
+    assert_eq!(limits("python3", Format::Cses), (1, 512));
 }

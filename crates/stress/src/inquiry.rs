@@ -388,12 +388,16 @@ impl<'a> Inquiry<'a> {
                     .is_some();
             let scope =
                 Scope { cases: Some(Box::new(|case| case.cells() > TINY_CELLS)), ..like(&failure) };
-            self.add(
-                Basis::Cost,
-                example.unwrap_or(failure),
-                Explanation::saying([sentence]),
-                scope,
-            );
+            if is_confirmed {
+                self.add(
+                    Basis::Cost,
+                    example.unwrap_or(failure),
+                    Explanation::saying([sentence]),
+                    scope,
+                );
+            } else {
+                self.dismiss(scope);
+            }
             return Ok(());
         }
         if is_slow && !is_tiny && limits.is_time_a_judges && self.has_bug() {

@@ -3,8 +3,8 @@
 
 use std::{num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
 
-use firemaze_core::{Cell, Format, Grid};
-use firemaze_stress::{Bug, Hunt, Judge, Mistake, Program, Verdict};
+use firemaze_core::{Format, Grid};
+use firemaze_stress::{Bug, Hunt, Judge, Mistake, OwnTest, Program, Verdict};
 
 const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -13,7 +13,7 @@ fn flawed(flaw: &str) -> Program {
         Program::compile(Path::new("tests/solutions/flawed.c"), Path::new(FOLDER)).unwrap()
     });
     LazyLock::force(&BUILT);
-    Program::new(Path::new(FOLDER).join("solution"), [flaw])
+    Program::new(Path::new(FOLDER).join("solution"), flaw.split(' '))
 }
 
 /// Its limits are out of a busy machine's reach, and it ends at the first bug.
@@ -25,7 +25,20 @@ fn patient_hunt(format: Format) -> Hunt {
 }
 
 fn find(hunt: &Hunt, program: &Program) -> Bug {
-    hunt.run(Some(program), |_| ()).unwrap().bug.expect("a bug")
+    let mut bugs = find_all(hunt, program);
+    assert_eq!(bugs.len(), 1, "{bugs:?}");
+    bugs.remove(0)
+}
+
+fn find_all(hunt: &Hunt, program: &Program) -> Vec<Bug> {
+    hunt.run(Some(program), |_| ()).unwrap().bugs
+}
+
+/// Spares a test of logic the time that the limits take.
+fn small_hunt(format: Format) -> Hunt {
+    let mut hunt = patient_hunt(format);
+    hunt.max_side = NonZeroUsize::new(20);
+    hunt
 }
 
 fn size(bug: &Bug) -> (usize, usize) {
@@ -50,8 +63,9 @@ fn logic_bugs_are_shrunk_and_named() {
         "step-out-not-counted",
         "sides-swapped",
         "state-left-over",
+        "fire-misses-top",
     ] {
-        let bug = find(&patient_hunt(Format::Uva), &flawed(flaw));
+        let bug = find(&small_hunt(Format::Uva), &flawed(flaw));
         assert_eq!(bug.verdict, Verdict::WrongAnswer, "{flaw}");
         assert_eq!(bug.mistake.map(Mistake::name), Some(flaw), "{bug:?}");
         assert_eq!(bug.cases.len(), if flaw == "state-left-over" { 2 } else { 1 }, "{flaw}");
@@ -62,13 +76,13 @@ fn logic_bugs_are_shrunk_and_named() {
 #[test]
 fn a_mistake_is_named_whatever_form_it_takes() {
     let name = |bug: Bug| bug.mistake.map(Mistake::name);
-    let bug = find(&patient_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
+    let bug = find(&small_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
     assert_eq!(name(bug), Some("sides-swapped"));
 
     let folder = tempfile::tempdir().unwrap();
     let program = Program::compile(Path::new("tests/solutions/monsters.c"), folder.path()).unwrap();
     for seed in 1..=4 {
-        let mut hunt = patient_hunt(Format::Cses);
+        let mut hunt = small_hunt(Format::Cses);
         hunt.seed = seed;
         assert_eq!(name(find(&hunt, &program)), Some("runner-wins-ties"), "seed {seed}");
     }
@@ -77,7 +91,8 @@ fn a_mistake_is_named_whatever_form_it_takes() {
 #[test]
 fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
     let bug = find(&patient_hunt(Format::Uva), &flawed("crash-at-limit"));
-    assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 1), None));
+    assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 3), None));
+    assert_eq!(bug.fails_when, ["right up to 999 rows, wrong from 1,000"]);
     assert!(bug.actual.contains("SIGABRT"), "{}", bug.actual);
     assert_eq!(bug.error_tail, b"row 1000 is out of range\n");
 }
@@ -86,11 +101,14 @@ fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
 fn bugs_that_need_a_large_case_are_found_and_not_misnamed() {
     let bug = find(&patient_hunt(Format::Uva), &flawed("sixteen-bits"));
     assert_eq!((bug.verdict, bug.mistake), (Verdict::WrongAnswer, None));
-    assert!(bug.cases[0].answer() > Some(32_767));
+    assert_eq!(bug.fails_when, ["right up to an answer of 32,767, wrong from 32,768"]);
 
     let bug = find(&patient_hunt(Format::Uva), &flawed("fixed-fire-array"));
     assert_eq!(bug.verdict, Verdict::RunTimeError);
-    assert!(bug.cases[0].grid.to_string().matches(Format::Uva.symbol(Cell::Fire)).count() > 1000);
+    assert_eq!(bug.fails_when, ["right up to 1,000 fires, wrong from 1,001"]);
+
+    let bug = find(&patient_hunt(Format::Uva), &flawed("infinity-2000"));
+    assert_eq!(bug.mistake.map(Mistake::name), Some("infinity-2000"));
 }
 
 #[test]
@@ -99,9 +117,8 @@ fn misbehaviour_gets_its_verdict() {
         ("hang", Verdict::TimeLimit),
         ("flood", Verdict::EndlessOutput),
         ("hoard", Verdict::MemoryLimit),
-        ("chatter", Verdict::MalformedOutput),
     ] {
-        let mut hunt = patient_hunt(Format::Uva);
+        let mut hunt = small_hunt(Format::Uva);
         (hunt.limits.memory, hunt.limits.output) = (64 << 20, 1 << 20);
         if flaw == "hang" {
             hunt.limits.time = Duration::from_millis(500);
@@ -113,15 +130,18 @@ fn misbehaviour_gets_its_verdict() {
 
 #[test]
 fn a_time_out_on_many_cases_counts_only_if_one_disturbs_another() {
-    let mut hunt = patient_hunt(Format::Uva);
+    let mut hunt = small_hunt(Format::Uva);
     hunt.limits.time = Duration::from_millis(650);
     let bug = find(&hunt, &flawed("hang-after-another"));
     let answers: Vec<_> = bug.cases.iter().map(firemaze_stress::TestCase::answer).collect();
     assert_eq!((bug.verdict, answers), (Verdict::TimeLimit, vec![Some(2), Some(3)]));
 
-    hunt.duration = Duration::from_secs(2);
+    (hunt.duration, hunt.patience) = (Duration::from_secs(1), Duration::from_secs(300));
     let report = hunt.run(Some(&flawed("slow-per-case")), |_| ()).unwrap();
-    assert!(report.bug.is_none() && report.excused_runs > 0, "{report:?}");
+    assert!(
+        report.bug.is_none() && report.untried.is_empty() && report.excused_runs > 0,
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -162,4 +182,70 @@ fn a_route_with_no_grid_is_the_callers_error_and_not_the_solutions() {
     assert_eq!(judge("YES 1 R", Some(grid.view())).unwrap(), None);
     assert_eq!(judge("YES 1 R", None).unwrap_err().kind(), std::io::ErrorKind::InvalidInput);
     assert_eq!(judge("NO", None).unwrap().unwrap().actual, "NO");
+}
+
+fn said(bug: &Bug) -> String {
+    bug.mistake.map_or_else(|| bug.fails_when.join("; "), |it| it.name().to_owned())
+}
+
+#[test]
+fn one_bug_does_not_hide_the_next() {
+    for (flaws, expected) in [
+        ("runner-wins-ties step-out-not-counted", ["runner-wins-ties", "step-out-not-counted"]),
+        ("crash-with-no-fire only-last-fire", ["only when there is no fire", "only-last-fire"]),
+        (
+            "misspelt runner-wins-ties",
+            ["`Impossible` must be written `IMPOSSIBLE`", "runner-wins-ties"],
+        ),
+    ] {
+        let mut found: Vec<_> =
+            find_all(&small_hunt(Format::Uva), &flawed(flaws)).iter().map(said).collect();
+        found.sort();
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn a_bug_in_no_catalogue_gets_its_condition_and_no_name() {
+    let bug = find(&small_hunt(Format::Uva), &flawed("late-at-left"));
+    assert!(
+        said(&bug).contains("exit is on the left edge") && said(&bug).ends_with("1 too large"),
+        "{bug:?}"
+    );
+    let bug = find(&small_hunt(Format::Uva), &flawed("chatter"));
+    assert_eq!(said(&bug), "the answers are right, but there is other text among them");
+}
+
+#[test]
+fn a_slow_method_is_told_by_what_its_time_grows_with() {
+    for (flaw, cause) in [("rescan", "x minutes"), ("search-per-fire", "the number of fires")] {
+        let (mut hunt, program) = (patient_hunt(Format::Uva), flawed(flaw));
+        hunt.limits = program.judges_limits(Format::Waterloo);
+        let bug = find(&hunt, &program);
+        assert!(
+            bug.verdict == Verdict::TimeLimit && said(&bug).contains(cause),
+            "{:?}",
+            bug.fails_when
+        );
+    }
+}
+
+#[test]
+fn a_failure_in_the_users_test_is_placed_shrunk_and_named() {
+    let mut hunt = patient_hunt(Format::Uva);
+    let test = |text: &str| vec![OwnTest::new("mine".to_owned(), text.into(), None).unwrap()];
+    (hunt.duration, hunt.tests) = (Duration::ZERO, test("2\n1 1\nJ\n3 5\n#####\n#J..F\n##.##\n"));
+    let report = hunt.run(Some(&flawed("runner-wins-ties")), |_| ()).unwrap();
+    assert!(report.bug.is_none() && report.passed.values().sum::<u64>() == 2);
+
+    hunt.tests = test("2\n1 1\nJ\n3 5\n#####\n#J.F#\n##.##\n");
+    let bug = find(&hunt, &flawed("runner-wins-ties"));
+    assert_eq!(
+        (said(&bug), bug.origin),
+        ("runner-wins-ties".to_owned(), Some(("mine".to_owned(), 2)))
+    );
+
+    hunt.tests = test("1\r\n3 3\r\n###\r\n#J#\r\n#.#\r\n");
+    let bug = find(&hunt, &flawed("none"));
+    assert!(said(&bug).contains("Windows line ends") && bug.input.contains(&b'\r'), "{bug:?}");
 }

@@ -1,4 +1,4 @@
-/* A UVa 11624 solution with the flaw that its argument names, or none. */
+/* A UVa 11624 solution with the flaws that its arguments name. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,9 @@ enum { SIDE = 1000, NEVER = 1 << 30 };
 static const int DOWN[] = {0, 1, 0, -1}, RIGHT[] = {1, 0, -1, 0};
 static char grid[SIDE][SIDE + 1];
 static int fire[SIDE][SIDE], runner[SIDE][SIDE], queue[1 << 22], rows, cols;
-static const char *flaw = "";
-#define HAS(name) (flaw[0] == name[0] && !strcmp(flaw, name))
+static const char *flaw = "", *other = "";
+#define IS(word, name) (word[0] == name[0] && !strcmp(word, name))
+#define HAS(name) (IS(flaw, name) || IS(other, name))
 #define EACH_CELL for (int r = 0; r < rows; r++) for (int c = 0; c < cols; c++)
 #define EACH_NEIGHBOUR(place) \
     for (int k = 0, r, c; k < 4; k++) \
@@ -30,7 +31,7 @@ static void spread_fire(int head, int tail) {
     while (head < tail) {
         int place = queue[head++], minute = fire[place / SIDE][place % SIDE] + 1;
         EACH_NEIGHBOUR(place)
-            if ((grid[r][c] != '#' || HAS("fire-through-walls")) && minute < fire[r][c])
+            if ((grid[r][c] != '#' || HAS("fire-through-walls")) && !(HAS("fire-misses-top") && !r) && minute < fire[r][c])
                 fire[r][c] = minute, queue[tail++] = r * SIDE + c;
     }
 }
@@ -39,11 +40,14 @@ static void time_fire(void) {
     int fires = 0;
     EACH_CELL if (!HAS("state-left-over") || !fire[r][c]) fire[r][c] = NEVER;
     EACH_CELL if (grid[r][c] == 'F') queue[fires++] = r * SIDE + c;
+    if (HAS("crash-with-no-fire") && !fires) abort();
     if (HAS("fixed-fire-array") && fires > 1000) raise(SIGSEGV);
     if (HAS("only-last-fire") && fires) queue[0] = queue[fires - 1];
     if ((HAS("only-last-fire") || HAS("only-first-fire")) && fires) fires = 1;
     for (int i = 0; i < fires; i++) fire[queue[i] / SIDE][queue[i] % SIDE] = 0;
-    if (HAS("in-place-sweep") || HAS("rescan")) sweep_fire(); else spread_fire(0, fires);
+    if (HAS("in-place-sweep") || HAS("rescan")) sweep_fire();
+    else if (HAS("search-per-fire")) for (int i = 0; i < fires; i++) queue[fires] = queue[i], spread_fire(fires, fires + 1);
+    else spread_fire(0, fires);
     EACH_CELL if (fire[r][c] == NEVER) fire[r][c] = HAS("never-burns-is-zero") ? 0 : HAS("infinity-2000") ? 2000 : NEVER;
 }
 
@@ -54,7 +58,8 @@ static int escape_time(void) {
         int place = queue[head++], row = place / SIDE, col = place % SIDE, minute = runner[row][col];
         if (HAS("burnt-while-leaving") && fire[row][col] <= minute) continue;
         if ((!row || !col || row == rows - 1 || col == cols - 1) && !(HAS("exit-only-after-move") && minute == 1))
-            return HAS("dequeue-count-as-time") ? head : HAS("sixteen-bits") ? (short)minute : minute;
+            return HAS("dequeue-count-as-time") ? head : HAS("sixteen-bits") ? (short)minute
+                : minute + (HAS("late-at-left") && !col && row && row < rows - 1 && cols > 1);
         int now = HAS("fire-step-per-dequeue") ? head : HAS("fire-drains-first") ? NEVER - 1 : minute;
         EACH_NEIGHBOUR(place)
             if (grid[r][c] == '.' && !runner[r][c] && now < fire[r][c] + HAS("runner-wins-ties"))
@@ -73,12 +78,13 @@ static void misbehave(int time) {
     if (HAS("slow-per-case") && calls++) usleep(100000);
     while (HAS("flood") && time == 3) puts("thinking");
     for (char *volatile block; HAS("hoard") && time == 3;) memset(block = malloc(1 << 20), 1, 1 << 20);
-    if (HAS("chatter") && time == 3) puts("debug");
+    if (HAS("chatter")) printf("%d x %d\n", rows, cols);
 }
 
 int main(int argc, char **argv) {
     int cases;
     if (argc > 1) flaw = argv[1];
+    if (argc > 2) other = argv[2];
     if (scanf("%d", &cases) != 1) return 1;
     int by_word = HAS("sides-swapped-by-word"), swapped = by_word || HAS("sides-swapped");
     while (cases-- && scanf("%d %d", swapped ? &cols : &rows, swapped ? &rows : &cols) == 2) {
@@ -87,7 +93,7 @@ int main(int argc, char **argv) {
         time_fire();
         int time = escape_time();
         misbehave(time);
-        if (time) printf("%d\n", time - HAS("step-out-not-counted")); else puts("IMPOSSIBLE");
+        if (time) printf("%d\n", time - HAS("step-out-not-counted")); else puts(HAS("misspelt") ? "Impossible" : "IMPOSSIBLE");
     }
     return 0;
 }

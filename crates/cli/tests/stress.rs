@@ -1,0 +1,107 @@
+//! `firemaze stress`, on one solution and on many.
+
+use crate::{Shell, tools::json};
+
+#[test]
+fn stress_saves_a_counterexample_that_replays() {
+    let shell = Shell::new();
+    shell.write("off.sh", "firemaze | sed 's/^3$/4/'");
+    let report = json(
+        &shell,
+        "firemaze stress --duration 5m --max-side 9 --time-limit 1m --json --save bug -- sh off.sh",
+    );
+    assert_eq!((&report["bug"]["expected"], &report["bug"]["actual"]), (&"3".into(), &"4".into()));
+    shell.expect("firemaze check bug/counterexample.{in,ans}", 0, "ok: 1 case\n");
+    assert_eq!(
+        json(&shell, report["bug"]["replay"].as_str().unwrap())["bug"]["input"],
+        report["bug"]["input"]
+    );
+    shell.expect(
+        "firemaze stress --duration 1ms -- sh -c 'sleep 0.01; firemaze'",
+        0,
+        "incomplete: [..]\nnot tried: the small chosen cases, [..]\n...\n",
+    );
+    let script =
+        "RUST_BACKTRACE=1 firemaze stress --max-side 9 --json -- sh -c 'echo x$RUST_BACKTRACE >&2'";
+    assert_eq!(json(&shell, script)["bug"]["stderr"], "x\n");
+    shell.expect("firemaze stress -- ./gone", 2, "error: cannot run \"./gone\": [..]\n");
+}
+
+const QUICK: &str = "firemaze stress --max-side 12";
+
+#[test]
+fn a_pass_tells_its_worst_case_beside_the_limits_as_they_were_typed() {
+    let script = format!(
+        "trap '' CHLD; {QUICK} --duration 4s --time-limit 90s --memory-limit 256MB 'firemaze solve'"
+    );
+    let report = "no bug found [..]\nworst time:   [..] s of 90s, on [..]\nworst memory: [..] MB of 256MB, on [..]\n";
+    Shell::new().expect(&script, 0, report);
+}
+
+#[test]
+fn a_source_in_another_language_is_shown_the_command_form() {
+    let error = "error: [..]firemaze stress -- COMMAND a.swift\n";
+    Shell::new().expect("touch a.swift; chmod +x a.swift; firemaze stress a.swift", 2, error);
+}
+
+#[test]
+fn a_variants_output_is_compared_token_by_token() {
+    let shell = Shell::new();
+    shell.write("variant.sh", "firemaze | sed s/IMPOSSIBLE/-1/");
+    let script =
+        format!("{QUICK} --duration 1s --reference 'sh variant.sh' 'sh variant.sh' > /dev/null");
+    shell.expect(&script, 0, "");
+    let (code, report) = shell.run(&format!("{QUICK} --reference 'sh variant.sh' firemaze"));
+    assert!(
+        code == 1 && report.contains("expected: -1\n") && !report.contains("escape"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
+    let shell = Shell::new();
+    let setup = r#"mkdir class; cd class; cp ../datasets/ties.cpp ../benches/textbook.cpp .; echo notes > a.txt; echo '}' > broken.c
+        sed 's|int cases,|freopen("in.txt", "r", stdin), freopen("output.txt", "w", stdout); std::ios::sync_with_stdio(true); &|; /sync_with_stdio(false/d' textbook.cpp > files.cpp
+        sed 's|grid\[r\]\[c\] != .#.|(grid[r][c] != 35) + DOWN[step + 1] * 0|' textbook.cpp > undefined.cpp; cd ..; echo mine > output.txt"#;
+    shell.expect(setup, 0, "");
+    let table = "solution [..]
+files.cpp      bad output [..] it reads in.txt, not standard input, and writes output.txt, not standard output
+broken.c       no build   [..] error: [..]
+ties.cpp       wrong      [..] the runner wins ties
+textbook.cpp   pass       [..] MB
+undefined.cpp  pass       [..] warning: line 25: undefined behaviour[..]
+
+2 of 5 solutions passed; skipped 1 file in no known language
+saved in out: [..] 1 test that [..]
+";
+    shell.expect(&format!("{QUICK} class --save out"), 1, table);
+    shell.expect(
+        "cat output.txt; ls out/ties.cpp",
+        0,
+        "mine\ncounterexample.ans\ncounterexample.in\n",
+    );
+    let report =
+        json(&shell, &format!("{QUICK} --json --tests out/tests class/ties.cpp class/broken.c"));
+    let [ties, broken] = &report["solutions"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!((&ties["path"], &ties["ok"]), (&"class/ties.cpp".into(), &false.into()));
+    assert_eq!(ties["bug"]["test"]["file"], "out/tests/01.in");
+    assert_eq!(
+        ties["bug"]["replay"],
+        "firemaze stress --seed 1 --max-side 12 --json --tests out/tests class/ties.cpp"
+    );
+    assert!(broken["error"].as_str().unwrap().contains("does not compile"));
+}
+
+#[test]
+fn compiler_flags_reach_the_compiler() {
+    let shell = Shell::new();
+    shell.write("a.c", "#include <stdio.h>\nint main() { puts(SAID); }");
+    shell.write("t.in", "3 3\n###\n#A.\n###\n");
+    let stress = |moves| {
+        format!(r#"{QUICK} --tests t.in a.c --compiler-flags "-DSAID='\"YES 1 {moves}\"'""#)
+    };
+    shell.expect(&stress('R'), 0, "no bug found in 1 case [..]\n...\n");
+    let (code, report) = shell.run(&stress('L'));
+    assert!(code == 1 && report.contains("It fails t.in, case 1."), "{report}");
+}
