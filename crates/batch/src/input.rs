@@ -28,6 +28,8 @@ pub enum Decoding {
     Text,
     /// Unpacked only.
     Unpacked,
+    /// As it is stored.
+    Stored,
 }
 
 /// A judge file: plain, gzip or zstd; ASCII, UTF-8, or UTF-16 with a byte order mark.
@@ -118,9 +120,21 @@ pub(crate) fn decode<'a>(
     stored.by_ref().take(MAGIC_LEN).read_to_end(&mut magic)?;
     let packing = packing(&magic);
     let stored = Box::new(Cursor::new(magic).chain(stored));
-    let mut text = match packing {
+    let mut text: Box<dyn Read> = match packing {
+        _ if decoding == Decoding::Stored => stored,
         Packing::No => stored,
-        Packing::Gzip | Packing::Zstd => niffler::get_reader(stored).map_err(io::Error::other)?.0,
+        Packing::Gzip => {
+            let causes = "the gzip data is damaged, cut short, or padded after its end";
+            Box::new(Unpacking { text: flate2::read::MultiGzDecoder::new(stored), causes })
+        }
+        Packing::Zstd => {
+            let mut text = zstd::Decoder::new(stored)?;
+            text.window_log_max(28)?;
+            Box::new(Unpacking {
+                text,
+                causes: "the zstd data is damaged, cut short, or made with a --long above 28",
+            })
+        }
         _ => return Err(io::Error::other("it is packed with bzip2 or xz, not gzip or zstd")),
     };
     if decoding == Decoding::Text {
@@ -129,6 +143,20 @@ pub(crate) fn decode<'a>(
         text = Box::new(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(text)));
     }
     Ok(text)
+}
+
+/// A decoder's own errors do not say what may be wrong with the file.
+struct Unpacking<R> {
+    text: R,
+    causes: &'static str,
+}
+
+impl<R: Read> Read for Unpacking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let explain =
+            |error: io::Error| io::Error::new(error.kind(), format!("{} ({error})", self.causes));
+        self.text.read(buffer).map_err(explain)
+    }
 }
 
 struct Reporting<'a> {

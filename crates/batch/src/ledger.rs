@@ -2,7 +2,7 @@
 
 use std::{io, ops::ControlFlow};
 
-use firemaze_core::{ReadError, Reader};
+use firemaze_core::{ReadError, Reader, printable};
 
 use crate::{
     Error, Job, Part, Summary,
@@ -33,12 +33,14 @@ impl<'a, J: Job> Ledger<'a, J> {
 
     /// Reads the top of the file. Returns the offset of the first case.
     pub fn open(&mut self, text: &[u8]) -> Result<usize, ReadError> {
-        let reader = Reader::new(text, self.worker.crew.options.format)?;
+        let reader = Reader::new(text, self.worker.crew.options.format)
+            .map_err(|error| with_kind_of_file(error, text))?;
         self.lead = Lead::after(&text[..reader.offset()]);
         self.summary = Summary {
             format: reader.format(),
             opening: text[..reader.offset().min(256)].to_vec(),
             prose_lines: reader.prose_lines(),
+            last_prose_line: printable(reader.last_prose_line()),
             declared_cases: reader.declared_cases(),
             ..Summary::default()
         };
@@ -52,7 +54,7 @@ impl<'a, J: Job> Ledger<'a, J> {
         first_line: &dyn Fn() -> u64,
         mut tally: Tally<J::Output>,
     ) -> Flow {
-        if tally.cases == 0 {
+        if tally.cases == 0 && tally.notes.is_none() {
             return Flow::Continue(());
         }
         let Summary { format, declared_cases, cases: before, .. } = self.summary;
@@ -63,11 +65,18 @@ impl<'a, J: Job> Ledger<'a, J> {
             self.lead = Lead::after(text);
         }
         let part = Part { text, gaps, lead, format, declared_cases, first_case, cases, first_line };
+        if let Some((lines, offset)) = tally.notes {
+            self.summary.note_lines += lines;
+            self.summary.first_note_line.get_or_insert_with(|| part.line_at(offset));
+        }
         if cases < tally.cases {
-            let readable = tally.cases - tally.bad_cases;
+            let (readable, bad_cases) = (tally.cases - tally.bad_cases, tally.bad_cases);
             tally = self.worker.work(part.reader().with_numbers(1, Some(cases)));
             self.summary.extra_cases += readable - (tally.cases - tally.bad_cases);
             self.summary.extra_line.get_or_insert_with(|| part.line_at(tally.bytes));
+            if bad_cases > tally.bad_cases {
+                self.note_joined_inputs(&part, tally.bytes);
+            }
         }
         if cases == 0 {
             return Flow::Continue(());
@@ -77,6 +86,21 @@ impl<'a, J: Job> Ledger<'a, J> {
             Ok(ControlFlow::Continue(())) => self.note_errors(&part, tally.bad_cases),
             Ok(ControlFlow::Break(())) => Flow::Break(None),
             Err(error) => Flow::Break(Some(Error::Output(error))),
+        }
+    }
+
+    /// A surplus case that is bad may be the start of a whole input: a count, and then a good case.
+    fn note_joined_inputs(&mut self, part: &Part, surplus: usize) {
+        let text = &part.text[surplus..];
+        let (mut reader, mut start) = (Reader::for_part(text, text.len(), part.format), 0);
+        while let Some(is_bad) = reader.next_case().map(|case| case.is_err()) {
+            let joined =
+                is_bad.then(|| Reader::new(&text[start..reader.offset()], Some(part.format)).ok());
+            if joined.flatten().is_some_and(|mut it| matches!(it.next_case(), Some(Ok(_)))) {
+                self.summary.extra_cases += 1;
+                self.summary.joined_line.get_or_insert_with(|| part.line_at(surplus + start));
+            }
+            start = reader.offset();
         }
     }
 
@@ -118,4 +142,21 @@ impl<'a, J: Job> Ledger<'a, J> {
         }
         Flow::Continue(())
     }
+}
+
+/// Says what a file is, once it has turned out to be no maze file.
+fn with_kind_of_file(mut error: ReadError, text: &[u8]) -> ReadError {
+    let kind = infer::get(&text[..text.len().min(1024)])
+        .filter(|it| it.matcher_type() == infer::MatcherType::Archive);
+    error.found = match kind.map(|kind| kind.extension()) {
+        Some(name @ ("zip" | "tar" | "7z" | "rar" | "gz")) => {
+            format!("a {name} archive: unpack it first")
+        }
+        Some("zst") => {
+            "a zstd archive, perhaps from pzstd: unpack it first, with zstd -d".to_owned()
+        }
+        _ => return error,
+    };
+    error.typed.found.clone_from(&error.found);
+    error
 }

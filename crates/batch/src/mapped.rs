@@ -21,6 +21,7 @@ use crate::{
 };
 
 const MIN_RANGE: usize = 256 << 10;
+const SWEEP_LEN: usize = 4 << 20;
 
 pub(crate) fn run<J: Job>(
     mapping: &Mapping,
@@ -53,11 +54,14 @@ pub(crate) fn run<J: Job>(
     let ranges = ranges(first..text.len(), case_len, pool.threads(), fixed_len);
     // Only a range with a giant case in it is heavy enough to need threads by itself.
     let weight = |range: &Range<usize>| if range.len() > 8 * MIN_RANGE { 2 } else { 1 };
+    let mut swept = 0;
     pool.map_weighted(ranges, weight, work, |(start, range, tally)| {
         progress(range.len() as u64);
-        if tally.cases == 0 {
-            // Not before now: another thread was reading the case that covers this range.
-            mapping.release(range);
+        // Workers give back what they read, but the system maps whole blocks around each byte
+        // that is touched, by a neighbour or by the ledger. Nobody comes back to what lies behind.
+        if range.start > swept + SWEEP_LEN {
+            mapping.release(swept.saturating_sub(SWEEP_LEN)..range.start);
+            swept = range.start;
         }
         ledger.enter(
             &text[start..start + tally.bytes],

@@ -17,6 +17,7 @@ impl Gaps {
 pub(crate) struct Lead {
     columns: u64,
     excerpt: String,
+    typed: String,
 }
 
 impl Lead {
@@ -26,13 +27,14 @@ impl Lead {
         }
         let mut start = Locator::new(text).error_at(text.len(), None, "", "");
         start.excerpt.truncate(start.excerpt_offset);
-        Self { columns: start.column - 1, excerpt: start.excerpt }
+        Self { columns: start.column - 1, excerpt: start.excerpt, typed: start.typed.before }
     }
 
     pub fn prepend_to(&self, error: &mut ReadError) {
         let shows_line_start = error.excerpt_offset as u64 + 1 >= error.column;
         if shows_line_start {
             error.excerpt.insert_str(0, &self.excerpt);
+            error.typed.before.insert_str(0, &self.typed);
             error.excerpt_offset += self.excerpt.len();
         }
         error.column += self.columns;

@@ -29,6 +29,12 @@ pub struct Summary {
     pub opening: Vec<u8>,
     /// Lines of prose, such as `Sample Input`, that were skipped at the top.
     pub prose_lines: u64,
+    /// The last of them, made [`printable`](firemaze_core::printable).
+    pub last_prose_line: String,
+    /// In a format with no count, the lines of notes that were skipped between and after the cases.
+    pub note_lines: u64,
+    /// The line of the first of them.
+    pub first_note_line: Option<u64>,
     /// The number of cases that the file says it has.
     pub declared_cases: Option<u64>,
     /// The cases handled, bad ones included.
@@ -37,6 +43,8 @@ pub struct Summary {
     pub extra_line: Option<u64>,
     /// The readable cases from there on, which are not handled.
     pub extra_cases: u64,
+    /// The line at which, among them, another input starts with a count of its own.
+    pub joined_line: Option<u64>,
     /// The bytes of text, after unpacking.
     pub bytes: u64,
     /// The number of mistakes passed over under [`keep_going`](crate::Options::keep_going).

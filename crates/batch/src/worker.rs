@@ -28,6 +28,8 @@ pub(crate) struct Tally<T> {
     pub cases: u64,
     pub bad_cases: u64,
     pub bytes: usize,
+    /// As [`Reader::notes`].
+    pub notes: Option<(u64, usize)>,
 }
 
 pub(crate) struct Worker<'a, J> {
@@ -67,7 +69,7 @@ impl<J: Job> Worker<'_, J> {
             }
             tally.cases += 1;
         }
-        tally.bytes = reader.offset();
+        (tally.bytes, tally.notes) = (reader.offset(), reader.notes());
         tally
     }
 }

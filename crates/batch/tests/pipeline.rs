@@ -200,3 +200,39 @@ fn a_failing_output_stops_the_run() {
         assert!(matches!(result, Err(Error::Output(_))), "{result:?}");
     }
 }
+
+#[test]
+fn notes_and_titles_read_alike_however_the_file_is_cut() {
+    let text = "11624 - Fire!\n1 1\nJ\n1\n\n3 3\n###\n#J#\n###\nans: none\n7 is wrong\n2\n1\nJ\n.\n1\n```\n";
+    assert_eq!(serially(text.as_bytes(), false), ("1\nIMPOSSIBLE\n1\n".to_owned(), Vec::new()));
+    assert_all_paths_agree(text.as_bytes(), 0..=text.len());
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    for chunk_len in 0..20 {
+        for input in [Input::open(&file).unwrap(), Input::from_reader(text.as_bytes())] {
+            let summary = batch(2, chunk_len, false).solve(input, io::sink()).unwrap().summary;
+            assert_eq!((summary.note_lines, summary.first_note_line), (5, Some(4)));
+        }
+    }
+    for flood in ["x\n", "7\n", "\u{200b}", "x"].map(|unit| unit.repeat(100_000)) {
+        assert_all_paths_agree(format!("1 1\nJ\n{flood}\n1 1\nJ\n").as_bytes(), [3001]);
+    }
+}
+
+#[test]
+fn joined_inputs_are_found_and_their_cases_counted() {
+    for chunk_len in [0, 1, 9] {
+        let solved = batch(2, chunk_len, false)
+            .solve(Input::from_reader(SAMPLE.repeat(3).as_bytes()), io::sink());
+        let summary = solved.unwrap().summary;
+        assert_eq!((summary.cases, summary.extra_cases, summary.joined_line), (4, 8, Some(17)));
+    }
+}
+
+/// Were each header to send us through what it promises, this would run for hours.
+#[test]
+fn headers_that_promise_too_much_cost_only_what_is_there() {
+    let text = format!("1000000\n1 1\nJ\n{}", "900000 3\n.J.\n...\n".repeat(300_000));
+    let solved = batch(1, 1 << 24, true).solve(Input::from_reader(text.as_bytes()), io::sink());
+    assert_eq!(solved.unwrap().summary.error_count, 300_001);
+}

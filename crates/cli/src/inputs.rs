@@ -7,10 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use firemaze_batch::Input;
 use same_file::Handle;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::messages::{self, shown};
 
@@ -31,6 +30,11 @@ impl Source {
             relative: path.file_name().unwrap_or_default().into(),
             len: metadata.map(|metadata| metadata.len()),
         }
+    }
+
+    /// A file that was found under `folder`.
+    pub fn under(folder: &Path, path: &Path) -> Self {
+        Self { relative: path.strip_prefix(folder).unwrap_or(path).to_owned(), ..Self::new(path) }
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -93,49 +97,8 @@ pub fn is_packed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "gz" || extension == "zst")
 }
 
-fn unpacked_name(path: &Path) -> PathBuf {
+pub fn unpacked_name(path: &Path) -> PathBuf {
     if is_packed(path) { path.with_extension("") } else { path.to_owned() }
-}
-
-/// Replaces each folder by the `.in` files under it, in name order.
-pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
-    let mut sources = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            sources.push(Source::new(path));
-            continue;
-        }
-        let known = sources.len();
-        for file in
-            files_under(path).into_iter().filter(|file| file.is_dir() || is_test_input(file))
-        {
-            let relative = file.strip_prefix(path).unwrap_or(&file).to_owned();
-            sources.push(Source { relative, ..Source::new(&file) });
-        }
-        ensure!(sources.len() > known, "{} has no .in files", shown(path));
-    }
-    Ok(sources)
-}
-
-/// In name order. What cannot be listed is kept, to fail when its turn comes and stop no other file.
-pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let file = |entry: walkdir::Result<DirEntry>| match entry {
-        Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),
-        Err(error) if error.loop_ancestor().is_some() => None,
-        Err(error) => Some(error.path().unwrap_or(folder).to_owned()),
-    };
-    WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_map(file)
-        .collect()
-}
-
-fn is_test_input(path: &Path) -> bool {
-    let has_extension =
-        unpacked_name(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("in"));
-    has_extension && !path.is_dir()
 }
 
 /// `None` if any length is unknown.

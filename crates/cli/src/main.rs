@@ -1,9 +1,12 @@
 //! The `firemaze` program.
 
 mod args;
+mod cleanup;
 mod commands;
+mod finder;
 mod generated;
 mod inputs;
+mod memory;
 mod messages;
 mod output;
 mod picture;
@@ -11,6 +14,7 @@ mod programs;
 mod progress;
 mod remarks;
 mod signals;
+mod staged;
 
 use std::process::ExitCode;
 
@@ -24,8 +28,7 @@ const KATTIS_ACCEPTED: u8 = 42;
 const KATTIS_REJECTED: u8 = 43;
 
 fn main() -> ExitCode {
-    signals::watch();
-    ExitCode::from(match commands::run(args::parse()) {
+    ExitCode::from(match signals::watch().and_then(|()| commands::run(args::parse())) {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => {
             if messages::has_shown_error() {

@@ -41,11 +41,9 @@ pub fn plain(text: impl Display) {
     progress::suspend(|| drop(writeln!(io::stderr(), "{text}")));
 }
 
-/// Escapes control characters, so that others' text cannot drive the terminal.
+/// Others' text, made so that it cannot drive the terminal.
 pub fn escaped(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
-    text.chars().map(escape).collect()
+    firemaze_core::printable(text.as_bytes())
 }
 
 pub fn shown(path: &Path) -> String {
@@ -55,7 +53,7 @@ pub fn shown(path: &Path) -> String {
 /// Quotes words so that a shell takes each as one word of plain text.
 pub fn command_line<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> String {
     let quote = |word: W| {
-        let printable = word.as_ref().to_str().filter(|text| !text.contains(char::is_control));
+        let printable = word.as_ref().to_str().filter(|text| escaped(text) == *text);
         let in_escapes = || format!("$'{}'", word.as_ref().as_encoded_bytes().escape_ascii());
         printable
             .and_then(|text| shlex::try_quote(text).ok())

@@ -4,28 +4,26 @@ use std::{
     fmt::Display,
     fs::{self, File},
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use crate::{
     inputs::{Source, is_dash, is_packed},
     messages::{shown, warning},
-    signals::RemoveOnSignal,
+    staged::Staged,
 };
 
 pub enum Output {
     Stdout,
-    /// A device or a pipe, which cannot be replaced.
+    /// A device, a pipe or an open descriptor, which cannot be replaced.
     Direct(File),
     Staged {
-        file: NamedTempFile,
-        target: PathBuf,
-        _cleanup: RemoveOnSignal,
+        file: Staged,
+        tells_of_loss: bool,
     },
 }
 
@@ -45,36 +43,65 @@ impl Output {
     }
 
     fn create_file(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        #[cfg(unix)]
+        if let Some(file) = crate::staged::links(path).find_map(|name| descriptor(&name)) {
+            return file.map(Self::Direct);
+        }
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return File::create(path).map(Self::Direct);
         }
-        // Replacing the file behind `/dev/stdout` would lose what `>>` was meant to keep.
-        if existing.is_some()
-            && Handle::stdout().is_ok_and(|it| Handle::from_path(path).ok() == Some(it))
-        {
+        // Replacing the file behind standard output would lose what `>>` was meant to keep.
+        if Handle::stdout().is_ok_and(|it| Handle::from_path(path).ok() == Some(it)) {
             return Ok(Self::Stdout);
         }
-        // Writing through a link keeps the link.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let create = |path: &Path| File::create_new(path);
-        let folder = target.parent().unwrap_or(&target);
-        let file = tempfile::Builder::new().prefix(".firemaze-").make_in(folder, create)?;
-        if let Some(metadata) = existing {
-            file.as_file().set_permissions(metadata.permissions())?;
+        Ok(Self::Staged { file: Staged::new(path)?, tells_of_loss: false })
+    }
+
+    /// For a file whose name the user did not choose: says so if it replaces other contents.
+    pub fn telling_of_loss(mut self) -> Self {
+        if let Self::Staged { tells_of_loss, .. } = &mut self {
+            *tells_of_loss = true;
         }
-        Ok(Self::Staged { _cleanup: RemoveOnSignal::new(file.path()), file, target })
+        self
     }
 
     /// Puts the file in place. Without this call, an earlier file stays as it was.
     pub fn finish(mut self) -> Result<()> {
         self.flush().context("cannot write the output")?;
-        if let Self::Staged { file, target, .. } = self {
-            let persisted = file.persist(&target).map_err(|failure| failure.error);
-            persisted.with_context(|| format!("cannot write {}", shown(&target)))?;
+        if let Self::Staged { file, tells_of_loss } = self {
+            let name = shown(
+                std::env::current_dir()
+                    .ok()
+                    .and_then(|it| file.target.strip_prefix(it).ok())
+                    .unwrap_or(&file.target),
+            );
+            let is_loss = tells_of_loss && file.differs().unwrap_or(true);
+            file.finish().with_context(|| format!("cannot write {name}"))?;
+            if is_loss {
+                warning(format_args!("replaced {name}, which was different"));
+            }
         }
         Ok(())
     }
+}
+
+/// The descriptor that `path` names, such as `/dev/fd/3`. Opening it anew would start from the top.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn descriptor(path: &Path) -> Option<io::Result<File>> {
+    let number: libc::c_int = path.file_name()?.to_str()?.parse().ok()?;
+    (path.parent()?.canonicalize().ok()? == fs::canonicalize("/dev/fd").ok()?).then(|| {
+        // SAFETY: asking for flags involves no memory. A descriptor with none is open, and is one
+        // that we inherited and never close, since all of our own have the flag to close on exec.
+        let inherited = unsafe {
+            (libc::fcntl(number, libc::F_GETFD) == 0)
+                .then(|| std::os::fd::BorrowedFd::borrow_raw(number))
+        };
+        Ok(inherited
+            .ok_or_else(|| io::Error::other("it is not open"))?
+            .try_clone_to_owned()?
+            .into())
+    })
 }
 
 impl Write for Output {
@@ -82,7 +109,7 @@ impl Write for Output {
         match self {
             Self::Stdout => io::stdout().write(bytes),
             Self::Direct(file) => file.write(bytes),
-            Self::Staged { file, .. } => file.as_file_mut().write(bytes),
+            Self::Staged { file, .. } => file.file().write(bytes),
         }
     }
 

@@ -9,29 +9,24 @@ use anyhow::{Context, Result};
 use firemaze_judge::{Language, Program};
 use tempfile::TempDir;
 
-use crate::{messages::shown, output, signals::RemoveOnSignal};
+use crate::{cleanup::Temporary, messages::shown, output};
 
 /// A temporary folder that goes when this does, or on a signal.
 pub struct Workshop {
-    folder: TempDir,
+    folder: Temporary<TempDir>,
     builds: AtomicUsize,
-    _cleanup: RemoveOnSignal,
 }
 
 impl Workshop {
     pub fn new() -> Result<Self> {
         firemaze_judge::adopt_orphans();
-        let folder =
-            TempDir::with_prefix("firemaze-").context("cannot create a temporary folder")?;
-        Ok(Self {
-            _cleanup: RemoveOnSignal::new(folder.path()),
-            folder,
-            builds: AtomicUsize::new(0),
-        })
+        let folder = Temporary::new(|| TempDir::with_prefix("firemaze-"))
+            .context("cannot create a temporary folder")?;
+        Ok(Self { folder, builds: AtomicUsize::new(0) })
     }
 
     pub fn path(&self) -> &Path {
-        self.folder.path()
+        self.folder.inner.path()
     }
 
     /// A source file, or a command split into words as a shell would, without running one.

@@ -1,24 +1,28 @@
 //! What there is to say about an input file.
 
 use anyhow::anyhow;
+use console::{measure_text_width, truncate_str};
 use firemaze_batch::{Error, Summary};
-use firemaze_core::ReadError;
+use firemaze_core::{AsTyped, ReadError};
 
 use crate::{
     inputs::Source,
     messages::{count, error, note, warning},
 };
 
+const QUOTED_WIDTH: usize = 60;
+
 /// A mistake in a file, drawn as a compiler would.
 fn snippet(source: &Source, error: &ReadError) -> String {
-    let ReadError { line, column, expected, found, excerpt, .. } = error;
+    let ReadError { line, column, expected, typed, .. } = error;
+    let AsTyped { found, before, after, .. } = &**typed;
     let case = error.case.map(|case| format!("case {case}: ")).unwrap_or_default();
     let gutter = " ".repeat(line.to_string().len());
-    let indent = " ".repeat(error.excerpt_offset);
+    let indent = " ".repeat(measure_text_width(before));
     format!(
         "{case}expected {expected}, found {found}\n\
          {gutter}--> {source}:{line}:{column}\n\
-         {line} | {excerpt}\n\
+         {line} | {before}{after}\n\
          {gutter} | {indent}^"
     )
 }
@@ -34,18 +38,36 @@ pub fn about(source: &Source, error: Error) -> anyhow::Error {
 
 /// Mentions the parts of a file that were passed over.
 pub fn mention(source: &Source, summary: &Summary) {
+    let cases = count(summary.cases, "case");
     if summary.prose_lines > 0 {
         let lines = count(summary.prose_lines, "line");
-        note(format_args!("{source}: skipped {lines} of text before the first number"));
+        let last = truncate_str(&summary.last_prose_line, QUOTED_WIDTH, "[..]");
+        let uncounted = if summary.format.has_case_count() {
+            String::new()
+        } else {
+            format!(", and read {cases} with no count line")
+        };
+        note(format_args!(
+            "{source}: skipped {lines} of text at the top, up to `{last}`{uncounted}"
+        ));
+    }
+    if let Some(line) = summary.first_note_line {
+        let lines = count(summary.note_lines, "line");
+        warning(format_args!(
+            "{source}: skipped {lines} of other text among the cases, the first at line {line}"
+        ));
     }
     if let Some(line) = summary.extra_line {
-        let surplus = match summary.extra_cases {
-            0 => "goes on".to_owned(),
-            extra => format!("holds {}", summary.cases + extra),
+        let held = summary.cases + summary.extra_cases;
+        let surplus = match summary.joined_line {
+            Some(joined) => format!(
+                "another input follows at line {joined}, as if files were joined end to end, making {held} in all"
+            ),
+            None if summary.extra_cases == 0 => "goes on".to_owned(),
+            None => format!("holds {held}"),
         };
-        let declared = count(summary.cases, "case");
         warning(format_args!(
-            "{source} declares {declared} but {surplus}; all from line {line} on is ignored"
+            "{source} declares {cases} but {surplus}; all from line {line} on is ignored"
         ));
     }
     for mistake in &summary.errors {

@@ -41,8 +41,8 @@ fn a_mistake_is_located_and_the_answers_before_it_are_written() {
 
 #[test]
 fn a_mistake_on_the_line_of_the_count_is_shown_with_that_line() {
-    let error = "error: [..] found `-`\n --> [..]:1:7\n1 | 11624 - Fire!\n  |       ^\n";
-    Shell::new().expect("echo $'11624 - Fire!\\n1\\n1 1\\nJ' | firemaze", 2, error);
+    let error = "error: [..] found `제`\n --> [..]:1:7\n1 | 1 1\u{3000}1 제\n  |        ^\n";
+    Shell::new().expect("echo $'1 1\u{3000}1 제\\nJ' | firemaze", 2, error);
 }
 
 #[test]
@@ -120,4 +120,64 @@ fn one_bad_file_in_a_folder_stops_no_other() {
 fn stats_count_cases_and_escapes() {
     let script = "firemaze solve datasets/uva/sample.in --stats >/dev/null";
     Shell::new().expect(script, 0, "3 cases, 2 escapes, 138 B in [..] MB/s, [..] cases/s\n");
+}
+
+#[test]
+fn pasted_notes_and_joined_files_are_told_of() {
+    let shell = Shell::new();
+    shell.write("list", "Input: 3\n1 1\nJ\nans: 1\n1 1\nJ\n1\n");
+    let remarks = "1\n1\nnote: list: [..]`Input: 3`, and read 2 cases with no count line\nwarning: list: skipped 2 lines [..] at line 4\n";
+    shell.expect("firemaze solve list", 0, remarks);
+    let joined = "warning: <stdin> declares 3 cases but another input follows at line [..], making 6 in all; [..]\n";
+    shell.expect("cat datasets/uva/sample.in{,} | firemaze > /dev/null", 0, joined);
+}
+
+#[test]
+fn an_archive_is_named_as_such() {
+    let shell = Shell::new();
+    shell.write("a.zip", b"PK\x03\x04\x0a\0\0\0\0\0a.in\n1 1\nJ\n");
+    shell.write("a.zst", b"\x50\x2a\x4d\x18\x04\0\0\0\0\0\0\0\x28\xb5\x2f\xfd\0\0\0\0");
+    for (script, kind) in [
+        ("cat a.zip", "zip"),
+        ("tar c datasets/uva/sample.in", "tar"),
+        ("tar cz datasets/uva/sample.in", "tar"),
+        ("cat a.zst", "zstd"),
+    ] {
+        shell.expect(
+            &format!("{script} | firemaze"),
+            2,
+            &format!("error: [..] a {kind} archive[..]unpack it[..]\n...\n"),
+        );
+    }
+    shell.expect(
+        "(gzip < datasets/uva/sample.in; head -c 99 /dev/zero) | firemaze > /dev/null",
+        2,
+        "error: [..]padded[..]\n",
+    );
+}
+
+#[test]
+fn an_output_file_is_written_as_a_shell_would() {
+    let (shell, solve) = (Shell::new(), "echo $'1 1\\nJ' | firemaze solve -o");
+    shell.expect(
+        &format!("echo 0 > a; chmod 444 a; {solve} a; cat a"),
+        0,
+        "error: cannot write a: [..]\n0\n",
+    );
+    shell.expect(&format!("ln -s new b; {solve} b; readlink b; cat new"), 0, "new\n1\n");
+    shell.expect(&format!("echo 0 > c; ln c d; {solve} c; cat d"), 0, "1\n");
+    shell.expect(
+        &format!("echo 0 > e; {solve} /dev/fd/3 3>> e; {solve} /dev/stderr 2>> e; cat e"),
+        0,
+        "0\n1\n1\n",
+    );
+    shell.expect(&format!("{solve} /dev/fd/4"), 2, "error: cannot write /dev/fd/4: [..]\n");
+    let owner = "ls -ln f | cut -d ' ' -f 1,3,4";
+    shell.expect(&format!("touch f; chmod 640 f; chown 7:7 f 2> /dev/null; was=$({owner}); {solve} f; test \"$was\" = \"$({owner})\""), 0, "");
+}
+
+#[test]
+fn a_file_that_is_replaced_unasked_is_named_if_it_differs() {
+    let script = "mkdir t; cp datasets/uva/sample.{in,ans} t; firemaze solve t --out-dir t; echo 5 > t/sample.ans; firemaze solve t --out-dir t";
+    Shell::new().expect(script, 0, "warning: replaced t/sample.ans, which was different\n");
 }

@@ -219,3 +219,71 @@ fn bench_gives_no_ratio_to_a_wrong_or_crashed_program() {
         ]
     );
 }
+
+#[test]
+fn check_takes_a_tree_of_tests_however_they_are_named() {
+    let shell = Shell::new();
+    let setup = "mkdir -p t/deep; cd t; for name in 1.in 2.in input3.txt deep/04 5.in; do cp ../datasets/uva/sample.in $name; done
+        for name in 1.ans output3.txt deep/04.a 6.ans; do cp ../datasets/uva/sample.ans $name; done
+        echo 4 IMPOSSIBLE 7 > 2.out; touch notes.md; mkfifo pipe.in; cd ..";
+    let report = "t/2.out is wrong:\n  case 3 [..]\n...\nt/5.in has no answer file\nt/6.ans has no input file\n\
+        not ok: 3 tests right, 1 wrong, 2 with no partner, 2 other files skipped\n";
+    shell.expect(&format!("{setup}; firemaze check t"), 1, report);
+    assert_eq!(json(&shell, "firemaze check t --json")["tests"][1]["wrong_cases"], 1);
+    shell.expect("firemaze check t/deep", 0, "ok: 1 test right\n");
+    shell.expect(
+        "firemaze solve t | wc -l; firemaze solve t/deep | wc -l",
+        0,
+        "note: t: skipped 7 files [..]\n9\n3\n",
+    );
+}
+
+#[test]
+fn a_shifted_output_is_told_once() {
+    let shell = Shell::new();
+    for (format, edit, cause) in [
+        ("uva", "1d", "missing there"),
+        ("uva", "1a debug 1", "extra"),
+        ("lightoj", "1d", "missing there"),
+    ] {
+        let script = format!(
+            "sed '{edit}' datasets/{format}/sample.ans | firemaze check --format {format} datasets/{format}/sample.in -"
+        );
+        shell.expect(
+            &script,
+            1,
+            &format!("case [..]\nwrong: [..] is {cause}, [..]shifted by one\n"),
+        );
+    }
+}
+
+#[test]
+fn testlib_is_spoken_to_the_letter() {
+    let shell = Shell::new();
+    shell.run("cp datasets/uva/sample.in in; cp datasets/uva/sample.ans ok; echo 5 > wa; (printf '\\xef\\xbb\\xbf'; cat ok) > bom; echo '<불>' > pe; gzip < in > packed");
+    let check = "firemaze check --protocol testlib";
+    shell.expect(&format!("{check} --testset tests in bom ok --group 1"), 0, "ok 3 cases\n");
+    shell.expect(&format!("{check} in wa ok"), 1, "wrong answer case 1 [..]\n...\n");
+    shell.expect(&format!("{check} in gone ok"), 2, "wrong output format [..]\n");
+    shell.expect(&format!("{check} gone ok ok"), 3, "FAIL [..]\n");
+    let xml = "<?xml [..]?><result outcome = \"presentation-error\">case 1 [..] found &#60;&#48520;&#62;\n";
+    shell.expect(&format!("{check} in pe ok report -appes 2> /dev/null; head -n 1 report"), 0, xml);
+
+    let validate =
+        "firemaze validate --protocol testlib --testset a --group b --testOverviewLogFileName log";
+    shell.expect(&format!("{validate} --format uva < in && cat log"), 0, "");
+    shell.expect(&format!("{validate} --format uva < packed"), 3, "FAIL [..]gz archive[..]\n...\n");
+    shell.expect(
+        &format!("echo 0 | {validate} --format bapc"),
+        3,
+        "FAIL [..]at least 1 case[..]\n...\n",
+    );
+}
+
+#[test]
+fn show_gives_the_answer_the_route_and_the_fire_in_json() {
+    let report = json(&Shell::new(), "echo $'3 4\\n####\\nFJ..\\n####' | firemaze show - --json");
+    assert_eq!((&report["answer"], &report["route"]), (&3.into(), &"RR".into()));
+    assert_eq!(report["fire_times"][1], serde_json::json!([0, 1, 2, 3]));
+    assert_eq!(report["fire_times"][0][0], Value::Null);
+}

@@ -54,6 +54,11 @@ impl Symbols {
     const fn of([runner, fire]: [u8; 2]) -> Self {
         Self { runner, fire }
     }
+
+    /// Whether `byte` stands for a cell, in either letter case.
+    pub fn has(self, byte: u8) -> bool {
+        [FLOOR, WALL, self.fire, self.runner].contains(&byte.to_ascii_uppercase())
+    }
 }
 
 struct Definition {

@@ -54,6 +54,8 @@ fn untidy_files_read_as_the_clean_one() {
         format!("{CLEAN}\x1a"),
         format!("\u{feff}{CLEAN}"),
         format!("Sample Input 1\n\n{CLEAN}"),
+        format!("11624 - Fire!\n{CLEAN}"),
+        CLEAN.replace('\n', "\u{200b}\n\u{3000}"),
     ];
     assert_eq!(read(CLEAN).iter().flatten().count(), 2);
     for text in untidy {
@@ -158,7 +160,7 @@ fn the_fast_path_checks_every_byte_at_every_level() {
 
 #[test]
 fn any_cut_gives_the_same_cases_and_errors() {
-    let text = b"1 2\nJ.\n\n 2\n\n1\nJ\n.\n2 2\r\nJ.\r\n1 1\nJ\nnonsense 5\n..\n1,1\nJ\n.\n1 3\n7.J\n1 1\nJ";
+    let text = b"1 2\nJ.\n7\nans\n3\n\n 2\n\n1\nJ\n.\n2 2\r\nJ.\r\n1 1\nJ\nnonsense 5\n..\n1,1\nJ\n.\n1 3\n7.J\n1 1\nJ";
     let whole = drain(&mut Reader::for_part(text, text.len(), Format::Waterloo));
     assert_eq!((whole.len(), whole.iter().flatten().count()), (8, 4));
     for cut in 1..=text.len() {
@@ -185,4 +187,59 @@ fn a_grid_always_has_one_runner() {
     grid.set(Position::new(0, 2), Cell::Runner);
     assert_eq!(grid.to_string(), ".#J\n");
     assert!("..\nJ".parse::<Grid>().is_err());
+}
+
+#[test]
+fn notes_among_uncounted_cases_are_skipped_but_never_a_row_or_a_header() {
+    let (first, second) = ("1 2\nJF\n", "2 1\nJ\n.\n");
+    let clean = read(format!("{first}{second}"));
+    for (note, lines) in [
+        ("1\n", 1),
+        ("ans: 1\n\n", 1),
+        ("예제 출력 1\n1\n예제 입력 2\n", 3),
+        ("```\n## Next\n1\n2\n", 4),
+    ] {
+        let text = format!("{first}{note}{second}{note}");
+        let mut reader = Reader::new(text.as_bytes(), None).unwrap();
+        assert_eq!(drain(&mut reader), clean, "{text:?}");
+        assert_eq!(reader.notes(), Some((2 * lines, first.len())));
+    }
+    for (rest, line) in [("ans\n..\n", 3), ("1\n3 3\n", 4), ("1\n２ １\nJ\n.\n", 4), ("\0\n", 3)]
+    {
+        let outcomes = read(format!("{first}{rest}"));
+        assert_eq!(
+            (&outcomes[0], outcomes[1].as_ref().unwrap_err().line),
+            (&clean[0], line),
+            "{rest:?}"
+        );
+    }
+    let routes = Reader::new(b"1 2\nAM\nJust say YES\n", None).unwrap();
+    assert_eq!(routes.format(), Format::Cses);
+}
+
+#[test]
+fn what_pasting_does_to_a_file_is_named() {
+    for (text, cause) in [
+        ("1 1 2 FJ\n", "were the line breaks lost?"),
+        ("2 1\n@*\n", "the count is missing"),
+        ("# 1 2\n# FJ\n", "comment marks"),
+        ("// 1\n// 1 2\n// FJ\n", "comment marks"),
+        (
+            "2\n1 1\nJ\n1\n\n1 1\nJ\n",
+            "line 4, column 1, case 2: expected a uva header, found `1` (a number alone",
+        ),
+    ] {
+        assert!(first_error(text).contains(cause), "{}", first_error(text));
+    }
+}
+
+#[test]
+fn an_error_has_its_text_both_in_ascii_and_as_typed() {
+    let error = read("2\n1 1\nJ\n제\u{202e}\u{9b} 1\n").remove(1).unwrap_err();
+    assert_eq!(
+        (&*error.found, &*error.typed.found),
+        (r"`\u{c81c}\u{202e}\u{9b}`", r"`제\u{202e}\u{9b}`")
+    );
+    let error = read(format!("1\n1 1\nJ{}\n", "불".repeat(40))).remove(0).unwrap_err();
+    assert!(error.excerpt.is_ascii() && !error.typed.after.contains('\\'), "{error:?}");
 }

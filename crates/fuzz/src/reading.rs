@@ -20,6 +20,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let result = Batch::new(options).solve(input, &mut answers);
         (result.map_err(|error| error.to_string()), answers)
     };
+    if *chunk_len == u8::MAX && text.len().is_multiple_of(8) {
+        read_at_length(text);
+    }
     let whole = solve(0, Input::open(&file).unwrap());
     // How much of a corrupt archive comes out before the error is up to its decoder.
     if !whole.0.as_ref().is_err_and(|error| error == "cannot read the input") {
@@ -35,6 +38,18 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert_eq!(solver.escape_time(grid), reference::escape_time(grid.view()));
     }
 });
+
+/// A fuzzer's inputs are too short to be slow, so the second half is repeated. Quadratic time then
+/// runs into the fuzzer's `-timeout`.
+fn read_at_length(text: &[u8]) {
+    let (start, unit) = text.split_at(text.len() / 2);
+    let long = [start, &unit.repeat((1 << 19) / unit.len().max(1))].concat();
+    let mut options = Options::default();
+    (options.threads, options.keep_going) = (NonZeroUsize::new(1), true);
+    options.chunk_len = NonZeroUsize::new(1 << 12);
+    let _ = Batch::new(options).solve(Input::from_reader(&long[..]), std::io::sink());
+    drop(grids(&long));
+}
 
 fn grids(text: &[u8]) -> Vec<Option<Grid>> {
     let Ok(mut reader) = Reader::new(text, None) else { return Vec::new() };

@@ -7,7 +7,7 @@ mod program;
 mod validate;
 
 pub use audit::{Audit, Catch, Spread};
-pub use check::{CheckError, Finding, Findings, check};
+pub use check::{CheckError, Finding, Findings, Shift, check};
 pub use output::{Claim, Fault, FaultKind, Judge};
 pub use program::{
     Ending, Language, Limits, Program, ProgramError, Run, adopt_orphans, kill_programs,

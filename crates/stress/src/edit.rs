@@ -97,7 +97,10 @@ impl Fresh {
 
     /// Half the time a few changes away from one of `failing`, where a bug is likely to show again.
     pub fn next(&mut self, failing: &[&TestCase]) -> TestCase {
-        if failing.is_empty() || self.below(2) == 0 {
+        if self.below(4) == 0 {
+            return self.cramped();
+        }
+        if failing.is_empty() || self.below(3) == 0 {
             let shortest = if self.below(6) == 0 { 1 } else { 3 };
             let [rows, cols] = [(); 2].map(|()| shortest + self.below(7));
             return self.sized(rows, cols);
@@ -106,6 +109,19 @@ impl Fresh {
         let grid = (0..=self.below(3))
             .fold(case.grid.clone(), |grid, _| self.changed(&grid).unwrap_or(grid));
         with_grid(case, grid, self.generator.format)
+    }
+
+    /// Many walls, which make the fire and the runner go round.
+    fn cramped(&mut self) -> TestCase {
+        let [rows, cols] = [(); 2].map(|()| (4 + self.below(4)).min(self.longest));
+        let runner = Position::new((rows - self.below(2)) / 2, (cols - self.below(2)) / 2);
+        let mut grid = Grid::drawn(rows, cols, runner, |_| {
+            if self.below(3) == 0 { Cell::Wall } else { Cell::Floor }
+        });
+        for _ in 0..=self.below(2) {
+            grid.set(Position::new(self.below(rows), self.below(cols)), Cell::Fire);
+        }
+        TestCase::new(grid, self.generator.format.max_deadline())
     }
 
     fn changed(&mut self, grid: &Grid) -> Option<Grid> {

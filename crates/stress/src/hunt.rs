@@ -223,7 +223,7 @@ impl Course<'_> {
             let numbered = (1..).zip(&test.cases).filter(|(_, case)| !inquiry.known.avoids(case));
             let (numbers, cases): (Vec<u64>, Vec<_>) =
                 numbered.map(|(number, case)| (number, case.clone())).unzip();
-            played = Player { spares_crowds: false, ..inquiry.player() }.play(&cases)?;
+            played = inquiry.player().play(&cases)?;
             passed.get_or_insert(played.done);
             let Some(failure) = played.failure.take() else { break };
             inquiry.origin = Some((test.name.clone(), numbers[played.done]));

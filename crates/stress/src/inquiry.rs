@@ -95,7 +95,6 @@ impl<'a> Inquiry<'a> {
             known: &self.known,
             pack_len: most.map_or(usize::MAX, |most| most as usize),
             case_time: Duration::ZERO,
-            spares_crowds: self.trial.limits.is_time_a_judges,
             is_hurried: self.has_bug()
                 && self.trial.limits.is_time_a_judges
                 && self.origin.is_none(),
@@ -361,11 +360,35 @@ impl<'a> Inquiry<'a> {
         Explanation::saying(is_after_others.then_some("only after an earlier case"))
     }
 
-    fn examine_cost(&mut self, mut failure: Failure) -> Result<()> {
-        let limits = self.trial.limits;
-        let is_slow = failure.symptom.verdict == Verdict::TimeLimit;
-        if is_slow && limits.is_time_a_judges && self.origin.is_none() && is_crowded(failure.last())
-        {
+    fn examine_cost(&mut self, failure: Failure) -> Result<()> {
+        if failure.cases.iter().all(|case| case.cells() <= TINY_CELLS) {
+            let is_certain = self.trial.limits.is_time_a_judges;
+            let failure = if is_certain { Some(failure) } else { self.confirm(failure)? };
+            return failure.map_or(Ok(()), |failure| self.examine_hang(failure));
+        }
+        let beyond = |cells: usize, failure: &Failure| Scope {
+            cases: Some(Box::new(move |case| case.cells() > cells)),
+            ..like(failure)
+        };
+        let is_softened =
+            failure.symptom.verdict == Verdict::TimeLimit && self.trial.limits.is_time_a_judges;
+        let is_crowd = is_softened && self.origin.is_none() && is_crowded(failure.last());
+        if !is_crowd && let Some((example, sentence)) = growth::find(&self.lab(), &failure)? {
+            // A wrong method needs no second run, unless the first was cut short.
+            let scope = beyond(TINY_CELLS, &failure);
+            let failure = match example {
+                None if self.has_bug() => self.confirm(failure)?,
+                example => example.or(Some(failure)),
+            };
+            if let Some(failure) = failure {
+                self.add(Basis::Cost, failure, Explanation::saying([sentence]), scope);
+            }
+        } else if is_softened && self.has_bug() {
+            // Beside another bug, only a wrong method is worth telling.
+            self.dismiss(beyond(100 * TINY_CELLS, &failure));
+        } else if is_softened && self.stretch_time_limit()? {
+            // The case will be run again.
+        } else if is_crowd {
             let message = "it breaks the time limit when tens of thousands of cells catch fire at once, which a judge may \
                            not test; taking from the front of an array, as shift() and pop(0) do, is slow there";
             self.warnings.push(Warning {
@@ -374,80 +397,45 @@ impl<'a> Inquiry<'a> {
                 cases: failure.cases,
             });
             self.dismiss(Scope { cases: Some(Box::new(is_crowded)), symptom: None });
-            return Ok(());
-        }
-        let is_tiny = failure.cases.iter().all(|case| case.cells() <= TINY_CELLS);
-        if !is_tiny && let Some((example, sentence)) = growth::find(&self.lab(), &failure)? {
-            // After another bug it had only a short time, and must break the true limit too.
-            let is_confirmed = example.is_some()
-                || !self.has_bug()
-                || self
-                    .trial
-                    .attempt_again(&failure.cases, limits, &|_, _| false)?
-                    .symptom
-                    .is_some();
-            let scope =
-                Scope { cases: Some(Box::new(|case| case.cells() > TINY_CELLS)), ..like(&failure) };
-            if is_confirmed {
-                self.add(
-                    Basis::Cost,
-                    example.unwrap_or(failure),
-                    Explanation::saying([sentence]),
-                    scope,
-                );
-            } else {
-                self.dismiss(scope);
-            }
-            return Ok(());
-        }
-        if is_slow && !is_tiny && limits.is_time_a_judges && self.has_bug() {
-            // Beside another bug, only a wrong method is worth telling.
-            self.dismiss(Scope {
-                cases: Some(Box::new(|case| case.cells() > 100 * TINY_CELLS)),
-                ..like(&failure)
-            });
-            return Ok(());
-        }
-        if is_slow
-            && !is_tiny
-            && limits.is_time_a_judges
-            && limits.time == self.trial.hunt.limits.time
-            && let Some(slowness) = growth::machine_to_blame(&self.lab())?
-        {
-            let message = format!(
-                "this machine is about {slowness:.1} times slower than a judge's, and the time limit was stretched to match"
+        } else if let Some(failure) = self.confirm(failure)? {
+            let (scope, explanation) = (
+                beyond(failure.last().cells().min(10 * TINY_CELLS) - 1, &failure),
+                self.after_others(&failure),
             );
-            self.warnings.push(Warning { message, source_line: None, cases: Vec::new() });
-            self.trial.limits.time = limits.time.mul_f64(slowness);
-            return Ok(());
-        }
-        if !(is_tiny && limits.is_time_a_judges) {
-            let again = self.trial.attempt_again(&failure.cases, limits, &|_, _| false)?;
-            let Some(symptom) = again.symptom.filter(|it| it.verdict.is_about_limits()) else {
-                if is_tiny {
-                    self.trial.start_up =
-                        self.trial.start_up.max(again.run.cpu_time + again.run.idle_time);
-                }
-                let case = failure.last().clone();
-                self.dismiss(Scope {
-                    cases: Some(Box::new(move |other| *other == case)),
-                    symptom: None,
-                });
-                return Ok(());
-            };
-            failure.symptom = symptom;
-        }
-        if !is_tiny {
-            let cells = failure.last().cells().min(10 * TINY_CELLS);
-            let scope = Scope {
-                cases: Some(Box::new(move |case| case.cells() >= cells)),
-                ..like(&failure)
-            };
-            let explanation = self.after_others(&failure);
             self.add(Basis::Cost, failure, explanation, scope);
-            return Ok(());
         }
-        self.examine_hang(failure)
+        Ok(())
+    }
+
+    /// Runs the cases again under the true limits, with nothing else running.
+    fn confirm(&mut self, failure: Failure) -> Result<Option<Failure>> {
+        let again = self.trial.attempt_again(&failure.cases, self.trial.limits, &|_, _| false)?;
+        if let Some(symptom) = again.symptom.filter(|it| it.verdict.is_about_limits()) {
+            return Ok(Some(Failure { symptom, ..failure }));
+        }
+        let case = failure.last().clone();
+        if case.cells() <= TINY_CELLS {
+            self.trial.start_up = self.trial.start_up.max(again.run.cpu_time + again.run.idle_time);
+        }
+        self.dismiss(Scope { cases: Some(Box::new(move |other| *other == case)), symptom: None });
+        Ok(None)
+    }
+
+    /// Whether it did, which is at most once.
+    fn stretch_time_limit(&mut self) -> Result<bool> {
+        let time = self.trial.hunt.limits.time;
+        let slowness = if self.trial.limits.time == time {
+            growth::machine_to_blame(&self.lab())?
+        } else {
+            None
+        };
+        let Some(slowness) = slowness else { return Ok(false) };
+        let message = format!(
+            "this machine is about {slowness:.1} times slower than a judge's, and the time limit was stretched to match"
+        );
+        self.warnings.push(Warning { message, source_line: None, cases: Vec::new() });
+        self.trial.limits.time = time.mul_f64(slowness);
+        Ok(true)
     }
 
     fn examine_hang(&mut self, failure: Failure) -> Result<()> {

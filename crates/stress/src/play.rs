@@ -49,8 +49,6 @@ pub(crate) struct Player<'a> {
     pub pack_len: usize,
     /// What each case is expected to add to a run.
     pub case_time: Duration,
-    /// Whether a crowded case is given up at a judge's limit, since it can only earn a warning.
-    pub spares_crowds: bool,
     /// Whether a large case is given up early, for an experiment to say if the method is slow.
     pub is_hurried: bool,
     pub stop: Option<Instant>,
@@ -93,7 +91,6 @@ impl Player<'_> {
         match cases {
             [case] if case.cells() <= TINY_CELLS => trial.tiny_limits(),
             [_] if self.is_hurried => trial.limits_within(trial.start_up + HURRIED),
-            [case] if self.spares_crowds && is_crowded(case) => trial.limits_within(limits.time),
             _ if cases.len() == 1 || cases.iter().any(|case| case.cells() > 100 * TINY_CELLS) => {
                 limits
             }

@@ -229,7 +229,7 @@ impl<'a> Trial<'a> {
                 Symptom {
                     said,
                     route: fault.route,
-                    ..symptom(verdict, fault.expected, fault.actual)
+                    ..symptom(verdict, fault.expected, fault.typed)
                 }
             };
             match self.right_answers(cases)? {

@@ -125,7 +125,8 @@ impl<R: Read> Cutter<R> {
     fn last_boundary(&self, from: usize) -> Option<usize> {
         let text = &self.pile.text;
         let last = split::last_boundary(text, from)?;
-        (self.state != State::Opening || split::first_boundary(text, 0..last).is_some())
+        // A title may start with a number, and so with a boundary.
+        (self.state != State::Opening || Reader::new(&text[..last], self.format).is_ok())
             .then_some(last)
     }
 

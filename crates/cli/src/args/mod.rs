@@ -90,11 +90,14 @@ pub fn parse() -> Command {
         return Cli::parse_from(["firemaze", "solve"]).command;
     }
     let is_for_testlib =
-        || std::env::args_os().any(|word| word == "testlib" || word == "--protocol=testlib");
-    match Cli::try_parse() {
+        std::env::args_os().any(|word| word == "testlib" || word == "--protocol=testlib");
+    let with_two_dashes = |word: OsString| {
+        if is_for_testlib && word.eq_ignore_ascii_case("-appes") { "--appes".into() } else { word }
+    };
+    match Cli::try_parse_from(std::env::args_os().map(with_two_dashes)) {
         Ok(cli) => cli.command,
-        Err(error) if error.use_stderr() && is_for_testlib() => {
-            let _ = error.print();
+        Err(error) if error.use_stderr() && is_for_testlib => {
+            crate::messages::plain(format_args!("FAIL {error}"));
             std::process::exit(crate::TESTLIB_FAILURE.into())
         }
         Err(error) => with_tip_for_bare_file(error).exit(),
@@ -115,7 +118,7 @@ fn with_tip_for_bare_file(mut error: clap::Error) -> clap::Error {
 
 #[derive(Args)]
 pub struct Solve {
-    /// Files, folders to search for `.in` files, or `-` for standard input
+    /// Files, folders of tests, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", default_value = "-")]
     pub inputs: Vec<PathBuf>,
     /// Write the answers to this file, whole or not at all
@@ -228,11 +231,12 @@ pub struct Stress {
 
 #[derive(Args)]
 #[command(override_usage = "firemaze check [OPTIONS] INPUT OUTPUT [ANSWER]
-       firemaze check [OPTIONS] --protocol testlib INPUT OUTPUT ANSWER [REPORT]
+       firemaze check [OPTIONS] FOLDER
+       firemaze check [OPTIONS] --protocol testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
        firemaze check [OPTIONS] --protocol kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT")]
 pub struct Check {
     /// The files, as in the usage lines; `-` is standard input
-    #[arg(value_name = "FILE", required = true, num_args = 2..)]
+    #[arg(value_name = "FILE", required = true, num_args = 1..)]
     pub files: Vec<PathBuf>,
     /// Take arguments and give exit codes as this judge system expects
     #[arg(long)]
@@ -242,6 +246,19 @@ pub struct Check {
     /// Report in JSON
     #[arg(long, conflicts_with = "protocol")]
     pub json: bool,
+    #[arg(long, hide = true, requires = "protocol")]
+    pub appes: bool,
+    #[command(flatten)]
+    pub testlib: TestlibFlags,
+}
+
+// What testlib's callers may pass. Every test is judged alike, so they are not used.
+#[derive(Args)]
+pub struct TestlibFlags {
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    testset: Option<OsString>,
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    group: Option<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -255,7 +272,7 @@ pub enum CheckProtocol {
 #[derive(Args)]
 #[command(mut_arg("format", |format| format.required(true).help("The judge's format")))]
 pub struct Validate {
-    /// Files, folders to search for `.in` files, or `-` for standard input
+    /// Files, folders of tests, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", default_value = "-")]
     pub inputs: Vec<PathBuf>,
     /// Give exit codes as this judge system expects
@@ -272,10 +289,16 @@ pub struct Validate {
     /// Report in JSON
     #[arg(long)]
     pub json: bool,
+    #[arg(long = "testOverviewLogFileName", hide = true)]
+    pub overview_log: Option<PathBuf>,
+    #[command(flatten)]
+    pub testlib: TestlibFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ValidateProtocol {
+    /// 0 valid, 3 invalid
+    Testlib,
     /// 42 valid, 43 invalid
     Kattis,
 }
@@ -296,13 +319,16 @@ pub struct Show {
     /// Write the whole maze as a picture to this file
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+    /// Give the answer, the route and the fire's times in JSON
+    #[arg(long, conflicts_with_all = ["minute", "raw", "svg"])]
+    pub json: bool,
     #[command(flatten)]
     pub reading: Reading,
 }
 
 #[derive(Args)]
 pub struct Audit {
-    /// Files, folders to search for `.in` files, or `-` for standard input
+    /// Files, folders of tests, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", required = true)]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -314,7 +340,7 @@ pub struct Audit {
 
 #[derive(Args)]
 pub struct Bench {
-    /// Files to time, or folders to search for `.in` files [default: the standard shapes]
+    /// Files to time, or folders of tests [default: the standard shapes]
     #[arg(value_name = "FILE|FOLDER")]
     pub inputs: Vec<PathBuf>,
     /// A command or source to time too, with the file on its standard input; may be repeated

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::{
     FOUND, args,
+    finder::{self, Names},
     inputs::{self, Source},
     messages::count,
     output,
@@ -19,7 +20,7 @@ use crate::{
 };
 
 pub fn run(args: &args::Audit) -> Result<u8> {
-    let sources = inputs::expand(&args.inputs)?;
+    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
     let (batch, progress) =
         (Batch::new(args.reading.options()), Progress::bytes(inputs::total_len(&sources)));
     let mut audit = Audit::default();

@@ -1,7 +1,7 @@
 //! `firemaze gen`
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     ops::ControlFlow,
     path::Path,
 };
@@ -13,8 +13,8 @@ use firemaze_core::MAX_CELLS;
 
 use crate::{
     args,
+    finder::{self, Names},
     generated::{cases_for, write_cases},
-    inputs,
     messages::{self, count, shown},
     output::{self, Output},
     progress::Progress,
@@ -53,14 +53,17 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
     let write = |file: firemaze_cases::TestFile| {
         let path = folder.join(&file.name);
         output::create_folder(path.parent().unwrap_or(folder))?;
-        output::write_file(
-            &path.with_extension("in"),
-            &TestCase::input_file(&file.cases, args.format),
-        )?;
-        output::write_file(
-            &path.with_extension("ans"),
-            &TestCase::answer_file(&file.cases, args.format),
-        )
+        for (extension, text) in
+            [("in", TestCase::input_file as fn(&[_], _) -> _), ("ans", TestCase::answer_file)]
+        {
+            let mut output =
+                Output::create(Some(&path.with_extension(extension)))?.telling_of_loss();
+            output
+                .write_all(&text(&file.cases, args.format))
+                .with_context(|| format!("cannot write into {}", shown(folder)))?;
+            output.finish()?;
+        }
+        Ok::<(), anyhow::Error>(())
     };
     let mut files = 0;
     let flow = pool.map_in_order(firemaze_cases::suite(args.format, args.seed), write, |written| {
@@ -73,7 +76,7 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
         count(files, "test"),
         shown(folder)
     ));
-    let others = (inputs::expand(&[folder.to_owned()])?.len() as u64).saturating_sub(files);
+    let others = (finder::find(folder, Names::PreferIn).pairs.len() as u64).saturating_sub(files);
     if others > 0 {
         messages::warning(format_args!(
             "{} also holds {}",

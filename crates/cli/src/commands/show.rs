@@ -1,16 +1,21 @@
 //! `firemaze show`
 
-use std::{ops::ControlFlow, path::Path};
+use std::{
+    io::{self, BufWriter, Write},
+    ops::ControlFlow,
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 use firemaze_batch::{Batch, Job};
-use firemaze_core::{Case, Format, Solver};
+use firemaze_core::{Case, FireTimes, Format, GridView, Position, Solver};
+use serde::{Serialize, Serializer};
 
 use crate::{
     args,
     inputs::Source,
     messages::count,
-    output,
+    output::{self, Json},
     picture::{Scene, svg, terminal},
     progress::Progress,
     remarks,
@@ -28,6 +33,9 @@ pub fn run(args: &args::Show) -> Result<u8> {
     let (format, grid, deadline) =
         find_case(args, &source, |case, format| (format, case.grid.to_grid(), case.deadline))?;
     let mut solver = Solver::new();
+    if args.json {
+        return print_json(args, format, grid.view(), deadline, &mut solver).map(|()| 0);
+    }
     let scene = Scene::new(grid.view(), deadline, format, args.minute, &mut solver);
     let title = format!("{source}, case {}", args.case);
     match &args.svg {
@@ -39,6 +47,64 @@ pub fn run(args: &args::Show) -> Result<u8> {
         ))?,
     }
     Ok(0)
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    format: &'static str,
+    case: u64,
+    rows: usize,
+    cols: usize,
+    deadline: Option<u64>,
+    /// The escape time, if there is one within the deadline.
+    answer: Option<u32>,
+    /// The row and column of the start, counted from 0.
+    start: [usize; 2],
+    /// The moves up to a border cell, even if they miss the deadline.
+    route: Option<String>,
+    fire_times: Rows<'a>,
+}
+
+/// Written as it is gone through, since it can be far larger than the grid.
+struct Rows<'a>(GridView<'a>, FireTimes<'a>);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let row = |row| {
+            (0..self.0.cols()).map(|col| self.1.at(Position::new(row, col))).collect::<Vec<_>>()
+        };
+        serializer.collect_seq((0..self.0.rows()).map(row))
+    }
+}
+
+fn print_json(
+    args: &args::Show,
+    format: Format,
+    grid: GridView,
+    deadline: Option<u64>,
+    solver: &mut Solver,
+) -> Result<()> {
+    let route: Option<String> =
+        solver.route(grid).map(|steps| steps.iter().map(|step| step.letter()).collect());
+    let time = route.as_ref().map(|moves| moves.len() as u32 + 1);
+    let report = Report {
+        format: format.name(),
+        case: args.case.get(),
+        rows: grid.rows(),
+        cols: grid.cols(),
+        deadline,
+        answer: time.filter(|&time| deadline.is_none_or(|last| u64::from(time) <= last)),
+        start: [grid.runner().row, grid.runner().col],
+        route,
+        fire_times: Rows(grid, solver.fire_times(grid)),
+    };
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written =
+        serde_json::to_writer(&mut out, &Json::new(true, report)).map_err(io::Error::from);
+    written
+        .and_then(|()| writeln!(out))
+        .and_then(|()| out.flush())
+        .context("cannot write the output")
 }
 
 fn one_case_file(case: &Case, format: Format) -> Vec<u8> {
@@ -78,7 +144,7 @@ fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T
     let mut summary = summary.map_err(|error| remarks::about(source, error))?;
     if found.is_some() {
         // Reading stopped there, so not all of them were counted.
-        summary.extra_line = None;
+        (summary.extra_line, summary.prose_lines) = (None, 0);
     }
     remarks::mention(source, &summary);
     let missing =

@@ -14,6 +14,7 @@ use firemaze_batch::{Batch, Error, Solved};
 
 use crate::{
     TROUBLE, args,
+    finder::{self, Names},
     inputs::{self, Source},
     messages::{self, count, shown},
     output::{self, Output},
@@ -26,7 +27,7 @@ const SMALL_FILE: u64 = 4 << 20;
 
 pub fn run(args: &args::Solve) -> Result<u8> {
     let started = Instant::now();
-    let sources = inputs::expand(&args.inputs)?;
+    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
     check_targets(args, &sources)?;
     let mut options = args.reading.options();
     (options.engine, options.keep_going) = (args.engine, args.keep_going);
@@ -100,7 +101,7 @@ impl Run<'_> {
         };
         let to_own_file = |target: &Path| {
             output::create_folder(target.parent().unwrap_or(folder))?;
-            let mut output = Output::create(Some(target))?;
+            let mut output = Output::create(Some(target))?.telling_of_loss();
             let solved = self.batch.solve(input, &mut output);
             let solved = solved.map_err(|error| remarks::about(source, error))?;
             output.finish().map(|()| solved)

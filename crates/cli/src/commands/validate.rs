@@ -8,7 +8,9 @@ use firemaze_judge::{Validation, Validator};
 use serde::Serialize;
 
 use crate::{
-    FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TROUBLE, args,
+    FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TESTLIB_FAILURE, TROUBLE,
+    args::{self, ValidateProtocol},
+    finder::{self, Names},
     inputs::{self, Source},
     messages::{self, count},
     output::{self, Output},
@@ -17,7 +19,7 @@ use crate::{
 };
 
 pub fn run(args: &args::Validate) -> Result<u8> {
-    let sources = inputs::expand(&args.inputs)?;
+    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
     if let Some(path) = &args.output {
         ensure!(sources.len() == 1, "--fix takes one input");
         ensure!(!inputs::is_dash(path), "--fix writes a file; standard output holds the report");
@@ -34,13 +36,32 @@ pub fn run(args: &args::Validate) -> Result<u8> {
     drop(progress);
     let has_trouble = reports.len() < sources.len();
     let is_valid = reports.iter().all(|(_, found)| found.problems == 0);
+    let is_for_testlib = args.protocol == Some(ValidateProtocol::Testlib);
+    if let Some(path) = &args.overview_log {
+        output::refuse_to_overwrite(path, &sources)?;
+        output::write_file(path, b"")?;
+    }
     if args.json {
         let files = reports.iter().map(|(source, found)| File::new(source, found, args.fix));
         output::report_json(is_valid && !has_trouble, Report { files: files.collect() })?;
     } else {
-        reports.iter().try_for_each(|(source, found)| print(source, found, args.fix))?;
+        for (source, found) in &reports {
+            let text = describe(source, found, args.fix);
+            match found.problems {
+                0 if is_for_testlib => {}
+                _ if is_for_testlib => messages::plain(format_args!("FAIL {text}")),
+                _ => output::report(text)?,
+            }
+        }
     }
     Ok(match (args.protocol, is_valid) {
+        _ if is_for_testlib => {
+            if is_valid && !has_trouble {
+                0
+            } else {
+                TESTLIB_FAILURE
+            }
+        }
         _ if has_trouble => TROUBLE,
         (Some(_), true) => KATTIS_ACCEPTED,
         (Some(_), false) => KATTIS_REJECTED,
@@ -57,7 +78,12 @@ fn validate(
 ) -> Result<Validation> {
     let input = source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
     let Some(path) = &args.output else {
-        return validator.validate(input).map_err(|error| remarks::about(source, error));
+        let found = if args.protocol.is_some() {
+            validator.validate_as_stored(input)
+        } else {
+            validator.validate(input)
+        };
+        return found.map_err(|error| remarks::about(source, error));
     };
     let mut fixed = Output::create(Some(path))?;
     let found = validator.fix(input, &mut fixed).map_err(|error| remarks::about(source, error))?;
@@ -67,13 +93,12 @@ fn validate(
     Ok(found)
 }
 
-fn print(source: &Source, found: &Validation, was_to_fix: bool) -> Result<()> {
-    for ReadError { line, column, case, expected, found, .. } in &found.first {
+fn describe(source: &Source, found: &Validation, was_to_fix: bool) -> String {
+    let line = |ReadError { line, column, case, expected, typed, .. }: &ReadError| {
         let case = case.map(|case| format!("case {case}: ")).unwrap_or_default();
-        output::report(format_args!(
-            "{source}:{line}:{column}: {case}expected {expected}, found {found}"
-        ))?;
-    }
+        format!("{source}:{line}:{column}: {case}expected {expected}, found {}\n", typed.found)
+    };
+    let lines: String = found.first.iter().map(line).collect();
     let (problems, listed) = (count(found.problems, "problem"), found.first.len());
     let verdict = match found.problems {
         0 if was_to_fix => "fixed".to_owned(),
@@ -83,7 +108,7 @@ fn print(source: &Source, found: &Validation, was_to_fix: bool) -> Result<()> {
         all if all > listed as u64 => format!("{problems}, of which the first {listed} are listed"),
         _ => problems,
     };
-    output::report(format_args!("{source}: {verdict}"))
+    format!("{lines}{source}: {verdict}")
 }
 
 #[derive(Serialize)]

@@ -3,8 +3,6 @@
 pub mod svg;
 pub mod terminal;
 
-use std::collections::HashMap;
-
 use firemaze_cases::reference::{Times, runner_times};
 use firemaze_core::{Cell, FireTimes, Format, GridView, Position, Solver, Step};
 
@@ -30,14 +28,17 @@ pub struct Scene<'a> {
     /// `None` draws the start, with the whole route.
     minute: Option<u32>,
     fire: FireTimes<'a>,
-    /// The runner's place at each minute. Empty if he cannot get out.
-    route: Vec<Position>,
-    steps: HashMap<Position, Option<Step>>,
+    /// `None` if he cannot get out.
+    route: Option<Vec<Step>>,
+    /// Where he is at that minute. `None` once he is out.
+    runner: Option<Position>,
+    /// The way that is drawn, cell by cell.
+    trail: Vec<Option<Look>>,
     is_walled_in: bool,
     /// Whether our rule is the one that counts, so that routes and times may be told.
     has_answer: bool,
     runner_times: Option<Times>,
-    bad_step: Option<Position>,
+    has_bad_step: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -48,54 +49,69 @@ impl<'a> Scene<'a> {
         minute: Option<u32>,
         solver: &'a mut Solver,
     ) -> Self {
-        let (mut route, mut steps) = (Vec::new(), HashMap::new());
-        if let Some(moves) = solver.route(grid) {
-            let mut place = grid.runner();
-            for step in moves.iter().copied().map(Some).chain([None]) {
-                if minute.is_none_or(|minute| route.len() < minute as usize) {
-                    steps.insert(place, step);
-                }
-                route.push(place);
-                place = step.and_then(|step| grid.neighbour(place, step)).unwrap_or(place);
-            }
-        }
-        let is_walled_in = route.is_empty() && {
+        let route = solver.route(grid).map(<[Step]>::to_vec);
+        let is_walled_in = route.is_none() && {
             let mut unlit = grid.to_grid();
             grid.fires().for_each(|fire| unlit.set(fire, Cell::Floor));
             solver.escape_time(&unlit).is_none()
         };
-        Self {
+        let fire = solver.fire_times(grid);
+        let (runner, trail) = (Some(grid.runner()), Vec::new());
+        let mut scene = Self {
             grid,
             format,
             deadline,
             minute,
-            fire: solver.fire_times(grid),
+            fire,
             route,
-            steps,
+            runner,
+            trail,
             is_walled_in,
             has_answer: true,
             runner_times: None,
-            bad_step: None,
+            has_bad_step: false,
+        };
+        if scene.route.is_some() {
+            let walked = scene.way().take(minute.map_or(usize::MAX, |it| it as usize));
+            let runner = scene.way().nth(minute.unwrap_or(0) as usize).map(|(place, _)| place);
+            (scene.trail, scene.runner) =
+                (scene.trail_of(walked.map(|(place, step)| (place, Look::Route(step)))), runner);
         }
+        scene
     }
 
     pub fn without_answer(self) -> Self {
-        Self { has_answer: false, route: Vec::new(), steps: HashMap::new(), ..self }
+        Self { has_answer: false, route: None, trail: Vec::new(), ..self }
     }
 
     /// Adds the runner's times. A `bad_route` is drawn in place of the right one.
     pub fn with_runner(mut self, bad_route: &[Position]) -> Self {
-        if !bad_route.is_empty() {
+        if let Some(&end) = bad_route.last() {
             let step = |way: &[Position]| {
                 Step::ALL.into_iter().find(|&it| self.grid.neighbour(way[0], it) == Some(way[1]))
             };
-            self.steps = bad_route.windows(2).map(|way| (way[0], step(way))).collect();
+            let steps = bad_route.windows(2).map(|way| (way[0], Look::Route(step(way))));
+            (self.trail, self.has_bad_step) =
+                (self.trail_of(steps.chain([(end, Look::BadStep)])), true);
         }
-        Self {
-            runner_times: Some(runner_times(self.grid)),
-            bad_step: bad_route.last().copied(),
-            ..self
-        }
+        Self { runner_times: Some(runner_times(self.grid)), ..self }
+    }
+
+    fn trail_of(&self, looks: impl Iterator<Item = (Position, Look)>) -> Vec<Option<Look>> {
+        let mut trail = vec![None; self.grid.rows() * self.grid.cols()];
+        looks
+            .for_each(|(place, look)| trail[place.row * self.grid.cols() + place.col] = Some(look));
+        trail
+    }
+
+    /// The runner's place at each minute, and his step from it. Empty if he cannot get out.
+    fn way(&self) -> impl Iterator<Item = (Position, Option<Step>)> {
+        let steps =
+            self.route.iter().flat_map(|steps| steps.iter().copied().map(Some).chain([None]));
+        steps.scan(self.grid.runner(), |place, step| {
+            let next = step.and_then(|step| self.grid.neighbour(*place, step)).unwrap_or(*place);
+            Some((std::mem::replace(place, next), step))
+        })
     }
 
     /// The size, and how the race ends.
@@ -104,7 +120,7 @@ impl<'a> Scene<'a> {
         if !self.has_answer {
             return size;
         }
-        let time = self.route.len() as u64;
+        let time = self.route.as_ref().map_or(0, |steps| steps.len() as u64 + 1);
         let outcome = match self.deadline {
             _ if self.is_walled_in => "no escape: the runner is walled in".to_owned(),
             _ if time == 0 => "no escape: the fire cuts off every way out".to_owned(),
@@ -121,26 +137,17 @@ impl<'a> Scene<'a> {
         format!("{size}, {outcome}{moment}")
     }
 
-    /// `None` once he is out.
-    fn runner(&self) -> Option<Position> {
-        if self.route.is_empty() {
-            return Some(self.grid.runner());
-        }
-        self.route.get(self.minute.unwrap_or(0) as usize).copied()
-    }
-
     fn is_burning(&self, place: Position) -> bool {
         self.fire.at(place).is_some_and(|time| time <= self.minute.unwrap_or(0))
     }
 
     fn look(&self, place: Position) -> Look {
-        match self.steps.get(&place) {
-            _ if self.bad_step == Some(place) => Look::BadStep,
+        match self.trail.get(place.row * self.grid.cols() + place.col).copied().flatten() {
+            Some(Look::BadStep) => Look::BadStep,
             _ if self.grid.cell(place) == Cell::Wall => Look::Wall,
             _ if self.is_burning(place) => Look::Fire,
-            _ if self.runner() == Some(place) => Look::Runner,
-            Some(&step) => Look::Route(step),
-            None => Look::Floor,
+            _ if self.runner == Some(place) => Look::Runner,
+            look => look.unwrap_or(Look::Floor),
         }
     }
 }

@@ -149,27 +149,22 @@ impl Painter<'_> {
     fn route(&mut self) -> Result<()> {
         let shown =
             self.scene.minute.map_or(usize::MAX, |minute| (minute as usize).saturating_add(1));
-        let route = &self.scene.route[..shown.min(self.scene.route.len())];
-        let is_corner = |index: usize| match (index.checked_sub(1), route.get(index + 1)) {
-            (Some(before), Some(after)) => {
-                route[before].row != after.row && route[before].col != after.col
+        let (mut points, mut len, mut last_step) = (String::new(), 0, None);
+        for (place, step) in self.scene.way().take(shown) {
+            len += 1;
+            if len == 1 || len == shown || step != last_step {
+                let (x, y) = self.centre(place);
+                write!(points, "{x:.1},{y:.1} ")?;
             }
-            _ => true,
-        };
-        let mut points = String::new();
-        for (x, y) in (0..route.len())
-            .filter(|&index| is_corner(index))
-            .map(|index| self.centre(route[index]))
-        {
-            write!(points, "{x:.1},{y:.1} ")?;
+            last_step = step;
         }
-        let is_dense = route.len() > 20_000;
+        let is_dense = len > 20_000;
         let stroke = if is_dense { self.scale[0] } else { (self.scale[0] / 7.0).max(2.0) };
         writeln!(
             self.svg,
             r#"<polyline points="{points}" fill="none" stroke="{ROUTE}" stroke-width="{stroke:.2}" stroke-linejoin="round" stroke-linecap="round"/>"#
         )?;
-        if let Some((x, y)) = self.scene.runner().map(|place| self.centre(place)) {
+        if let Some((x, y)) = self.scene.runner.map(|place| self.centre(place)) {
             writeln!(
                 self.svg,
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="7" fill="{ROUTE}" stroke="white"/>"#

@@ -17,7 +17,10 @@ type Clock<'a> = &'a dyn Fn(Position) -> Option<u32>;
 pub fn draw(scene: &Scene, max_rows: Option<usize>) -> String {
     let (height, width) =
         Term::stdout().size_checked().map_or((48, 100), |(rows, cols)| (rows.into(), cols.into()));
-    let centre = scene.runner().or(scene.route.last().copied()).unwrap_or(scene.grid.runner());
+    let centre = scene
+        .runner
+        .or_else(|| scene.way().last().map(|(place, _)| place))
+        .unwrap_or(scene.grid.runner());
     let max_rows = max_rows.unwrap_or(usize::saturating_sub(height, RESERVED_LINES));
     let rows = around(centre.row, scene.grid.rows(), max_rows);
     let widest = around(centre.col, scene.grid.cols(), width / 4);
@@ -54,10 +57,10 @@ pub fn draw(scene: &Scene, max_rows: Option<usize>) -> String {
         };
         std::iter::once(title.to_owned()).chain(rows.clone().map(line)).collect()
     };
-    let title = match scene.bad_step {
-        Some(_) => "its route, wrong at !",
-        None if scene.route.is_empty() => "maze",
-        None => "route",
+    let title = match scene.route {
+        _ if scene.has_bad_step => "its route, wrong at !",
+        None => "maze",
+        Some(_) => "route",
     };
     let mut lines = panel(title, &|place| symbol(scene, place));
     for ((title, digits), clock) in clocks {

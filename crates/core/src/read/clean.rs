@@ -26,6 +26,10 @@ use crate::{
 
 /// Less text than this is not worth handing to another thread.
 const SHARED_BYTES: usize = 2 << 20;
+/// How much of a grid is surveyed before a first look at the result: at first, and after an error.
+pub(super) const TRUSTING: usize = 1 << 16;
+pub(super) const WARY: usize = BLOCK;
+const GROWTH: usize = 8;
 const PREFETCH_DISTANCE: usize = 4096;
 
 /// The grid that `text` starts with, if it is clean.
@@ -36,6 +40,7 @@ pub(super) fn read(
     symbols: Symbols,
     level: SimdLevel,
     join: Join,
+    first_stretch: usize,
 ) -> Option<GridView<'_>> {
     let stride = if text.get(cols) == Some(&b'\r') { cols + 2 } else { cols + 1 };
     let (runner, fire_bands) = match text.first_chunk() {
@@ -46,7 +51,7 @@ pub(super) fn read(
         }
         _ => {
             let grid = GridView { text, rows, cols, stride, symbols, runner: 0, fire_bands: 0 };
-            runner_and_fire_bands(&grid, level, join)?
+            runner_and_fire_bands(&grid, level, join, first_stretch)?
         }
     };
     Some(GridView { text, rows, cols, stride, symbols, runner, fire_bands })
@@ -90,37 +95,47 @@ struct Census {
     has_misplaced_line_end: bool,
 }
 
-fn runner_and_fire_bands(grid: &GridView, level: SimdLevel, join: Join) -> Option<(usize, u64)> {
+/// Surveys ever longer stretches, so that a header cannot make us search for rows that are not there.
+fn runner_and_fire_bands(
+    grid: &GridView,
+    level: SimdLevel,
+    join: Join,
+    first_stretch: usize,
+) -> Option<(usize, u64)> {
     let len = grid.len();
-    let census = survey(grid, 0..grid.text.get(..len)?.len(), level, join);
-    let ends_well = match grid.text[len..] {
+    let ends_well = match grid.text.get(len..)? {
         [] => true,
         [b'\n', ..] => grid.stride == grid.cols + 1,
         [b'\r', b'\n', ..] => grid.stride == grid.cols + 2,
         _ => false,
     };
-    let is_clean = census.cells == grid.rows * grid.cols && !census.has_misplaced_line_end;
-    (is_clean && ends_well && census.runners == 1).then_some((census.runner, census.fire_bands))
+    let (mut census, mut end) = (Census::default(), 0);
+    while ends_well && end < len {
+        let stretch = end..len.min(first_stretch.max(GROWTH * end));
+        end = stretch.end;
+        census = census.and(&survey(grid, stretch, level, join));
+        let cells = if end == len {
+            grid.rows * grid.cols
+        } else {
+            end / grid.stride * grid.cols + grid.cols.min(end % grid.stride)
+        };
+        if census.cells != cells || census.has_misplaced_line_end {
+            return None;
+        }
+    }
+    (census.runners == 1).then_some((census.runner, census.fire_bands))
 }
 
-/// Surveys `bytes`, which starts at a band.
 fn survey(grid: &GridView, bytes: Range<usize>, level: SimdLevel, join: Join) -> Census {
-    let band_len = band_len(grid.len());
-    if bytes.len() < SHARED_BYTES || bytes.len() <= band_len {
-        return with_simd!(level, simd => survey_bands(simd, grid, bytes, band_len));
+    if bytes.len() < SHARED_BYTES {
+        return with_simd!(level, simd => survey_bands(simd, grid, bytes, band_len(grid.len())));
     }
-    let middle = bytes.start + (bytes.len() / 2).next_multiple_of(band_len);
+    let middle = bytes.start + (bytes.len() / 2).next_multiple_of(BLOCK);
     let (mut left, mut right) = (Census::default(), Census::default());
     join(&mut || left = survey(grid, bytes.start..middle, level, join), &mut || {
         right = survey(grid, middle..bytes.end, level, join);
     });
-    Census {
-        cells: left.cells + right.cells,
-        runners: left.runners + right.runners,
-        runner: left.runner.max(right.runner),
-        fire_bands: left.fire_bands | right.fire_bands,
-        has_misplaced_line_end: left.has_misplaced_line_end || right.has_misplaced_line_end,
-    }
+    left.and(&right)
 }
 
 #[inline(always)]
@@ -131,7 +146,7 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
     let mut band = if bytes.start == 0 { 0 } else { bytes.start / band_len };
     let mut start = bytes.start;
     while start < bytes.end {
-        let end = bytes.end.min(start + band_len);
+        let end = bytes.end.min((band + 1) * band_len);
         let (mut fires, mut offset) = (0, start);
         while offset + BLOCK <= end {
             prefetch(text, offset + PREFETCH_DISTANCE);
@@ -162,6 +177,16 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
 }
 
 impl Census {
+    fn and(&self, other: &Self) -> Self {
+        Self {
+            cells: self.cells + other.cells,
+            runners: self.runners + other.runners,
+            runner: self.runner.max(other.runner),
+            fire_bands: self.fire_bands | other.fire_bands,
+            has_misplaced_line_end: self.has_misplaced_line_end || other.has_misplaced_line_end,
+        }
+    }
+
     /// Notes any runner among the bytes `inside` a block, and returns the fires.
     #[inline(always)]
     fn note_rare<S: Simd>(

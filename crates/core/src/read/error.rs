@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::lexis::{blank_len, is_line_end, line_end, line_start};
+use crate::printable::{in_ascii, printable};
 
 /// The bytes of a line shown on each side of a mistake.
 const CONTEXT: usize = 36;
@@ -20,12 +21,20 @@ impl Flaw {
         Self { offset, expected: expected.into(), found: found.into() }
     }
 
+    pub fn because(self, cause: &str) -> Self {
+        Self { found: format!("{} ({cause})", self.found), ..self }
+    }
+
     /// Blames the word at `offset`.
     #[cold]
     pub fn at_word(text: &[u8], offset: usize, expected: impl Into<String>) -> Self {
         let rest = &text[offset..];
-        let ends_word = |&at: &usize| is_line_end(rest[at]) || blank_len(&rest[at..]) > 0;
-        let shown = rest.len().min(24);
+        let ends_word = |&at: &usize| {
+            is_line_end(rest[at])
+                || blank_len(&rest[at..]) > 0
+                    && (rest[at] != 0xA0 || at == 0 || rest[at - 1].is_ascii())
+        };
+        let shown = character_start(rest, rest.len().min(24));
         let found = match (0..shown).find(ends_word).unwrap_or(shown) {
             _ if rest.is_empty() => "the end of the input".to_owned(),
             0 => "the end of the line".to_owned(),
@@ -56,22 +65,25 @@ fn unreadable_cause(text: &[u8]) -> &'static str {
     }
 }
 
-/// Escapes all but printable ASCII, so that the text is safe in a terminal and a caret lines up.
-fn printable(text: &[u8]) -> String {
-    let mut shown = String::new();
-    for chunk in text.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                ' '..='~' => shown.push(character),
-                _ => shown.extend(character.escape_default()),
-            }
-        }
-        shown.extend(chunk.invalid().escape_ascii().map(char::from));
-    }
-    shown
+/// The nearest start of a character at or before `at`.
+fn character_start(text: &[u8], at: usize) -> usize {
+    let is_start = |&at: &usize| text.get(at).is_none_or(|byte| byte & 0xC0 != 0x80);
+    (at.saturating_sub(3)..=at).rfind(is_start).unwrap_or(at)
 }
 
-/// A located mistake in an input. All its text is printable ASCII.
+/// The text of a [`ReadError`] in its own script, as [`printable`] gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AsTyped {
+    /// What is there.
+    pub found: String,
+    /// The excerpt up to the mistake.
+    pub before: String,
+    /// The excerpt from the mistake on.
+    pub after: String,
+}
+
+/// A located mistake in an input. All its text but `typed` is printable ASCII.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReadError {
@@ -89,6 +101,8 @@ pub struct ReadError {
     pub excerpt: String,
     /// Where in `excerpt` the mistake is.
     pub excerpt_offset: usize,
+    /// The same for people, who may not write in ASCII.
+    pub typed: Box<AsTyped>,
 }
 
 impl ReadError {
@@ -97,17 +111,24 @@ impl ReadError {
         let before = &text[line_start(text, offset)..offset];
         let after = &text[offset..line_end(&text[..text.len().min(offset + CONTEXT + 1)], offset)];
         let ellipsis = |part: &[u8]| if part.len() > CONTEXT { "[..]" } else { "" };
-        let lead = ellipsis(before).to_owned()
-            + &printable(&before[before.len().saturating_sub(CONTEXT)..]);
+        let from = character_start(before, before.len().saturating_sub(CONTEXT));
+        let typed = Box::new(AsTyped {
+            found,
+            before: ellipsis(before).to_owned() + &printable(&before[from..]),
+            after: printable(&after[..character_start(after, after.len().min(CONTEXT))])
+                + ellipsis(after),
+        });
+        let lead = in_ascii(&typed.before);
         let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
         Self {
             line,
             column: (before.len() - before.iter().filter(is_continuation).count()) as u64 + 1,
             case,
             expected,
-            found,
+            found: in_ascii(&typed.found),
             excerpt_offset: lead.len(),
-            excerpt: lead + &printable(&after[..after.len().min(CONTEXT)]) + ellipsis(after),
+            excerpt: lead + &in_ascii(&typed.after),
+            typed,
         }
     }
 }

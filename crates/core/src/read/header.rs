@@ -3,7 +3,8 @@
 use super::{
     error::Flaw,
     lexis::{
-        is_at_line_end, number_end, skip_blank_lines, skip_blanks, skip_separator, skip_space,
+        is_at_line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks, skip_separator,
+        skip_space,
     },
 };
 use crate::{Format, MAX_CELLS, format::Header};
@@ -89,10 +90,25 @@ pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions,
     }
     end = skip_blanks(text, end);
     if !is_at_line_end(text, end) {
-        return Err(Flaw::at_word(text, end, format!("the end of a {format} header")));
+        return Err(leftover(text, start, end, format));
     }
     let sides = [first as usize, second as usize];
     Ok(Dimensions::new(format, sides, deadline, skip_blank_lines(text, end)))
+}
+
+/// Blames what follows the header that runs from `start` to `end`.
+#[cold]
+fn leftover(text: &[u8], start: usize, end: usize, format: Format) -> Flaw {
+    let (numbers, after) = numbers_on_line(text, start);
+    if numbers == 1 && is_at_line_end(text, after) && number_end(text, end).is_some() {
+        return Flaw::at_word(text, start, format!("a {format} header"))
+            .because("a number alone: an answer, or the count of another input?");
+    }
+    let flaw = Flaw::at_word(text, end, format!("the end of a {format} header"));
+    let word = text[end..].iter().take(MAX_NUMBER_LEN).take_while(|byte| byte.is_ascii_graphic());
+    let is_row =
+        text[end].is_ascii_graphic() && word.into_iter().all(|&byte| format.symbols().has(byte));
+    if is_row { flaw.because("a row: were the line breaks lost?") } else { flaw }
 }
 
 fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usize), Flaw> {

@@ -14,8 +14,12 @@ pub(super) fn blank_len(text: &[u8]) -> usize {
         // Ctrl-Z ends files saved by DOS tools, and 0xA0 is the no-break space of Latin-1.
         [b' ' | b'\t' | 0x1A | 0xA0, ..] => 1,
         [0xC2, 0xA0, ..] => 2,
-        // A byte order mark, which `cat` leaves in the middle of a file.
-        [0xEF, 0xBB, 0xBF, ..] => 3,
+        // A byte order mark, which `cat` leaves in the middle of a file; then the narrow, wide and
+        // zero-width spaces of web pages.
+        [0xEF, 0xBB, 0xBF, ..]
+        | [0xE2, 0x80, 0x80..=0x8D | 0xAF, ..]
+        | [0xE2, 0x81, 0xA0, ..]
+        | [0xE3, 0x80, 0x80, ..] => 3,
         _ => 0,
     }
 }
@@ -74,6 +78,17 @@ pub(super) fn number_end(text: &[u8], at: usize) -> Option<usize> {
     let end = digits + text[digits..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let token_ends = is_at_line_end(text, end) || text[end] == b',' || blank_len(&text[end..]) > 0;
     (end > digits && token_ends).then_some(end)
+}
+
+/// How many numbers a line goes on with from `at`, and where whatever follows them starts.
+pub(super) fn numbers_on_line(text: &[u8], mut at: usize) -> (usize, usize) {
+    let mut numbers = 0;
+    while let Some(end) = number_end(text, at) {
+        at = skip_blanks(text, end);
+        at = skip_blanks(text, at + usize::from(text.get(at) == Some(&b',')));
+        numbers += 1;
+    }
+    (numbers, at)
 }
 
 pub(super) fn starts_with_number(text: &[u8], line: usize) -> bool {

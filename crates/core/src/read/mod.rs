@@ -6,13 +6,15 @@ mod error;
 mod header;
 mod lexis;
 mod locator;
+mod notes;
 mod preamble;
 pub mod split;
 mod tolerant;
 
-pub use error::ReadError;
+pub use error::{AsTyped, ReadError};
 use header::Dimensions;
 pub use locator::Locator;
+use preamble::Prose;
 
 use crate::{Format, GridView, Join, SimdLevel, join::IN_TURN};
 
@@ -61,11 +63,14 @@ pub struct Reader<'t> {
     stop: usize,
     next_number: u64,
     declared_cases: Option<u64>,
-    prose_lines: u64,
+    prose: Prose,
+    /// How many lines of notes were skipped, and the offset of the first.
+    notes: Option<(u64, usize)>,
     locator: Locator<'t>,
     tidy_copy: Vec<u8>,
     simd: SimdLevel,
     join: Join,
+    first_stretch: usize,
 }
 
 impl<'t> Reader<'t> {
@@ -79,7 +84,7 @@ impl<'t> Reader<'t> {
         Ok(Self {
             at: preamble.end,
             declared_cases: preamble.declared_cases,
-            prose_lines: preamble.prose_lines,
+            prose: preamble.prose,
             ..Self::for_part(text, text.len(), preamble.format)
         })
     }
@@ -94,11 +99,13 @@ impl<'t> Reader<'t> {
             stop: len.min(text.len()),
             next_number: 1,
             declared_cases: None,
-            prose_lines: 0,
+            prose: Prose::default(),
+            notes: None,
             locator: Locator::new(text),
             tidy_copy: Vec::new(),
             simd: SimdLevel::best(),
             join: IN_TURN,
+            first_stretch: clean::TRUSTING,
         }
     }
 
@@ -133,10 +140,21 @@ impl<'t> Reader<'t> {
 
     /// How many lines of prose, such as `Sample Input`, were skipped at the top.
     pub fn prose_lines(&self) -> u64 {
-        self.prose_lines
+        self.prose.lines
     }
 
-    /// Where the next case starts, or where reading ended.
+    /// The last of those lines, which may hold a count that was not seen. Empty without any.
+    pub fn last_prose_line(&self) -> &'t [u8] {
+        &self.text[self.prose.last.clone()]
+    }
+
+    /// In a format with no count, how many lines of notes have been skipped between and after the
+    /// cases, and the offset of the first.
+    pub fn notes(&self) -> Option<(u64, usize)> {
+        self.notes
+    }
+
+    /// Where the next case or the notes before it start, or where reading ended.
     pub fn offset(&self) -> usize {
         self.at
     }
@@ -159,22 +177,44 @@ impl<'t> Reader<'t> {
         if offset >= self.stop && self.is_at_end() {
             return self.missing_cases().map(Err);
         }
-        self.next_number += 1;
         if let Some(header) = header::read_clean(text, offset, format)
             && let Some(grid) = self.clean_grid(header)
             && let end = header.end + grid.rows * grid.stride
             && text.get(end).is_some_and(u8::is_ascii_digit)
         {
-            self.at = end;
+            (self.at, self.next_number) = (end, number + 1);
             let source = &text[offset..end];
             return Some(Ok(Case { grid, deadline: header.deadline, number, offset, source }));
         }
+        if !format.has_case_count() {
+            self.skip_notes();
+            if self.at >= self.stop && self.is_at_end() {
+                return None;
+            }
+        }
+        self.next_number += 1;
         Some(self.untidy_case(number))
+    }
+
+    #[inline(never)]
+    fn skip_notes(&mut self) {
+        let (end, lines) = notes::skip(self.text, self.at, self.stop, self.format.symbols());
+        if lines > 0 {
+            self.notes.get_or_insert((0, self.at)).0 += lines;
+        }
+        self.at = end;
     }
 
     #[inline(always)]
     fn clean_grid(&self, header: Dimensions) -> Option<GridView<'t>> {
-        clean::read(&self.text[header.end..], header, self.format.symbols(), self.simd, self.join)
+        clean::read(
+            &self.text[header.end..],
+            header,
+            self.format.symbols(),
+            self.simd,
+            self.join,
+            self.first_stretch,
+        )
     }
 
     #[inline(never)]
@@ -197,6 +237,7 @@ impl<'t> Reader<'t> {
                 Ok(Case { grid, deadline, number, offset, source: &text[offset..end] })
             }
             Err(flaw) => {
+                self.first_stretch = clean::WARY;
                 self.at = split::first_boundary(text, offset + 1..text.len()).unwrap_or(text.len());
                 Err(self.locator.locate(flaw, Some(number)))
             }

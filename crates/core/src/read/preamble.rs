@@ -1,11 +1,13 @@
 //! The top of a file: prose to skip, the format, and the number of cases.
 
+use std::ops::Range;
+
 use super::{
     error::Flaw,
     header::{self, MAX_NUMBER_LEN},
     lexis::{
-        line_end, number_end, skip_blank_lines, skip_blanks, skip_separator, skip_space,
-        starts_with_number,
+        is_at_line_end, line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks,
+        skip_separator, skip_space, starts_with_number,
     },
     split::first_boundary,
     tolerant::looks_like_row,
@@ -19,15 +21,21 @@ use crate::{
 const MAX_PROSE_LINES: u64 = 200;
 const MAX_PROSE_LINE_LEN: usize = 4096;
 
+#[derive(Clone, Debug, Default)]
+pub(super) struct Prose {
+    pub lines: u64,
+    pub last: Range<usize>,
+}
+
 pub(super) struct Preamble {
     pub format: Format,
     pub declared_cases: Option<u64>,
-    pub prose_lines: u64,
+    pub prose: Prose,
     pub end: usize,
 }
 
 pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Flaw> {
-    let (line, prose_lines) = skip_prose(text)?;
+    let (line, prose) = skip_prose(text)?;
     let start = skip_blanks(text, line);
     let (numbers, first_row) = count_numbers(text, start);
     let by_symbols = formats_by_symbols(text, first_row);
@@ -45,35 +53,58 @@ pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Flaw>
             .unwrap_or_default(),
     };
     if !format.has_case_count() {
-        return Ok(Preamble { format, declared_cases: None, prose_lines, end: line });
+        return Ok(Preamble { format, declared_cases: None, prose, end: line });
+    }
+    if numbers + 1 == leading_numbers(format)
+        && numbers_on_line(text, start).0 == numbers
+        && !by_symbols.is_empty()
+    {
+        let expected = format!("the number of cases, which a {format} file starts with");
+        return Err(Flaw::new(start, expected, "a header: the count is missing"));
     }
     let (cases, end) = header::number(text, start, "the number of cases", 0)?;
     let end = skip_blanks(text, end);
     let end = skip_blank_lines(text, end + usize::from(text.get(end) == Some(&b',')));
-    Ok(Preamble { format, declared_cases: Some(cases), prose_lines, end })
+    Ok(Preamble { format, declared_cases: Some(cases), prose, end })
 }
 
-/// Finds the first line that starts with a number, and counts the lines of text before it.
-fn skip_prose(text: &[u8]) -> Result<(usize, u64), Flaw> {
-    let mut line = skip_blank_lines(text, 0);
-    for prose_lines in 0..=MAX_PROSE_LINES {
-        if starts_with_number(text, line) {
-            return Ok((line, prose_lines));
-        }
+/// Finds the first line of data, and the lines of text before it.
+fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
+    let (mut line, mut prose) = (skip_blank_lines(text, 0), Prose::default());
+    let (mut commented, mut blamed) = (None, skip_space(text, 0));
+    while prose.lines <= MAX_PROSE_LINES {
         let start = skip_blanks(text, line);
         let end = line_end(&text[..text.len().min(start + MAX_PROSE_LINE_LEN)], start);
-        // Skipping a mistyped number or a grid would lose a case without a word.
-        let is_data = Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()))
-            || text.get(start).is_some_and(u8::is_ascii_digit);
-        if is_data {
-            return Err(Flaw::at_word(text, start, "a number"));
+        let (numbers, after) = numbers_on_line(text, start);
+        if numbers > 1 || numbers == 1 && is_at_line_end(text, after) {
+            return Ok((line, prose));
         }
-        if start == end || end - start == MAX_PROSE_LINE_LEN {
+        // Skipping a mistyped number or a grid would lose a case without a word. A title such as
+        // `11624 - Fire!` has more words.
+        let words = text[start..end].trim_ascii_end();
+        let is_mistyped = words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ');
+        if is_mistyped
+            || Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()))
+        {
+            blamed = start;
             break;
         }
+        if start == end || end - start == MAX_PROSE_LINE_LEN || words.contains(&0) {
+            break;
+        }
+        let marks = words.iter().take_while(|byte| b"#/*->;%".contains(byte)).count();
+        if marks > 0 && starts_with_number(text, start + marks) {
+            commented.get_or_insert(start);
+        }
+        prose = Prose { lines: prose.lines + 1, last: start..start + words.len() };
         line = skip_blank_lines(text, end);
     }
-    Err(Flaw::at_word(text, skip_space(text, 0), "a number"))
+    Err(match commented {
+        Some(start) => {
+            Flaw::at_word(text, start, "a number").because("comment marks: take them off each line")
+        }
+        None => Flaw::at_word(text, blamed, "a number"),
+    })
 }
 
 fn leading_numbers(format: Format) -> usize {
@@ -99,11 +130,15 @@ fn formats_by_symbols(text: &[u8], first_row: usize) -> Vec<Format> {
         }
         let next_case = first_boundary(text, start..start + STRETCH);
         let stretch = &stretch[..next_case.map_or(stretch.len(), |end| end - start)];
+        // Rows come before any notes, whose letters may be other formats' symbols.
         let using = |symbol: fn(Format) -> u8| -> Vec<Format> {
-            let is_used = |symbol: u8| {
-                memchr::memchr2(symbol, symbol.to_ascii_lowercase(), stretch).is_some()
+            let first_use = |format: &Format| {
+                memchr::memchr2(symbol(*format), symbol(*format).to_ascii_lowercase(), stretch)
             };
-            Format::ALL.iter().copied().filter(|&format| is_used(symbol(format))).collect()
+            let mut formats: Vec<_> =
+                Format::ALL.iter().copied().filter(|it| first_use(it).is_some()).collect();
+            formats.sort_by_key(first_use);
+            formats
         };
         let mut formats = using(|format| format.symbols().runner);
         if formats.is_empty() {

@@ -21,7 +21,7 @@ use std::ops::Range;
 use super::header;
 pub use super::lexis::count_lines;
 use super::lexis::{
-    is_at_line_end, is_line_end, line_end, line_start, number_end, skip_blanks, skip_space,
+    is_at_line_end, is_line_end, line_end, line_start, numbers_on_line, skip_blanks, skip_space,
     starts_with_number,
 };
 use crate::{Format, bits::BLOCK};
@@ -79,15 +79,10 @@ pub(super) fn is_boundary(text: &[u8], line: usize) -> bool {
 fn follows_numbers(text: &[u8], mut line: usize) -> bool {
     while line > 0 {
         line = line_start(text, line - 1);
-        let mut at = skip_blanks(text, line);
-        if is_at_line_end(text, at) {
-            continue;
+        let at = skip_blanks(text, line);
+        if !is_at_line_end(text, at) {
+            return is_at_line_end(text, numbers_on_line(text, at).1);
         }
-        while let Some(end) = number_end(text, at) {
-            at = skip_blanks(text, end);
-            at = skip_blanks(text, at + usize::from(text.get(at) == Some(&b',')));
-        }
-        return is_at_line_end(text, at);
     }
     false
 }

@@ -58,7 +58,7 @@ fn read_row(
     let mut cells = 0;
     while let Some(byte) = text.get(at) {
         let symbol = byte.to_ascii_uppercase();
-        if !is_symbol(symbol, symbols) {
+        if !symbols.has(symbol) {
             match blank_len(&text[at..]) {
                 0 => return Err(unknown_symbol(text, at, symbols)),
                 len => at += len,
@@ -102,15 +102,11 @@ pub(super) fn looks_like_row(text: &[u8], mut at: usize, symbols: Symbols) -> bo
         at = skip_blanks(text, at);
         match text.get(at) {
             None | Some(b'\n' | b'\r') => return cells > 0,
-            Some(byte) if is_symbol(byte.to_ascii_uppercase(), symbols) => at += 1,
+            Some(&byte) if symbols.has(byte) => at += 1,
             Some(_) => return false,
         }
     }
     true
-}
-
-fn is_symbol(byte: u8, symbols: Symbols) -> bool {
-    [FLOOR, WALL, symbols.fire, symbols.runner].contains(&byte)
 }
 
 /// The end of the last line before `line` that has something on it.

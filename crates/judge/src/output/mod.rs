@@ -34,7 +34,7 @@ impl FaultKind {
     }
 }
 
-/// What is wrong with an answer. All its text is printable ASCII.
+/// What is wrong with an answer. All its text but `typed` is printable ASCII.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
@@ -44,6 +44,8 @@ pub struct Fault {
     pub expected: String,
     /// What the output has.
     pub actual: String,
+    /// The same, in its own script.
+    pub typed: String,
     /// For a bad route, the runner's places from his start to where it goes wrong.
     pub route: Vec<Position>,
 }
@@ -116,7 +118,7 @@ impl<R: BufRead> Judge<R> {
             self.format.write_label(self.answers_read, &mut label);
         }
         let expected = String::from_utf8_lossy(&label).into_owned() + &self.describe(expected);
-        Some(Fault { kind, expected, actual, route })
+        Some(Fault { kind, expected, typed: self.tokens.as_typed(&actual), actual, route })
     }
 
     /// Checks that nothing follows the last answer.
@@ -128,7 +130,13 @@ impl<R: BufRead> Judge<R> {
             return Ok(None);
         }
         let (expected, actual) = ("the end of the output".to_owned(), self.tokens.quote_line()?);
-        Ok(Some(Fault { kind: FaultKind::Extra, expected, actual, route: Vec::new() }))
+        Ok(Some(Fault {
+            kind: FaultKind::Extra,
+            expected,
+            typed: self.tokens.as_typed(&actual),
+            actual,
+            route: Vec::new(),
+        }))
     }
 
     /// An escape time as a [`Fault`] would put it.

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead};
 
+use firemaze_core::printable;
+
 /// The most that a message quotes of a program's output.
 const QUOTED_LEN: usize = 60;
 
@@ -10,6 +12,8 @@ pub(super) struct Tokens<R> {
     text: R,
     /// The last token. Empty at the end of the text.
     pub token: Vec<u8>,
+    /// The last quote, in ASCII and as it was typed.
+    quote: [String; 2],
 }
 
 /// Ctrl-Z ends files saved by DOS tools.
@@ -19,7 +23,7 @@ fn is_space(byte: u8) -> bool {
 
 impl<R: BufRead> Tokens<R> {
     pub fn new(text: R) -> Self {
-        Self { text, token: Vec::new() }
+        Self { text, token: Vec::new(), quote: Default::default() }
     }
 
     pub fn next(&mut self) -> io::Result<&[u8]> {
@@ -40,7 +44,17 @@ impl<R: BufRead> Tokens<R> {
         self.read_while(|byte| byte != b'\n' && byte != b'\r', QUOTED_LEN + 1)?;
         let text = self.token.trim_ascii();
         let ellipsis = if text.len() > QUOTED_LEN { "[..]" } else { "" };
-        Ok(format!("{}{ellipsis}", text[..text.len().min(QUOTED_LEN)].escape_ascii()))
+        let text = &text[..text.len().min(QUOTED_LEN)];
+        self.quote = [text.escape_ascii().to_string(), printable(text)].map(|it| it + ellipsis);
+        Ok(self.quote[0].clone())
+    }
+
+    /// A message that may end in the last quote, with that as it was typed.
+    pub fn as_typed(&self, message: &str) -> String {
+        let [ascii, typed] = &self.quote;
+        message
+            .strip_suffix(ascii)
+            .map_or_else(|| message.to_owned(), |start| format!("{start}{typed}"))
     }
 
     #[inline]

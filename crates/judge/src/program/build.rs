@@ -70,7 +70,7 @@ impl Build {
             (words.contains("unrecognized command"), words.matches("error").count())
         };
         let Some(words) = complaints.into_iter().min_by_key(errors) else { return Ok(None) };
-        let line = |line: &str| line.replace(|c: char| c.is_control() && c != '\t', "?");
+        let line = |line: &str| firemaze_core::printable(line.replace('\t', "    ").as_bytes());
         Err(ProgramError::DoesNotCompile(
             words.lines().take(30).map(line).collect::<Vec<_>>().join("\n"),
         ))

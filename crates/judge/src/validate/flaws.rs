@@ -1,7 +1,7 @@
 //! A file is exact if writing its cases out again gives the very same bytes. So there is no second
 //! parser: the first byte that differs is the flaw.
 
-use firemaze_core::{Case, Format};
+use firemaze_core::{Case, Format, printable};
 
 pub struct Flaw {
     /// From the start of the text that was compared.
@@ -22,6 +22,14 @@ pub fn in_layout(written: &[u8], exact: &[u8]) -> Option<Flaw> {
         [b'0', ..] => "a leading zero".to_owned(),
         [0xEF, 0xBB, 0xBF, ..] => "a byte order mark".to_owned(),
         [0xC2, 0xA0, ..] => "a no-break space".to_owned(),
+        [0x80..=0xFF, ..] => {
+            let character =
+                String::from_utf8_lossy(&written[offset..written.len().min(offset + 4)])
+                    .chars()
+                    .take(1)
+                    .collect::<String>();
+            format!("`{}`", printable(character.as_bytes()))
+        }
         [byte, ..] => name(byte),
     };
     let expected = exact

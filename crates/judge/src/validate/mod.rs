@@ -33,12 +33,20 @@ impl Validator {
         Self(Batch::new(options))
     }
 
-    /// Finds the flaws of layout, and the limits that are broken.
+    /// Finds the flaws of layout, and the limits that are broken. An archive is unpacked.
     ///
     /// # Errors
     /// If the input cannot be read at all.
     pub fn validate(&self, input: Input<'_>) -> Result<Validation, Error> {
         self.inspect(input.with_decoding(Decoding::Unpacked), None)
+    }
+
+    /// As [`Self::validate`], on the very bytes that a solution would get.
+    ///
+    /// # Errors
+    /// If the input cannot be read at all.
+    pub fn validate_as_stored(&self, input: Input<'_>) -> Result<Validation, Error> {
+        self.inspect(input.with_decoding(Decoding::Stored), None)
     }
 
     /// Writes the cases to `fixed` in the exact layout, and finds the problems that remain. Keep
@@ -159,6 +167,12 @@ fn opening_problems(summary: &Summary, fixes: bool) -> Vec<ReadError> {
     let exact = exact_opening(format, summary.declared_cases);
     let flaws = [
         flaws::in_layout(&summary.opening, &exact).filter(|_| !fixes),
+        summary
+            .first_note_line
+            .filter(|_| !fixes)
+            .map(|line| flaw("nothing but cases".to_owned(), format!("other text at line {line}"))),
+        (format == Format::Bapc && held == 0)
+            .then(|| flaw("at least 1 case".to_owned(), "0".to_owned())),
         summary.extra_line.map(|line| {
             let found =
                 if held > cases { held.to_string() } else { format!("more text at line {line}") };

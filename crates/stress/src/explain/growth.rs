@@ -148,12 +148,32 @@ impl Meter<'_> {
             let grid = change(grid);
             let cost = self.cost(&grid)?;
             if cost >= 1.0 {
-                // A quarter of the cells should cost a quarter.
-                return Ok((cost > 5.5 * costs[costs.len() - 2]).then_some((grid, cost)));
+                // A quarter of the cells should cost a quarter, but so small a cost is mostly noise.
+                let is_steep = cost > 5.5 * costs[costs.len() - 2]
+                    && self.goes_on_climbing(name, change, &grid, cost)?;
+                return Ok(is_steep.then_some((grid, cost)));
             }
             costs.push(cost);
         }
         Ok(None)
+    }
+
+    /// Caches and garbage collectors bend any curve a little, but not towards the cube of the side.
+    fn goes_on_climbing(
+        &self,
+        name: &str,
+        change: fn(Grid) -> Grid,
+        grid: &Grid,
+        cost: f64,
+    ) -> Result<bool> {
+        let side = grid.view().rows();
+        let larger = (2 * side).min(self.lab.trial.hunt.longest_side());
+        // With no larger grid to try, the small cost counts only if starting up does not blur it.
+        let Some(grid) = limit_grid(name, larger, self.lab).filter(|_| larger > side) else {
+            return Ok(self.lab.trial.start_up < TIME_UNIT / 50);
+        };
+        let steep = cost * (larger as f64 / side as f64).powf(2.75);
+        Ok(self.costs(&change(grid), steep as u32 + 1)?[usize::from(self.is_memory)] > steep)
     }
 
     fn cause(&self) -> Result<Option<&'static str>> {
@@ -185,12 +205,7 @@ impl Meter<'_> {
             return Ok(Some("with the number of fires, as when each has a search of its own"));
         }
         for name in ["no-way-out", "one-fire-on-open-floor"] {
-            if let Some((grid, cost)) = self.grow(name, |grid| grid)?
-                && let side = grid.view().rows() * 3 / 2
-                && let Some(larger) = limit_grid(name, side.min(self.lab.trial.hunt.longest_side()), self.lab)
-                // Caches and garbage collectors bend any curve a little, but not as far as a square.
-                && self.cost(&larger)? > 3.8 * cost
-            {
+            if self.grow(name, |grid| grid)?.is_some() {
                 return Ok(Some("faster than the number of cells that are searched"));
             }
         }

@@ -26,7 +26,7 @@ const ROUNDS: usize = 8;
 const CONFIRMATIONS: usize = 12;
 /// Fresh cases searched in a round. Rivals that only add a mistake to the leader get the first few:
 /// if that mistake is real, the hunt will come across it anyway.
-const SEARCHED: usize = 4000;
+const SEARCHED: usize = 40_000;
 const SEARCHED_FOR_ADDITIONS: usize = 100;
 /// Two mistakes that both have more forms than this are not paired: they could fit anything.
 const FEW_FORMS: usize = 4;
@@ -173,7 +173,9 @@ fn telling_cases(
         if searched == SEARCHED_FOR_ADDITIONS {
             rivals.retain(|rival| !is_addition(rival.mistakes(), leader.mistakes()));
         }
-        if rivals.is_empty() && wanted == 0 || cases.len() >= lab.trial.affordable_runs() {
+        if rivals.is_empty() && (wanted == 0 || searched > SEARCHED / 10)
+            || cases.len() >= lab.trial.affordable_runs()
+        {
             break;
         }
         let question = Question::new(lab.fresh.next(failing));

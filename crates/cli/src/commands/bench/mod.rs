@@ -7,6 +7,7 @@ mod workloads;
 use std::{ffi::OsString, num::NonZeroUsize};
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use firemaze_batch::Pool;
 use firemaze_core::Engine;
 use firemaze_judge::Program;
@@ -14,6 +15,7 @@ use measure::{Contender, Role};
 
 use crate::{
     FOUND, args,
+    finder::{self, Names},
     inputs::{self, Source},
     output,
     programs::Workshop,
@@ -29,7 +31,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
         })
     });
     let rivals: Vec<Contender> = rivals.collect::<Result<_>>()?;
-    let sources = inputs::expand(&args.inputs)?;
+    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
     for source in &sources {
         source.open(true)?;
         ensure!(
@@ -41,6 +43,13 @@ pub fn run(args: &args::Bench) -> Result<u8> {
             "unpack {source} first: other programs get the file as it is"
         );
     }
+
+    let free = fs4::available_space(workshop.path()).unwrap_or(u64::MAX);
+    ensure!(
+        !sources.is_empty() || args.size.0 <= free,
+        "--size is more than the {} that are free for temporary files",
+        ByteSize(free).display().si()
+    );
 
     let total = if sources.is_empty() { workloads::STANDARD.len() } else { sources.len() };
     let progress = Progress::steps((total * (args.runs.get() + 1)) as u64);

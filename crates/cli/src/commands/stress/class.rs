@@ -23,7 +23,7 @@ use super::{
     text,
 };
 use crate::{
-    FOUND, inputs,
+    FOUND, finder,
     messages::{count, escaped, shown},
     output::{self, Json},
     progress::Progress,
@@ -78,7 +78,7 @@ fn find_sources(named: &[PathBuf]) -> Result<(Vec<PathBuf>, u64)> {
         let is_source = |file: &PathBuf| {
             Language::of(file).next().is_some() && (file.is_file() || !file.exists())
         };
-        let files = if path.is_dir() { inputs::files_under(path) } else { vec![path.clone()] };
+        let files = if path.is_dir() { finder::files_under(path) } else { vec![path.clone()] };
         // A shell's `*` names notes and tests too.
         let is_runnable =
             |file: &PathBuf| file == path && (!file.is_file() || Program::is_executable(file));

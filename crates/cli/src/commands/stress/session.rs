@@ -12,7 +12,14 @@ use firemaze_core::Format;
 use firemaze_judge::Program;
 use firemaze_stress::{Hunt, OwnTest, Report};
 
-use crate::{args, inputs, messages::command_line, output, programs::Workshop, remarks};
+use crate::{
+    args,
+    finder::{self, Names},
+    messages::command_line,
+    output,
+    programs::Workshop,
+    remarks,
+};
 
 /// How long the chosen cases and the limits may take, unless the user gives a duration.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -46,7 +53,7 @@ impl Outcome {
 impl<'a> Session<'a> {
     pub fn new(args: &'a args::Stress) -> Result<Self> {
         let (mut format, mut tests) = (args.format, Vec::new());
-        for source in inputs::expand(&args.tests)? {
+        for source in finder::expand(&args.tests, Names::Any)? {
             let mut bytes = Vec::new();
             source
                 .open_text()?

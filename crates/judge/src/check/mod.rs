@@ -1,5 +1,7 @@
 //! Solves an input and judges outputs against it, as they stream by.
 
+mod shift;
+
 use std::{
     io::{self, BufReader, Read},
     ops::ControlFlow,
@@ -8,7 +10,10 @@ use std::{
 use firemaze_batch::{Batch, Error, Input, Job, Part, Summary};
 use firemaze_core::{Case, Format, Grid, Position, Solver};
 
-use crate::{Claim, Fault, Judge};
+pub use shift::Shift;
+use shift::Watch;
+
+use crate::{Claim, Fault, FaultKind, Judge};
 
 /// How many faults are described. The rest are counted.
 const DESCRIBED: usize = 5;
@@ -31,6 +36,8 @@ pub struct Findings {
     pub first: Vec<Finding>,
     /// How many answers are wrong or missing.
     pub wrong_cases: u64,
+    /// The one line that accounts for several faults, if there is one.
+    pub shift: Option<Shift>,
 }
 
 /// Why a [`check`] came to no verdict.
@@ -103,12 +110,15 @@ impl Job for Solve {
 struct Candidate<R> {
     judge: Judge<BufReader<R>>,
     findings: Findings,
+    /// From the first fault on.
+    shift: Option<Watch>,
+    has_run_out: bool,
 }
 
 impl<R: Read> Candidate<R> {
     fn new(text: R, format: Format) -> Self {
         let judge = Judge::new(BufReader::with_capacity(1 << 16, text), format);
-        Self { judge, findings: Findings::default() }
+        Self { judge, findings: Findings::default(), shift: None, has_run_out: false }
     }
 
     fn judge_part(&mut self, part: &Part, solutions: &Solutions) -> io::Result<()> {
@@ -120,9 +130,14 @@ impl<R: Read> Candidate<R> {
             let case = exit.and_then(|_| cases.next_case()?.ok());
             let grid = case.map_or(no_grid.view(), |case| case.grid);
             let claim = self.judge.claim(grid.rows() * grid.cols())?;
-            if claim != Claim::Time(time)
-                && let Some(fault) = self.judge.assess_with_exit(claim, time, grid, exit.flatten())
-            {
+            if claim == Claim::Time(time) && !self.shift.as_ref().is_some_and(Watch::is_open) {
+                continue;
+            }
+            let fault = self.judge.assess_with_exit(claim, time, grid, exit.flatten());
+            if exit.is_none() {
+                self.watch_for_shift(time, fault.as_ref());
+            }
+            if let Some(fault) = fault {
                 self.findings.wrong_cases += 1;
                 if self.findings.first.len() < DESCRIBED {
                     let place = Some((number, line_of(part, number)));
@@ -133,10 +148,28 @@ impl<R: Read> Candidate<R> {
         Ok(())
     }
 
+    fn watch_for_shift(&mut self, time: Option<u32>, fault: Option<&Fault>) {
+        if self.shift.as_ref().is_none_or(Watch::is_open) {
+            let expected = self.judge.describe(time);
+            let said = fault.map_or(&expected, |fault| &fault.actual);
+            self.has_run_out = fault.is_some_and(|fault| fault.kind == FaultKind::Missing);
+            match &mut self.shift {
+                Some(shift) => shift.next(&expected, said),
+                None => self.shift = Some(Watch::new(&expected, said)),
+            }
+        }
+    }
+
     fn finish(mut self) -> io::Result<Findings> {
-        let extra = self.judge.finish()?;
+        let extra = [self.judge.finish()?, self.judge.finish()?];
+        let rest: Vec<_> = extra.iter().flatten().map(|fault| fault.actual.clone()).collect();
+        let [extra, _] = extra;
         self.findings.first.extend(extra.map(|fault| Finding { place: None, fault }));
-        Ok(self.findings)
+        let shift = self.shift.filter(|_| self.findings.first.len() > 1);
+        Ok(Findings {
+            shift: shift.and_then(|it| it.finish(self.has_run_out, &rest)),
+            ..self.findings
+        })
     }
 }
 
@@ -145,5 +178,6 @@ fn line_of(part: &Part, number: u64) -> u64 {
     for _ in part.first_case()..number {
         reader.next_case();
     }
-    part.line_at(reader.offset())
+    let offset = reader.offset();
+    part.line_at(reader.next_case().and_then(Result::ok).map_or(offset, |case| case.offset))
 }

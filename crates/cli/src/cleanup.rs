@@ -1,0 +1,76 @@
+//! What must not be left behind when the program ends with no destructors run.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+    time::Duration,
+};
+
+static LEFTOVERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
+    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A temporary file or folder that is removed even then.
+pub struct Temporary<T> {
+    pub inner: T,
+    _entry: Entry,
+}
+
+struct Entry(PathBuf);
+
+impl<T: AsRef<Path>> Temporary<T> {
+    /// Creating and noting it are one step to a thread that is tidying up.
+    pub fn new(create: impl FnOnce() -> io::Result<T>) -> io::Result<Self> {
+        let mut leftovers = leftovers();
+        let inner = create()?;
+        leftovers.push(inner.as_ref().to_owned());
+        Ok(Self { _entry: Entry(inner.as_ref().to_owned()), inner })
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        leftovers().retain(|path| *path != self.0);
+    }
+}
+
+/// Ends the programs that are running, and removes the temporary files.
+pub fn before_dying() {
+    firemaze_judge::kill_programs();
+    remove_leftovers();
+}
+
+fn remove_leftovers() {
+    // It may be this very thread that holds the lock, so it is not waited for without end.
+    let lock =
+        |_| LEFTOVERS.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(1))).ok();
+    let leftovers = (0..2000).find_map(lock);
+    for path in leftovers.iter().flat_map(|it| it.iter()) {
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    }
+    // Held to the end, so that no other thread starts a new file.
+    std::mem::forget(leftovers);
+}
+
+/// Ends with an error from any thread, even with no memory left.
+pub fn fail(message: &str) -> ! {
+    static IS_FAILING: AtomicBool = AtomicBool::new(false);
+    if IS_FAILING.swap(true, Relaxed) {
+        // Another thread is at it, or else tidying up has itself run out of memory.
+        thread::sleep(Duration::from_secs(3));
+    } else {
+        let _ = io::Write::write_fmt(&mut io::stderr(), format_args!("error: {message}\n"));
+        before_dying();
+    }
+    #[cfg(unix)]
+    signal_hook::low_level::exit(crate::TROUBLE.into());
+    #[cfg(not(unix))]
+    std::process::exit(crate::TROUBLE.into())
+}
