@@ -12,6 +12,15 @@ pub trait Job: Sync {
     /// Handles one case. Its number and offset count from the start of its part.
     fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, output: &mut Self::Output);
 
+    /// Whether the escape time is all that it needs of a case. Runs of tiny cases then come to
+    /// [`Self::times`] and not to [`Self::case`], which is several times faster.
+    fn takes_times(&self, _format: Format) -> bool {
+        false
+    }
+
+    /// Handles consecutive cases, given each one's escape time if it meets the deadline.
+    fn times(&self, _times: &[Option<u32>], _format: Format, _output: &mut Self::Output) {}
+
     /// Handles a case that cannot be read, under [`keep_going`](crate::Options::keep_going).
     fn bad_case(&self, _output: &mut Self::Output) {}
 }

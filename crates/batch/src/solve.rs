@@ -36,6 +36,15 @@ impl Job for Solve {
         format.write_answer(answer, &mut answers.text);
     }
 
+    fn takes_times(&self, format: Format) -> bool {
+        !format.wants_route()
+    }
+
+    fn times(&self, times: &[Option<u32>], format: Format, answers: &mut Answers) {
+        answers.escapes += times.iter().map(|time| u64::from(time.is_some())).sum::<u64>();
+        format.write_times(times, &mut answers.text);
+    }
+
     fn bad_case(&self, answers: &mut Answers) {
         answers.text.extend_from_slice(BAD_CASE);
     }

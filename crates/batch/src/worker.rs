@@ -52,7 +52,15 @@ impl<J: Job> Worker<'_, J> {
     fn tally(&self, mut reader: Reader, solver: &mut Solver) -> Tally<J::Output> {
         let keeps_going = self.crew.options.keep_going;
         let (format, mut tally) = (reader.format(), Tally::default());
+        let takes_times = self.job.takes_times(format);
         loop {
+            while takes_times
+                && (keeps_going || tally.bad_cases == 0)
+                && let times @ [_, ..] = solver.answer_run(&mut reader)
+            {
+                self.job.times(times, format, &mut tally.output);
+                tally.cases += times.len() as u64;
+            }
             // Matching in place spares a copy that costs a tiny case a tenth of its time.
             match reader.next_case() {
                 Some(Ok(ref case)) if keeps_going || tally.bad_cases == 0 => {

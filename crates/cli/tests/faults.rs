@@ -32,7 +32,7 @@ fn a_full_disk_is_an_error() {
         "solve datasets/uva/sample.in",
         "solve datasets/pitfalls",
         "gen",
-        "audit datasets/uva",
+        "audit datasets/bapc",
         "completions bash",
     ] {
         let error = "error: cannot write [..]No space left on device[..]\n";

@@ -63,14 +63,14 @@ fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
     let shell = Shell::new();
     let setup = r#"mkdir class; cd class; cp ../datasets/ties.cpp ../benches/textbook.cpp .; echo notes > a.txt; echo '}' > broken.c
         sed 's|int cases,|freopen("in.txt", "r", stdin), freopen("output.txt", "w", stdout); std::ios::sync_with_stdio(true); &|; /sync_with_stdio(false/d' textbook.cpp > files.cpp
-        sed 's|grid\[r\]\[c\] != .#.|(grid[r][c] != 35) + DOWN[step + 1] * 0|' textbook.cpp > undefined.cpp; cd ..; echo mine > output.txt"#;
+        sed 's|DOWN\[step\]|& + DOWN[step + 1] / 9|' textbook.cpp > undefined.cpp; cd ..; echo mine > output.txt"#;
     shell.expect(setup, 0, "");
     let table = "solution [..]
-files.cpp      bad output [..] it reads in.txt, not standard input, and writes output.txt, not standard output
+files.cpp      bad output [..] it reads in.txt, not standard input, and writes output.txt[..]
 broken.c       no build   [..] error: [..]
 ties.cpp       wrong      [..] the runner wins ties
 textbook.cpp   pass       [..] MB
-undefined.cpp  pass       [..] warning: line 25: undefined behaviour[..]
+undefined.cpp  pass       [..] warning: line 22: undefined behaviour[..]
 
 2 of 5 solutions passed; skipped 1 file in no known language
 saved in out: [..] 1 test that [..]

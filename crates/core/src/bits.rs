@@ -24,34 +24,39 @@ pub(crate) static FIRST_BITS: [TinyBits; TINY_BYTES + 1] = {
 };
 
 /// `LINE_ENDS[stride]` marks the last byte of each line of `stride` bytes.
-pub(crate) static LINE_ENDS: [TinyBits; TINY_BYTES + 1] = {
+pub(crate) static LINE_ENDS: [TinyBits; TINY_BYTES + 1] = last_of_each_line(1);
+pub(crate) static RETURNS_AND_LINE_ENDS: [TinyBits; TINY_BYTES + 1] = last_of_each_line(2);
+
+const fn last_of_each_line(bytes: usize) -> [TinyBits; TINY_BYTES + 1] {
     let mut table = [[0; 4]; TINY_BYTES + 1];
     let mut stride = 1;
     while stride <= TINY_BYTES {
-        let mut bit = stride - 1;
+        let mut bit = 0;
         while bit < TINY_BYTES {
-            table[stride][bit / 64] |= 1 << (bit % 64);
-            bit += stride;
+            table[stride][bit / 64] |= ((bit % stride + bytes >= stride) as u64) << (bit % 64);
+            bit += 1;
         }
         stride += 1;
     }
     table
-};
+}
 
 /// The block of `text` at `offset`, with zeros for what lies past the end.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], offset: usize) -> u8x64<S> {
     match text.get(offset..offset + BLOCK) {
         Some(block) => u8x64::from_slice(simd, block),
-        None => u8x64::from_slice(simd, &padded(text, offset)),
+        None => u8x64::from_slice(simd, &clipped(text, offset)),
     }
 }
 
+/// The block at `offset`, which may have wrapped round to before the start, with zeros outside.
 #[cold]
-fn padded(text: &[u8], offset: usize) -> [u8; BLOCK] {
-    let tail = text.get(offset..).unwrap_or_default();
-    let mut block = [0; BLOCK];
-    block[..tail.len()].copy_from_slice(tail);
+pub(crate) fn clipped(text: &[u8], offset: usize) -> [u8; BLOCK] {
+    let missing = if offset.cast_signed() < 0 { offset.wrapping_neg().min(BLOCK) } else { 0 };
+    let rest = text.get(offset.wrapping_add(missing)..).unwrap_or_default();
+    let (mut block, len) = ([0; BLOCK], rest.len().min(BLOCK - missing));
+    block[missing..missing + len].copy_from_slice(&rest[..len]);
     block
 }
 

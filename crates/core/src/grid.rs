@@ -118,7 +118,7 @@ impl<'t> GridView<'t> {
     }
 
     #[inline]
-    fn position_of(&self, offset: usize) -> Position {
+    pub(crate) fn position_of(&self, offset: usize) -> Position {
         // A 32-bit division is several times faster on older CPUs.
         let row = (offset as u32 / self.stride as u32) as usize;
         Position::new(row, offset - row * self.stride)

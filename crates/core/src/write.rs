@@ -66,6 +66,43 @@ impl Format {
         }
     }
 
+    /// Appends an answer for each of `times`, as [`Self::write_answer`] would but faster.
+    pub fn write_times(self, times: &[Option<u32>], out: &mut Vec<u8>) {
+        // Each answer is copied at the same width, and the end moves past what counts.
+        const WIDTH: usize = 16;
+        let no_escape = self.no_escape_text().as_bytes();
+        if no_escape.len() >= WIDTH {
+            return times.iter().for_each(|&time| self.write_answer(time.into(), out));
+        }
+        let mut failure = [b'\n'; WIDTH];
+        failure[..no_escape.len()].copy_from_slice(no_escape);
+        let mut text = [0; 64 * WIDTH];
+        for times in times.chunks(text.len() / WIDTH) {
+            let mut end = 0;
+            for &time in times {
+                let minutes = time.unwrap_or(0);
+                let Some(&digits) = SHORT_LINES.get(minutes as usize) else {
+                    out.extend_from_slice(&text[..std::mem::take(&mut end)]);
+                    write_number(minutes.into(), b'\n', out);
+                    continue;
+                };
+                text[end..end + WIDTH].copy_from_slice(&failure);
+                let start = std::hint::select_unpredictable(
+                    time.is_some(),
+                    digits,
+                    [failure[0], failure[1], failure[2], failure[3]],
+                );
+                text[end..end + 4].copy_from_slice(&start);
+                end += std::hint::select_unpredictable(
+                    time.is_some(),
+                    usize::from(digits[3]),
+                    no_escape.len() + 1,
+                );
+            }
+            out.extend_from_slice(&text[..end]);
+        }
+    }
+
     /// Appends an answer and its line feed. A format that [wants a route](Self::wants_route)
     /// needs an [`Answer::Route`] to write one.
     #[inline]
@@ -85,6 +122,18 @@ impl Format {
         }
     }
 }
+
+/// The line for each number below 100, and then its length.
+static SHORT_LINES: [[u8; 4]; 100] = {
+    let (mut lines, mut number) = ([[0; 4]; 100], 0);
+    while number < 100 {
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        lines[number as usize] =
+            if number < 10 { [ones, b'\n', 0, 2] } else { [tens, ones, b'\n', 3] };
+        number += 1;
+    }
+    lines
+};
 
 #[inline]
 fn write_number(number: u64, terminator: u8, out: &mut Vec<u8>) {

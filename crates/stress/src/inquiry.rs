@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use firemaze_cases::{TestCase, reference};
+use firemaze_cases::{Mistake, TestCase, reference};
 use firemaze_judge::{Limits, ProgramError};
 
 use crate::{
@@ -297,6 +297,19 @@ impl<'a> Inquiry<'a> {
             self.known.forms.clear();
             self.withdraw(|it, _| it.basis == Basis::Name);
         } else if is_touched && failure.cases.len() > 1 {
+            // What it reads beyond the grid changes from case to case, so no name foretells it all.
+            for finding in self.findings.iter_mut().flatten().filter(|it| it.basis == Basis::Name) {
+                let sentence = |it: Mistake| {
+                    format!(
+                        "on a case by itself, {}; after other cases its answers vary",
+                        it.summary()
+                    )
+                };
+                finding
+                    .explanation
+                    .fails_when
+                    .extend(finding.explanation.mistake.take().map(sentence));
+            }
             let forms = self.known.forms.clone();
             let touched =
                 move |case: &TestCase| forms.iter().any(|form| form.goes_astray(case.grid.view()));
@@ -444,7 +457,8 @@ impl<'a> Inquiry<'a> {
                 (self.started + AFTER_HANG).max(Instant::now() + Duration::from_millis(500)),
             );
         }
-        if self.can_explain() && self.try_cures(&failure)? {
+        // A cure or another format helps only a solution that hangs on the very first case.
+        if self.can_explain() && self.trial.start_up.is_zero() && self.try_cures(&failure)? {
             return Ok(());
         }
         // The short limits of shrinking accuse nobody, so what they leave must hang under the true one.

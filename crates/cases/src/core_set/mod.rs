@@ -17,11 +17,14 @@ pub fn core_set(format: Format) -> Vec<TestCase> {
             cases.push(TestCase::new(case.grid.to_grid(), format.max_deadline()));
         }
     }
-    if format.has_deadline() {
-        // The first case is a plain escape. It comes again with deadlines on and around its time.
-        let time = u64::from(cases[0].answer().unwrap_or(2));
-        let races =
-            [time, time - 1, time + 1].map(|it| TestCase::new(cases[0].grid.clone(), Some(it)));
+    let long_escape = |case: &TestCase| {
+        Some((case.grid.clone(), u64::from(case.answer().filter(|&time| time > 3)?)))
+    };
+    if format.has_deadline()
+        && let Some((grid, time)) = cases.iter().find_map(long_escape)
+    {
+        // It comes early, with deadlines on its time, just before and well before.
+        let races = [time, time - 1, time - 3].map(|it| TestCase::new(grid.clone(), Some(it)));
         cases.splice(1..1, races);
     }
     cases

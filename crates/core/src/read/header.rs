@@ -48,6 +48,38 @@ pub(super) fn read_clean(text: &[u8], at: usize, format: Format) -> Option<Dimen
         .then(|| Dimensions::new(format, [first, second], deadline, at + end + 1))
 }
 
+/// As [`read_clean`], but quicker where a header is two numbers of one or two digits.
+#[inline(always)]
+pub(super) fn read_tiny(text: &[u8], at: usize, format: Format) -> Option<Dimensions> {
+    if format.has_deadline() {
+        return read_clean(text, at, format);
+    }
+    let line = u64::from_le_bytes(*text.get(at..)?.first_chunk()?);
+    let (first, first_len, line) = tiny_number(line)?;
+    let (second, second_len, mut rest) = tiny_number(line >> 8)?;
+    let mut end = at + first_len + second_len + 2;
+    if rest as u8 == b'\r' {
+        // As a branch, which is foreseen, this stays out of the chain from header to header.
+        std::hint::black_box(());
+        (rest, end) = (rest >> 8, end + 1);
+    }
+    (line as u8 == b' ' && rest as u8 == b'\n')
+        .then(|| Dimensions::new(format, [first, second], None, end))
+}
+
+/// The positive number that `bytes` start with, its length, and the bytes after it.
+#[inline(always)]
+fn tiny_number(bytes: u64) -> Option<(usize, usize, u64)> {
+    let [tens, ones] =
+        [bytes as u8, (bytes >> 8) as u8].map(|byte| usize::from(byte.wrapping_sub(b'0')));
+    let read = std::hint::select_unpredictable(
+        ones < 10,
+        (10 * tens + ones, 2, bytes >> 16),
+        (tens, 1, bytes >> 8),
+    );
+    (1..10).contains(&tens).then_some(read)
+}
+
 /// A positive number of up to four digits, and its end. No branch depends on its length, because
 /// all four bytes are worked on as one word. For `123\n`, first byte first:
 ///

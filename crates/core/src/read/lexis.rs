@@ -52,6 +52,16 @@ pub(super) fn skip_blank_lines(text: &[u8], mut at: usize) -> usize {
     }
 }
 
+/// Where a digit starts the next line that is not empty, if one does. `line` is at a line end,
+/// or just after one.
+#[inline(always)]
+pub(super) fn next_header(text: &[u8], mut line: usize) -> Option<usize> {
+    while !text.get(line)?.is_ascii_digit() {
+        line = is_line_end(text[line]).then_some(line + 1)?;
+    }
+    Some(line)
+}
+
 /// Skips what may stand between two numbers.
 pub(super) fn skip_separator(text: &[u8], at: usize) -> usize {
     let at = skip_blanks(text, at);

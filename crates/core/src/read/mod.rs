@@ -8,6 +8,7 @@ mod lexis;
 mod locator;
 mod notes;
 mod preamble;
+mod run;
 pub mod split;
 mod tolerant;
 
@@ -15,6 +16,7 @@ pub use error::{AsTyped, ReadError};
 use header::Dimensions;
 pub use locator::Locator;
 use preamble::Prose;
+pub(crate) use run::TinyCase;
 
 use crate::{Format, GridView, Join, SimdLevel, join::IN_TURN};
 
@@ -179,8 +181,9 @@ impl<'t> Reader<'t> {
         }
         if let Some(header) = header::read_clean(text, offset, format)
             && let Some(grid) = self.clean_grid(header)
-            && let end = header.end + grid.rows * grid.stride
-            && text.get(end).is_some_and(u8::is_ascii_digit)
+            && let after = header.end + grid.len()
+            && let Some(end) = lexis::next_header(text, after)
+                .or_else(|| tolerant::next_case(text, after, grid.rows, grid.symbols).ok())
         {
             (self.at, self.next_number) = (end, number + 1);
             let source = &text[offset..end];

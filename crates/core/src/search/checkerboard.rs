@@ -152,10 +152,23 @@ pub(super) fn exits<S: Simd, const K: usize>(
 /// Moves a front of colour `FROM` on by a minute, and takes its new cells out of `free`, which has
 /// the other colour.
 #[inline(always)]
-#[allow(unused_assignments)]
 pub(super) fn advance<S: Simd, const K: usize, const FROM: usize>(
     front: &mut Plane<S, K>,
     free: &mut Plane<S, K>,
+) {
+    grow::<S, K, FROM>(front, free);
+    unrolled!(for i in 0..K {
+        free[i] ^= front[i];
+    });
+}
+
+/// As [`advance`], but `free` is left alone. So if it holds the front of two minutes ago, the new
+/// front holds all that was ever reached on its colour, for less work.
+#[inline(always)]
+#[allow(unused_assignments)]
+pub(super) fn grow<S: Simd, const K: usize, const FROM: usize>(
+    front: &mut Plane<S, K>,
+    free: &Plane<S, K>,
 ) {
     let mut above = front[K - 1].shift_elements_right::<1>(0);
     let below_last = front[0].shift_elements_left::<1>(0);
@@ -164,7 +177,6 @@ pub(super) fn advance<S: Simd, const K: usize, const FROM: usize>(
         let below = if i + 1 < K { front[i + 1] } else { below_last };
         let beside = if (i + FROM).is_multiple_of(2) { here >> 1 } else { here + here };
         front[i] = (above | below | here | beside) & free[i];
-        free[i] ^= front[i];
         above = here;
     });
 }

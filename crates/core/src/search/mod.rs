@@ -3,6 +3,8 @@
 mod checkerboard;
 mod dash;
 mod flat;
+mod lanes;
+mod pairs;
 mod tiles;
 mod tiny;
 mod window;
@@ -13,7 +15,7 @@ mod tests;
 pub use flat::FireTimes;
 
 use crate::{
-    Answer, Case, Format, GridView, Join, SimdLevel, Step, join::IN_TURN, simd::with_simd,
+    Answer, Case, Format, GridView, Join, Reader, SimdLevel, Step, join::IN_TURN, simd::with_simd,
 };
 
 /// With fires in this many of a grid's 64 bands, one is likely to be near the runner, and a look at
@@ -52,6 +54,12 @@ enum Outcome {
     Undecided,
 }
 
+impl Outcome {
+    fn time(self) -> Option<u32> {
+        if let Self::Escapes(minutes) = self { Some(minutes) } else { None }
+    }
+}
+
 /// Solves grids. Keep one per thread: it reuses its buffers, so once it has seen its hardest grid
 /// it allocates nothing, and a small grid costs no more after a large one.
 #[derive(Debug)]
@@ -61,6 +69,8 @@ pub struct Solver {
     join: Join,
     flat: flat::Flat,
     tiles: tiles::Tiles,
+    pairs: pairs::Pairs,
+    lanes: Box<lanes::Lanes>,
 }
 
 impl Default for Solver {
@@ -78,6 +88,8 @@ impl Solver {
             join: IN_TURN,
             flat: flat::Flat::default(),
             tiles: tiles::Tiles::default(),
+            pairs: pairs::Pairs::default(),
+            lanes: Box::default(),
         }
     }
 
@@ -118,31 +130,50 @@ impl Solver {
     }
 
     fn search_by_size(&mut self, grid: &GridView) -> Option<u32> {
-        let outcome = if window::fits(grid) {
-            window::race(grid, self.simd)
+        let (outcome, is_large) = if window::fits(grid) {
+            (window::race(grid, self.simd), false)
         } else {
-            self.race_on_large(grid)
+            (self.race_on_large(grid), true)
         };
         match outcome {
-            Outcome::Escapes(minutes) => Some(minutes),
-            Outcome::Trapped => None,
+            Outcome::Undecided if is_large && pairs::fits(grid) => {
+                with_simd!(self.simd, simd => self.pairs.escape_time(simd, grid))
+            }
             Outcome::Undecided => self.flat.escape_time(grid, self.simd),
+            _ => outcome.time(),
         }
     }
 
     fn race_on_large(&mut self, grid: &GridView) -> Outcome {
         let is_thin = grid.rows.min(grid.cols) < tiles::MIN_SIDE;
-        let may_have_many_fires = grid.fire_bands.count_ones() >= CROWDED_BANDS;
-        if is_thin || may_have_many_fires {
-            let outcome = window::race_near_runner(grid, self.simd);
-            if is_thin || outcome != Outcome::Undecided {
-                return outcome;
+        if is_thin || grid.fire_bands.count_ones() >= CROWDED_BANDS {
+            match window::race_near_runner(grid, self.simd) {
+                Outcome::Undecided if is_thin => {
+                    return self.flat.race_while_narrow(grid, self.simd);
+                }
+                Outcome::Undecided => {}
+                outcome => return outcome,
             }
         }
         if let Some(minutes) = dash::escape_time(grid) {
             return Outcome::Escapes(minutes);
         }
-        self.tiles.race(grid, self.simd, self.join, tiles::starting_credit(grid))
+        match self.tiles.race(grid, self.simd, self.join, tiles::starting_credit(grid)) {
+            Outcome::Undecided if self.tiles.has_lone_runner() => {
+                self.flat.race_while_narrow(grid, self.simd)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time
+    /// of each if it meets its deadline. It may take none: call [`Reader::next_case`] in between.
+    #[inline]
+    pub fn answer_run(&mut self, reader: &mut Reader<'_>) -> &[Option<u32>] {
+        if self.engine == Engine::Flat {
+            return &[];
+        }
+        with_simd!(self.simd, simd => self.lanes.answer_run(simd, reader))
     }
 
     /// The moves of a fastest escape, up to a border cell. Every engine gives the same route.

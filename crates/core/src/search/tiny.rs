@@ -56,7 +56,7 @@ pub(super) fn escape_time<S: Simd>(simd: S, grid: &GridView) -> Option<u32> {
 }
 
 #[inline(always)]
-fn spread<S: Simd>(front: u64x4<S>, stride: u32) -> u64x4<S> {
+pub(super) fn spread<S: Simd>(front: u64x4<S>, stride: u32) -> u64x4<S> {
     shift_up(front, 1) | shift_down(front, 1) | shift_up(front, stride) | shift_down(front, stride)
 }
 
@@ -71,6 +71,6 @@ fn shift_down<S: Simd>(bits: u64x4<S>, by: u32) -> u64x4<S> {
 }
 
 #[inline(always)]
-fn any<S: Simd>(bits: u64x4<S>) -> bool {
+pub(super) fn any<S: Simd>(bits: u64x4<S>) -> bool {
     !bits.simd_eq(0).all_true()
 }

@@ -17,7 +17,7 @@ use super::{
     Outcome,
     checkerboard::{self as board, COLS, LANES, Origin, advance, any, fold, overlap, plane},
 };
-use crate::{GridView, SimdLevel, simd::with_simd};
+use crate::{GridView, Position, SimdLevel, simd::with_simd};
 
 /// One row is kept spare, to move the runner onto colour 0.
 const ROWS: usize = 16 * LANES - 1;
@@ -85,26 +85,36 @@ fn race_on_board<S: Simd, const K: usize>(
     let mut runner = board::runner(simd, grid, origin);
     let exits = board::exits(simd, grid, origin);
 
+    let Position { row, col } = grid.runner();
+    let earliest_exit = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col) as u32;
+    let late_fire = plane(simd, &fires[1]);
+    let mut is_burning = any(fold(&fire) | fold(&late_fire));
+
     let mut minute = 0;
     while credit >= 0 {
-        if any(overlap(&runner, &exits[0])) {
+        if minute >= earliest_exit && any(overlap(&runner, &exits[0])) {
             return Outcome::Escapes(minute + 1);
         }
-        advance::<S, K, 0>(&mut fire, &mut free[1]);
+        if is_burning {
+            advance::<S, K, 0>(&mut fire, &mut free[1]);
+        }
         advance::<S, K, 0>(&mut runner, &mut free[1]);
         if minute == 0 {
-            board::add(&mut fire, &plane(simd, &fires[1]));
+            board::add(&mut fire, &late_fire);
         }
-        if any(overlap(&runner, &exits[1])) {
+        if minute + 1 >= earliest_exit && any(overlap(&runner, &exits[1])) {
             return Outcome::Escapes(minute + 2);
         }
-        advance::<S, K, 1>(&mut fire, &mut free[0]);
+        if is_burning {
+            advance::<S, K, 1>(&mut fire, &mut free[0]);
+        }
         advance::<S, K, 1>(&mut runner, &mut free[0]);
-        if !any(fold(&runner)) {
+        minute += 2;
+        if minute % 4 == 0 && !any(fold(&runner)) {
             return Outcome::Trapped;
         }
-        minute += 2;
         if minute % REVIEW_MINUTES == 0 {
+            is_burning = any(fold(&fire));
             // A minute here costs what a cell per vector does in the queue. Folding hides about half.
             credit += board::count(fold(&fire) | fold(&runner)) as i32 - K as i32 / 2;
         }

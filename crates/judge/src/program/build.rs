@@ -64,10 +64,17 @@ impl Build {
                 }
             }
         }
-        // The standard with the fewest errors is the one that the author meant. A compiler that
-        // lacks a standard says nothing about the source.
+        // The author meant the standard with the fewest errors, or else the one that gets furthest.
+        // A compiler that lacks a standard says nothing about the source.
         let errors = |words: &String| {
-            (words.contains("unrecognized command"), words.matches("error").count())
+            let first =
+                words.lines().find_map(|line| line.split_once(": error")).map_or("", |it| it.0);
+            let place: Vec<u32> = first.split(':').flat_map(str::parse).collect();
+            (
+                words.contains("unrecognized command"),
+                words.matches("error").count(),
+                std::cmp::Reverse(place),
+            )
         };
         let Some(words) = complaints.into_iter().min_by_key(errors) else { return Ok(None) };
         let line = |line: &str| firemaze_core::printable(line.replace('\t', "    ").as_bytes());

@@ -26,6 +26,8 @@ const MOST_TRAITS: usize = 3;
 /// A trait counts if the cases that lack it should have failed this often, were it irrelevant.
 const LEAST_MISSED_FAILURES: f64 = 5.0;
 const LEAST_FAILURES: usize = 4;
+const HANGS_PER_ROUND: usize = 8;
+const TRIES_PER_CASE: usize = 40;
 
 struct Observation {
     sample: Sample,
@@ -53,18 +55,23 @@ pub(crate) fn find(
     ];
     let variants = grids.map(|grid| edit::with_grid(case, grid, format));
     let mut cases = [evidence, &variants].concat();
-    cases.extend(lab.core_set(format));
+    // Each hang lasts until its limit.
+    let is_hang = failure.symptom.verdict.is_about_limits();
+    let batch = if is_hang { HANGS_PER_ROUND } else { lab.trial.affordable_runs() * 3 / 2 };
+    cases.extend(lab.core_set(format).into_iter().take(2 * batch));
     let mut seen = observe(lab, cases, &failure.symptom)?;
     let mut confirmed = Vec::new();
     for round in 0..ROUNDS {
         let suspects = if round == 0 { Vec::new() } else { suspects(&seen) };
-        let cases = challenges(lab, &seen, &suspects);
+        let cases = challenges(lab, &seen, &suspects, batch);
         let (wanted, before) = (cases.len(), seen.len());
         seen.extend(observe(lab, cases, &failure.symptom)?);
         let stands = |suspect: &Trait| {
             seen[before..].iter().all(|it| !it.fails() || it.traits.contains(suspect))
         };
-        if !lab.has_time() && seen.len() - before < wanted / 2 || round > 2 && suspects.is_empty() {
+        if !lab.has_time() && seen.len() - before < wanted / 2
+            || round > usize::from(!is_hang) && suspects.is_empty()
+        {
             break;
         }
         if !suspects.is_empty() && suspects.iter().all(stands) {
@@ -91,6 +98,9 @@ pub(crate) fn find(
         && seen.iter().all(Observation::fails)
     {
         sentences.push("on every case".to_owned());
+    }
+    if sentences.is_empty() {
+        sentences.extend(sure_failure(lab, &mut seen, &failure.symptom, batch)?);
     }
     let has_all = move |case: &TestCase| {
         let facts = Facts::new(case);
@@ -139,10 +149,14 @@ fn suspects(seen: &[Observation]) -> Vec<Trait> {
 }
 
 /// Fresh cases that each lack one of `suspects` and have the rest. With none, any fresh cases.
-fn challenges(lab: &mut Lab, seen: &[Observation], suspects: &[Trait]) -> Vec<TestCase> {
-    const TRIES_PER_CASE: usize = 40;
+fn challenges(
+    lab: &mut Lab,
+    seen: &[Observation],
+    suspects: &[Trait],
+    count: usize,
+) -> Vec<TestCase> {
     let failing: Vec<_> = seen.iter().filter(|it| it.fails()).map(|it| &it.sample.case).collect();
-    let each = lab.trial.affordable_runs() * 3 / 2 / suspects.len().max(1);
+    let each = count / suspects.len().max(1);
     let (mut cases, mut counts) = (Vec::new(), vec![0; suspects.len().max(1)]);
     for _ in 0..TRIES_PER_CASE * each {
         let case = lab.fresh.next(&failing);
@@ -167,6 +181,53 @@ fn challenges(lab: &mut Lab, seen: &[Observation], suspects: &[Trait]) -> Vec<Te
         }
     }
     cases
+}
+
+/// Where no trait is needed for a failure, one or two may still be enough for it.
+fn sure_failure(
+    lab: &mut Lab,
+    seen: &mut Vec<Observation>,
+    symptom: &Symptom,
+    count: usize,
+) -> Result<Option<String>> {
+    let all: Vec<_> = Trait::all().collect();
+    for _ in 0..ROUNDS / 2 {
+        let singles = all.iter().map(|&it| vec![it]);
+        let pairs = all
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &a)| all[at + 1..].iter().map(move |&b| vec![a, b]));
+        // A second trait must earn its place by covering twice as many failures.
+        let worth = |traits: &Vec<Trait>| {
+            let mut having =
+                seen.iter().filter(|it| traits.iter().all(|wanted| it.traits.contains(wanted)));
+            having.try_fold(0, |count, it| it.fails().then_some(count + 1)).unwrap_or(0)
+                / traits.len()
+        };
+        let best = singles
+            .chain(pairs)
+            .min_by_key(|it| std::cmp::Reverse(worth(it)))
+            .filter(|it| worth(it) >= LEAST_FAILURES);
+        let Some(traits) = best else { break };
+        let has_all = |case: &TestCase| {
+            let facts = Facts::new(case);
+            traits.iter().all(|it| it.holds(&facts))
+        };
+        let cases = (0..TRIES_PER_CASE * count)
+            .map(|_| lab.fresh.next(&[]))
+            .filter(has_all)
+            .take(count)
+            .collect();
+        let new = observe(lab, cases, symptom)?;
+        if new.len() >= count / 2 && new.iter().all(Observation::fails) {
+            return Ok(Some(format!(
+                "whenever {}",
+                traits.iter().map(|it| it.clause()).collect::<Vec<_>>().join(" and ")
+            )));
+        }
+        seen.extend(new);
+    }
+    Ok(None)
 }
 
 /// Says so if every wrong time is off by the same amount, or is the same.

@@ -12,7 +12,7 @@
 use std::time::{Duration, Instant};
 
 use firemaze_cases::{TestCase, reference};
-use firemaze_core::{Cell, Grid};
+use firemaze_core::{Cell, Grid, Position};
 use firemaze_judge::{Ending, Program};
 
 use super::{Lab, threshold::limit_grid};
@@ -176,20 +176,28 @@ impl Meter<'_> {
         Ok(self.costs(&change(grid), steep as u32 + 1)?[usize::from(self.is_memory)] > steep)
     }
 
+    /// The cause, if a long race in a corridor is what costs.
+    fn of_long_race(&self, change: fn(Grid) -> Grid) -> Result<Option<&'static str>> {
+        let Some((grid, cost)) = self.grow("corridor-beside-fire", change)? else {
+            return Ok(None);
+        };
+        if DROP * self.cost(&at_exit(&edit::with_fires(&grid, 0)))? > cost {
+            return Ok(None);
+        }
+        // The corridor is in the upper half, so the lower half only adds cells.
+        let rows = grid.view().rows();
+        let corridor =
+            edit::without_lines(&grid, 0, rows / 2 + 1..rows).unwrap_or_else(|| grid.clone());
+        Ok(Some(if 1.4 * self.cost(&corridor)? < cost {
+            "with cells x minutes: the whole grid is gone over, or copied, at each step"
+        } else {
+            "with the square of the route's length: what lies behind is gone over, or copied, at each step"
+        }))
+    }
+
     fn cause(&self) -> Result<Option<&'static str>> {
-        if let Some((grid, cost)) =
-            self.grow("corridor-beside-fire", |grid| edit::with_fires(&grid, 0))?
-            && DROP * self.cost(&at_exit(&grid))? < cost
-        {
-            // The corridor is in the upper half, so the lower half only adds cells.
-            let rows = grid.view().rows();
-            let corridor =
-                edit::without_lines(&grid, 0, rows / 2 + 1..rows).unwrap_or_else(|| grid.clone());
-            return Ok(Some(if 1.4 * self.cost(&corridor)? < cost {
-                "with cells x minutes: the whole grid is gone over, or copied, at each step"
-            } else {
-                "with the square of the route's length: what he has walked is gone over, or copied, at each step"
-            }));
+        if let Some(cause) = self.of_long_race(|grid| edit::with_fires(&grid, 0))? {
+            return Ok(Some(cause));
         }
         if let Some((grid, cost)) = self.grow("corridor-beside-fire", |grid| grid)?
             && DROP * self.cost(&at_exit(&grid))?.max(self.cost(&edit::with_fires(&grid, 0))?)
@@ -204,6 +212,9 @@ impl Meter<'_> {
         {
             return Ok(Some("with the number of fires, as when each has a search of its own"));
         }
+        if let Some(cause) = self.of_long_race(|grid| with_fire_at_heels(&grid))? {
+            return Ok(Some(cause));
+        }
         for name in ["no-way-out", "one-fire-on-open-floor"] {
             if self.grow(name, |grid| grid)?.is_some() {
                 return Ok(Some("faster than the number of cells that are searched"));
@@ -213,11 +224,16 @@ impl Meter<'_> {
     }
 }
 
+fn with_fire_at_heels(corridor: &Grid) -> Grid {
+    let ahead = edit::with_cell(&edit::with_fires(corridor, 0), Position::new(1, 2), Cell::Runner);
+    edit::with_cell(&ahead, Position::new(1, 1), Cell::Fire)
+}
+
 /// The same grid, with the runner where he would get out, or else in a corner.
 fn at_exit(grid: &Grid) -> Grid {
     let (view, steps) = (grid.view(), reference::route(grid.view()));
     let exit = steps.and_then(|steps| {
         steps.iter().try_fold(view.runner(), |place, &step| view.neighbour(place, step))
     });
-    edit::with_cell(grid, exit.unwrap_or(firemaze_core::Position::new(0, 0)), Cell::Runner)
+    edit::with_cell(grid, exit.unwrap_or(Position::new(0, 0)), Cell::Runner)
 }

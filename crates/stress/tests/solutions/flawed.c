@@ -45,9 +45,7 @@ static void time_fire(void) {
     if (HAS("only-last-fire") && fires) queue[0] = queue[fires - 1];
     if ((HAS("only-last-fire") || HAS("only-first-fire")) && fires) fires = 1;
     for (int i = 0; i < fires; i++) fire[queue[i] / SIDE][queue[i] % SIDE] = 0;
-    if (HAS("in-place-sweep") || HAS("rescan")) sweep_fire();
-    else if (HAS("search-per-fire")) for (int i = 0; i < fires; i++) queue[fires] = queue[i], spread_fire(fires, fires + 1);
-    else spread_fire(0, fires);
+    if (HAS("in-place-sweep") || HAS("rescan")) sweep_fire(); else spread_fire(0, fires);
     EACH_CELL if (fire[r][c] == NEVER) fire[r][c] = HAS("never-burns-is-zero") ? 0 : HAS("infinity-2000") ? 2000 : NEVER;
 }
 

@@ -12,9 +12,48 @@ const WORD: usize = 8;
 /// Three cells across a vertical corridor, shifted left so as to drop a fourth.
 const CROSS_SECTION: u32 = u32::from_le_bytes([0, SHUT, FREE, SHUT]);
 
+/// Rows and columns in a block. Going down costs a cache line a step, so blocks are looked at whole.
+const BLOCK: [usize; 2] = [32, 64];
+
+/// For each block that has been looked at, the columns that are a corridor from its top to its
+/// bottom. That stays true until the runner has gone through, and he never comes back.
+#[derive(Debug, Default)]
+pub(super) struct Shafts(Vec<Option<u64>>);
+
+impl Shafts {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn has(&mut self, cells: &[u8], stride: usize, band: usize, col: usize) -> bool {
+        let across = stride.div_ceil(BLOCK[1]);
+        let index = band * across + col / BLOCK[1];
+        if self.0.len() <= index {
+            self.0.resize((band + 1) * across, None);
+        }
+        let first = band * BLOCK[0] * stride + col / BLOCK[1] * BLOCK[1];
+        *self.0[index].get_or_insert_with(|| corridors(cells, first, stride).unwrap_or(0))
+            >> (col % BLOCK[1])
+            & 1
+            == 1
+    }
+}
+
+fn corridors(cells: &[u8], first: usize, stride: usize) -> Option<u64> {
+    let mut obstacles = [0; BLOCK[1]];
+    for row in 0..BLOCK[0] {
+        let around: &[u8; BLOCK[1] + 2] =
+            cells.get((first + row * stride).checked_sub(1)?..)?.first_chunk()?;
+        for (col, obstacle) in obstacles.iter_mut().enumerate() {
+            *obstacle |= around[col] | (around[col + 1] ^ FREE) | around[col + 2];
+        }
+    }
+    Some((0..).zip(obstacles).map(|(col, obstacle)| u64::from(obstacle == 0) << col).sum())
+}
+
 /// With the fire out and one entry left, moves it along to the next fork, dead end or exit.
 /// Returns the minutes that takes.
-pub(super) fn follow(cells: &mut [u8], entry: &mut u32, stride: usize) -> u32 {
+pub(super) fn follow(cells: &mut [u8], entry: &mut u32, stride: usize, shafts: &mut Shafts) -> u32 {
     let (mut cell, mut minutes, down) = (*entry as usize, 0, stride as isize);
     while cells[cell] == FREE {
         let step = match neighbours(cell, stride).map(|next| cells[next]) {
@@ -28,7 +67,7 @@ pub(super) fn follow(cells: &mut [u8], entry: &mut u32, stride: usize) -> u32 {
             _ if cells[cell.wrapping_add_signed(2 * step)] != FREE => 1,
             -1 => leftwards(cells, cell, stride).max(1),
             1 => rightwards(cells, cell, stride).max(1),
-            _ => vertically(cells, cell, step).max(1),
+            _ => vertically(cells, cell, step, shafts).max(1),
         };
         minutes += steps as u32;
         // Shutting the two ends of a straight stretch shuts all of it.
@@ -72,12 +111,18 @@ fn leftwards(cells: &[u8], cell: usize, stride: usize) -> usize {
 }
 
 #[inline(always)]
-fn vertically(cells: &[u8], cell: usize, step: isize) -> usize {
-    let (mut left, mut len) = ((cell - 1).wrapping_add_signed(step), 0);
-    while let Some(&bytes) = cells.get(left..).and_then(<[u8]>::first_chunk)
+fn vertically(cells: &[u8], cell: usize, step: isize, shafts: &mut Shafts) -> usize {
+    let stride = step.unsigned_abs();
+    let (start, col) =
+        ((cell as u32 / stride as u32) as usize, (cell as u32 % stride as u32) as usize);
+    let entrance = if step > 0 { 0 } else { BLOCK[0] - 1 };
+    let mut row = start.wrapping_add_signed(step.signum());
+    while let Some(&bytes) =
+        cells.get((row * stride + col).wrapping_sub(1)..).and_then(<[u8]>::first_chunk)
         && u32::from_le_bytes(bytes) << 8 == CROSS_SECTION
     {
-        (left, len) = (left.wrapping_add_signed(step), len + 1);
+        let is_shaft = row % BLOCK[0] == entrance && shafts.has(cells, stride, row / BLOCK[0], col);
+        row = row.wrapping_add_signed(step.signum() * if is_shaft { BLOCK[0] as isize } else { 1 });
     }
-    len
+    row.abs_diff(start) - 1
 }

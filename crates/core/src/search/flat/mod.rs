@@ -15,6 +15,7 @@
 //! Routes and fire times come from a `u32` time per cell, in a buffer reused like the others.
 
 mod corridor;
+mod passage;
 mod queue;
 
 use std::ops::Range;
@@ -22,6 +23,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x64};
 use queue::{Fronts, Queue};
 
+use super::Outcome;
 use crate::{
     GridView, Position, SimdLevel, Step,
     bits::{BLOCK, load},
@@ -37,6 +39,11 @@ const OUTSIDE: u8 = 16;
 
 const NEVER: u32 = u32::MAX;
 
+/// More entries than this are no lone front, and another search may do better.
+const NARROW: usize = passage::MOST_CELLS;
+/// The minutes until a front that was too scattered to follow is looked at again.
+const RETRY_MINUTES: u32 = 64;
+
 #[derive(Debug, Default)]
 pub(super) struct Flat {
     /// A cell is one `stride` further on here than in the text, because of the fence above.
@@ -44,6 +51,7 @@ pub(super) struct Flat {
     /// Laid out as `cells` is.
     times: Vec<u32>,
     queue: Queue,
+    shafts: corridor::Shafts,
     route: Vec<Step>,
 }
 
@@ -68,7 +76,12 @@ impl FireTimes<'_> {
 impl Flat {
     /// The runner must not start on the border.
     pub fn escape_time(&mut self, grid: &GridView, level: SimdLevel) -> Option<u32> {
-        with_simd!(level, simd => self.race::<_, false>(simd, grid)).map(|(minute, _)| minute + 1)
+        with_simd!(level, simd => self.race::<_, false>(simd, grid, usize::MAX)).0.time()
+    }
+
+    /// Gives up when the fronts grow wide. The runner must not start on the border.
+    pub fn race_while_narrow(&mut self, grid: &GridView, level: SimdLevel) -> Outcome {
+        with_simd!(level, simd => self.race::<_, false>(simd, grid, NARROW)).0
     }
 
     pub fn route(&mut self, grid: &GridView, level: SimdLevel) -> Option<&[Step]> {
@@ -78,7 +91,9 @@ impl Flat {
         }
         self.clear_times(grid);
         self.times[grid.stride + grid.runner] = 0;
-        let (minutes, front) = with_simd!(level, simd => self.race::<_, true>(simd, grid))?;
+        let (outcome, front) =
+            with_simd!(level, simd => self.race::<_, true>(simd, grid, usize::MAX));
+        let minutes = outcome.time()? - 1;
         let is_exit = |&cell: &usize| {
             self.times[cell] == minutes
                 && neighbours(cell, grid.stride).iter().any(|&next| self.cells[next] == OUTSIDE)
@@ -101,25 +116,44 @@ impl Flat {
         FireTimes { times: &self.times, rows: grid.rows, cols: grid.cols, stride: grid.stride }
     }
 
-    /// The minute at which the runner reaches the border, and where in the queue his front then is.
-    /// `RECORD` keeps his times.
+    /// Also returns where in the queue the runner's front is when he reaches the border. `RECORD`
+    /// keeps his times.
     #[inline(always)]
     fn race<S: Simd, const RECORD: bool>(
         &mut self,
         simd: S,
         grid: &GridView,
-    ) -> Option<(u32, Range<usize>)> {
+        most_entries: usize,
+    ) -> (Outcome, Range<usize>) {
         self.set_up_cells(simd, grid);
         let fire_end = self.light_fires(grid);
         let end = self.queue.start_from(&self.cells, grid.stride + grid.runner, fire_end);
         let (mut fronts, mut minute) = (Fronts { start: 0, fire_end, end }, 1);
+        self.shafts.clear();
+        let mut next_try = RETRY_MINUTES;
         while fronts.fire_end < fronts.end {
-            if !RECORD && fronts.end - fronts.start == 1 {
+            let (len, is_fire_out) = (fronts.end - fronts.start, fronts.start == fronts.fire_end);
+            if len > most_entries {
+                return (Outcome::Undecided, 0..0);
+            }
+            if !RECORD && len == 1 {
                 minute += corridor::follow(
                     &mut self.cells,
                     &mut self.queue.entries[fronts.start],
                     grid.stride,
+                    &mut self.shafts,
                 );
+            } else if !RECORD && minute >= next_try && is_fire_out && len <= passage::MOST_CELLS {
+                self.queue.entries.copy_within(fronts.start..fronts.end, 0);
+                let (minutes, end) = passage::follow(
+                    simd,
+                    &mut self.cells,
+                    &mut self.queue.entries,
+                    len,
+                    grid.stride,
+                );
+                (fronts, minute) = (Fronts { start: 0, fire_end: 0, end }, minute + minutes);
+                next_try = minute + if minutes < RETRY_MINUTES / 4 { RETRY_MINUTES } else { 1 };
             }
             fronts = self.queue.make_room(fronts);
             let (fires, runners) = (fronts.start..fronts.fire_end, fronts.fire_end..fronts.end);
@@ -129,11 +163,11 @@ impl Flat {
             }
             let (end, is_out) = self.queue.spread(simd, &mut self.cells, runners.clone(), fire_end);
             if is_out {
-                return Some((minute, runners));
+                return (Outcome::Escapes(minute + 1), runners);
             }
             (fronts, minute) = (Fronts { start: fronts.end, fire_end, end }, minute + 1);
         }
-        None
+        (Outcome::Trapped, 0..0)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::layout::{K, MARGIN, OWNED};
 use crate::{
     GridView,
     search::checkerboard::{
-        self as board, LANES, Origin, Plane, Words, advance, any, overlap, plane,
+        self as board, LANES, Origin, Plane, Words, advance, any, grow, overlap, plane,
     },
 };
 
@@ -72,10 +72,17 @@ pub(super) fn spread_alone<S: Simd>(
     stored: &mut [Words<K>; 2],
 ) -> Plane<S, K> {
     let mut free = [plane(simd, &stored[0]), plane(simd, &stored[1])];
-    for _ in 0..MINUTES / 2 {
-        advance::<S, K, 0>(&mut front, &mut free[1]);
-        advance::<S, K, 1>(&mut front, &mut free[0]);
+    board::add(&mut free[0], &front);
+    for _ in 0..MINUTES / 2 - 1 {
+        grow::<S, K, 0>(&mut front, &free[1]);
+        grow::<S, K, 1>(&mut front, &free[0]);
     }
+    // All that was reached is taken only now, so that the last step leaves just the true front.
+    for i in 0..K {
+        free[0][i] &= !front[i];
+    }
+    advance::<S, K, 0>(&mut front, &mut free[1]);
+    advance::<S, K, 1>(&mut front, &mut free[0]);
     store(&free, stored);
     front
 }

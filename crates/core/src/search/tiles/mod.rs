@@ -51,6 +51,8 @@ pub(super) struct Tiles {
     fronts: [Vec<u64>; 2],
     /// One bit per tile each.
     awake: [Vec<u64>; 2],
+    /// Woken from the strip to the right, and from that to the left.
+    sideways: [Vec<u64>; 2],
     in_grid: Vec<u64>,
     /// By fire and by runner.
     visited: [Vec<u64>; 2],
@@ -69,6 +71,14 @@ impl Tiles {
         self.run(grid, &layout, simd, join, credit)
     }
 
+    /// Whether a race that was given up ended with the fire out, and the runner in one place.
+    pub fn has_lone_runner(&self) -> bool {
+        let front_cells: usize =
+            self.visits.iter().map(|visit| usize::from(visit.front_cells)).sum();
+        let tiles = self.visits.iter().filter(|visit| visit.front_cells > 0).count();
+        self.awake[FIRE].iter().all(|&tiles| tiles == 0) && tiles <= 2 && front_cells <= 8
+    }
+
     fn prepare(&mut self, layout: &Layout) {
         if let Some(last) = self.last_layout.replace(*layout) {
             self.clear_fronts(&last);
@@ -82,7 +92,13 @@ impl Tiles {
         for fronts in &mut self.fronts {
             reserve(fronts, layout.strips * layout.strip_words());
         }
-        for set in self.awake.iter_mut().chain(&mut self.visited).chain([&mut self.in_grid]) {
+        for set in self
+            .awake
+            .iter_mut()
+            .chain(&mut self.visited)
+            .chain(&mut self.sideways)
+            .chain([&mut self.in_grid])
+        {
             set.clear();
             set.resize(layout.tiles() / 64 + 2, 0);
         }
@@ -136,10 +152,12 @@ impl Tiles {
         for word in 0..self.in_grid.len() {
             let awake = [FIRE, RUNNER]
                 .map(|kind| std::mem::take(&mut self.awake[kind][word]) & self.in_grid[word]);
+            let sideways = [0, 1].map(|side| std::mem::take(&mut self.sideways[side][word]));
             let is_set = |set: u64, bit: usize| set >> bit & 1 == 1;
             self.visits.extend(ones(awake[FIRE] | awake[RUNNER]).map(|bit| Visit {
                 tile: (word * 64 + bit) as u32,
                 has: awake.map(|set| is_set(set, bit)),
+                is_woken_sideways: sideways.map(|set| is_set(set, bit)),
                 is_new: !is_set(self.visited[FIRE][word] | self.visited[RUNNER][word], bit),
                 ..Visit::default()
             }));
@@ -156,10 +174,16 @@ impl Tiles {
             return;
         }
         for strip in 0..3 {
+            if strip != 1 && around >> (3 * strip) & 0b111 == 0 {
+                continue;
+            }
             let top = tile + strip * layout.bands - layout.bands - 1;
             let bits = u128::from(around >> (3 * strip) & 0b111) << (top % 64);
-            self.awake[kind][top / 64] |= bits as u64;
-            self.awake[kind][top / 64 + 1] |= (bits >> 64) as u64;
+            let sideways = (strip != 1).then(|| &mut self.sideways[strip / 2]);
+            for set in [&mut self.awake[kind]].into_iter().chain(sideways) {
+                set[top / 64] |= bits as u64;
+                set[top / 64 + 1] |= (bits >> 64) as u64;
+            }
         }
     }
 

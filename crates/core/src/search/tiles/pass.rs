@@ -27,6 +27,8 @@ pub(super) struct Visit {
     /// Whether the fire, and the runner, may be on the board.
     pub has: [bool; 2],
     pub is_new: bool,
+    /// Whether a front has come from the strip to the right, and from that to the left.
+    pub is_woken_sideways: [bool; 2],
     /// Which of the 3 x 3 tiles around the fire, and the runner, will be on next.
     pub wakes: [u16; 2],
     /// A low estimate.
@@ -99,14 +101,14 @@ impl Pass<'_> {
         }
         if visit.has[FIRE] != visit.has[RUNNER] && !may_exit && !self.is_first {
             let kind = if visit.has[FIRE] { FIRE } else { RUNNER };
-            let front = spread_alone(simd, self.gather(simd, kind, strip, band), stored);
+            let front = spread_alone(simd, self.gather(simd, kind, strip, band, visit), stored);
             return self.publish(simd, &front, kind, band, after, visit);
         }
         let mut fronts = if self.is_first {
             Fronts::at_start(simd, grid, origin, stored)
         } else {
-            let fire = self.gather(simd, FIRE, strip, band);
-            Fronts { fire, runner: self.gather(simd, RUNNER, strip, band), late_fire: None }
+            let fire = self.gather(simd, FIRE, strip, band, visit);
+            Fronts { fire, runner: self.gather(simd, RUNNER, strip, band, visit), late_fire: None }
         };
         let exits = if may_exit { Some(board::exits(simd, grid, origin)) } else { None };
         visit.exit_minute = fronts.race(simd, exits.as_ref(), stored);
@@ -114,19 +116,38 @@ impl Pass<'_> {
         self.publish(simd, &fronts.runner, RUNNER, band, after, visit);
     }
 
-    /// A board's front, put together from the owned cells of nine tiles.
+    /// A board's front, put together from the owned cells of up to nine tiles.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, kind: usize, strip: usize, band: usize) -> Plane<S, K> {
-        let (strip_words, run_words) = (self.layout.strip_words(), self.layout.run_words());
-        let mut at = strip * strip_words + self.layout.front_offset(kind, band);
-        let mut front = [u64x8::splat(simd, 0); K];
-        for vector in &mut front {
-            let around = &self.fronts[at - strip_words..][..2 * strip_words + LANES];
-            let left = u64x8::from_slice(simd, &around[..LANES]);
-            let centre = u64x8::from_slice(simd, &around[strip_words..][..LANES]);
-            let right = u64x8::from_slice(simd, &around[2 * strip_words..]);
-            *vector = (left >> OWNED_BITS) | centre | (right << OWNED_BITS);
-            at += run_words;
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        kind: usize,
+        strip: usize,
+        band: usize,
+        visit: &Visit,
+    ) -> Plane<S, K> {
+        let [from_right, from_left] = visit.is_woken_sideways;
+        let mut front = self.front_in(simd, kind, strip, band);
+        if from_left {
+            for (vector, left) in front.iter_mut().zip(self.front_in(simd, kind, strip - 1, band)) {
+                *vector |= left >> OWNED_BITS;
+            }
+        }
+        if from_right {
+            for (vector, right) in front.iter_mut().zip(self.front_in(simd, kind, strip + 1, band))
+            {
+                *vector |= right << OWNED_BITS;
+            }
+        }
+        front
+    }
+
+    #[inline(always)]
+    fn front_in<S: Simd>(&self, simd: S, kind: usize, strip: usize, band: usize) -> Plane<S, K> {
+        let (layout, mut front) = (self.layout, [u64x8::splat(simd, 0); K]);
+        let runs = &self.fronts[strip * layout.strip_words() + layout.front_offset(kind, band)..];
+        for (run, vector) in front.iter_mut().enumerate() {
+            *vector = u64x8::from_slice(simd, &runs[run * layout.run_words()..][..LANES]);
         }
         front
     }
