@@ -9,11 +9,11 @@ use firemaze_core::{Engine, Format, Reader, Solver};
 
 /// Kernels are private, so each is reached through the grids that it is chosen for.
 const WORKLOADS: [(&str, Shape, RangeInclusive<usize>, u64); 6] = [
-    ("tiny", Shape::Rubble, 3..=12, 50_000),
+    ("lanes", Shape::Rubble, 3..=12, 50_000),
     ("window", Shape::Rubble, 20..=100, 1000),
     ("tiles", Shape::Rubble, 1000..=1000, 8),
     ("first-look", Shape::ManyFires, 1000..=1000, 8),
-    ("flat", Shape::Maze, 999..=999, 8),
+    ("pairs", Shape::Maze, 999..=999, 8),
     ("corridor", Shape::Snake, 999..=999, 8),
 ];
 

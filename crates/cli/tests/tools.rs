@@ -207,7 +207,7 @@ fn audit_names_the_first_catch_and_the_survivors() {
 fn bench_gives_no_ratio_to_a_wrong_or_crashed_program() {
     let script = "firemaze bench datasets/uva/sample.in --runs 1 -j 1 --json --against firemaze --against 'echo 4' --against false";
     let report = json(&Shell::new(), script);
-    let rivals = &report["workloads"][0]["results"].as_array().unwrap()[2..5];
+    let rivals = &report["workloads"][0]["results"].as_array().unwrap()[1..4];
     let outcomes: Vec<_> =
         rivals.iter().map(|it| (it["time_ratio"].is_number(), it["failure"].as_str())).collect();
     assert_eq!(
@@ -218,6 +218,28 @@ fn bench_gives_no_ratio_to_a_wrong_or_crashed_program() {
             (false, Some("crashed: exit code 1"))
         ]
     );
+}
+
+#[test]
+fn bench_has_the_awkward_shapes_and_flat_on_request() {
+    let script = "firemaze bench --size 20kB --runs 1 -j 1 --engine flat --json";
+    let report = json(&Shell::new(), script);
+    assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
+    for name in ["spaced", "medium", "hall", "strip"] {
+        let mut workloads = report["workloads"].as_array().unwrap().iter();
+        let flat = &workloads.find(|it| it["name"] == name).unwrap()["results"][1];
+        assert!(flat["engine"] == "flat" && flat["time_ratio"].is_number(), "{flat}");
+    }
+}
+
+#[test]
+fn bench_gives_each_program_its_own_peak_memory() {
+    let shell = Shell::new();
+    let script = "echo 'head -c 60000000 /dev/zero | tail -n 1 >/dev/null; cat datasets/uva/sample.ans' > hog
+        firemaze bench datasets/uva/sample.in --runs 1 -j 1 --json --against \"env -C '$PWD' sh hog\"";
+    let results = &json(&shell, script)["workloads"][0]["results"];
+    let peak = |index: usize| results[index]["peak_memory_bytes"].as_u64();
+    assert!(peak(0) < Some(40_000_000) && peak(1) > Some(60_000_000), "{results}");
 }
 
 #[test]

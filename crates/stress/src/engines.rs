@@ -49,7 +49,12 @@ fn answer_all(
     let mut output = Vec::new();
     let Ok(reader) = Reader::new(input, Some(format)) else { return output };
     let mut reader = reader.with_simd(level);
-    while let Some(Ok(case)) = reader.next_case() {
+    let takes_runs = !simulates && !format.wants_route() && !format.numbers_answers();
+    loop {
+        if takes_runs {
+            format.write_times(solver.answer_run(&mut reader), &mut output);
+        }
+        let Some(Ok(case)) = reader.next_case() else { return output };
         let is_small = case.grid.rows() * case.grid.cols() <= 150;
         if simulates && is_small && reference::simulate(case.grid) != solver.escape_time(case.grid)
         {
@@ -58,5 +63,4 @@ fn answer_all(
         format.write_label(case.number, &mut output);
         format.write_answer(solver.answer(&case, format), &mut output);
     }
-    output
 }

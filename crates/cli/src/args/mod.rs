@@ -349,6 +349,9 @@ pub struct Bench {
     /// The numbers of threads to try [default: 1, and one per core]
     #[arg(short, long, value_name = "N,...", value_delimiter = ',', value_parser = thread_count())]
     pub jobs: Vec<NonZeroUsize>,
+    /// An engine to time beside the default one
+    #[arg(long, value_parser = engine())]
+    pub engine: Option<Engine>,
     /// The judge's format [default: detected, or uva for the standard shapes]
     #[arg(long, value_parser = format(), ignore_case = true)]
     pub format: Option<Format>,

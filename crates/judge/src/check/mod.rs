@@ -3,7 +3,7 @@
 mod shift;
 
 use std::{
-    io::{self, BufReader, Read},
+    io::{self, BufRead, BufReader, Read},
     ops::ControlFlow,
 };
 
@@ -87,6 +87,8 @@ struct Solve;
 #[derive(Default)]
 struct Solutions {
     times: Vec<Option<u32>>,
+    /// The same as a judge writes them, in formats where that takes only the time.
+    text: Vec<u8>,
     /// Where our own routes end, in formats that want them.
     exits: Vec<Option<Position>>,
 }
@@ -97,13 +99,28 @@ impl Job for Solve {
     #[inline]
     fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, found: &mut Solutions) {
         if !format.wants_route() {
-            return found.times.push(case.in_time(solver.escape_time(case.grid)));
+            let time = case.in_time(solver.escape_time(case.grid));
+            if !format.numbers_answers() {
+                format.write_answer(time.into(), &mut found.text);
+            }
+            return found.times.push(time);
         }
         let (grid, route) = (case.grid, solver.route(case.grid));
         found.times.push(route.map(|steps| steps.len() as u32 + 1));
         found.exits.push(route.and_then(|steps| {
             steps.iter().try_fold(grid.runner(), |place, &step| grid.neighbour(place, step))
         }));
+    }
+
+    fn takes_times(&self, format: Format) -> bool {
+        !format.wants_route()
+    }
+
+    fn times(&self, times: &[Option<u32>], format: Format, found: &mut Solutions) {
+        found.times.extend_from_slice(times);
+        if !format.numbers_answers() {
+            format.write_times(times, &mut found.text);
+        }
     }
 }
 
@@ -125,7 +142,15 @@ impl<R: Read> Candidate<R> {
         let (mut cases, mut exits) = (part.reader(), solutions.exits.iter());
         // Only a route needs its grid, so other cases are not read again.
         let no_grid = Grid::new(1, 1, Position::new(0, 0));
-        for (number, &time) in (part.first_case()..).zip(&solutions.times) {
+        let (mut index, mut text) = (0, solutions.text.as_slice());
+        loop {
+            if !text.is_empty() && !self.shift.as_ref().is_some_and(Watch::is_open) {
+                index += self.judge.skip_right(&mut text)?;
+            }
+            let Some(&time) = solutions.times.get(index) else { return Ok(()) };
+            let number = part.first_case() + index as u64;
+            index += 1;
+            text.skip_until(b'\n')?;
             let exit = exits.next().copied();
             let case = exit.and_then(|_| cases.next_case()?.ok());
             let grid = case.map_or(no_grid.view(), |case| case.grid);
@@ -145,7 +170,6 @@ impl<R: Read> Candidate<R> {
                 }
             }
         }
-        Ok(())
     }
 
     fn watch_for_shift(&mut self, time: Option<u32>, fault: Option<&Fault>) {

@@ -121,6 +121,15 @@ impl<R: BufRead> Judge<R> {
         Some(Fault { kind, expected, typed: self.tokens.as_typed(&actual), actual, route })
     }
 
+    /// Takes answers off `right`, one to a line, that the output repeats to the byte. Counts them.
+    pub(crate) fn skip_right(&mut self, right: &mut &[u8]) -> io::Result<usize> {
+        let same = self.tokens.skip_same(right)?;
+        let answers = memchr::memchr_iter(b'\n', same).count();
+        *right = &right[same.len()..];
+        self.answers_read += answers as u64;
+        Ok(answers)
+    }
+
     /// Checks that nothing follows the last answer.
     ///
     /// # Errors

@@ -39,6 +39,19 @@ impl<R: BufRead> Tokens<R> {
         Ok(&self.token)
     }
 
+    /// Goes past the first of `lines` for as long as the text at hand repeats them. Returns those.
+    pub fn skip_same<'l>(&mut self, lines: &'l [u8]) -> io::Result<&'l [u8]> {
+        self.read_while(is_space, 0)?;
+        let buffer = self.text.fill_buf()?;
+        let mut len = buffer.len().min(lines.len());
+        if buffer[..len] != lines[..len] {
+            len = buffer.iter().zip(lines).take_while(|(said, right)| said == right).count();
+        }
+        let len = memchr::memrchr(b'\n', &lines[..len]).map_or(0, |last| last + 1);
+        self.text.consume(len);
+        Ok(&lines[..len])
+    }
+
     /// The last token and the rest of its line, safe to print. Reading goes on with the next line.
     pub fn quote_line(&mut self) -> io::Result<String> {
         self.read_while(|byte| byte != b'\n' && byte != b'\r', QUOTED_LEN + 1)?;

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 use firemaze_batch::{Batch, Options};
 use firemaze_core::Engine;
-use firemaze_judge::{Ending, Limits, Program, check};
+use firemaze_judge::{Ending, Limits, Program, Run, check};
 
 use crate::{args, inputs::Source, remarks};
 
@@ -33,23 +33,27 @@ pub struct Contender {
 /// The times of some runs, or why they do not count.
 pub type Timing = Result<Times, String>;
 
-/// In seconds, rising.
 #[derive(Default)]
-pub struct Times(Vec<f64>);
+pub struct Times {
+    /// Rising.
+    seconds: Vec<f64>,
+    /// In resident bytes, unless every run was too brief to tell.
+    pub peak_memory: Option<u64>,
+}
 
 impl Times {
     fn add(&mut self, time: Duration) {
-        let seconds = time.as_secs_f64();
-        self.0.insert(self.0.partition_point(|&other| other < seconds), seconds);
+        let time = time.as_secs_f64();
+        self.seconds.insert(self.seconds.partition_point(|&other| other < time), time);
     }
 
     pub fn median(&self) -> f64 {
-        self.0[self.0.len() / 2].midpoint(self.0[(self.0.len() - 1) / 2])
+        self.seconds[self.seconds.len() / 2].midpoint(self.seconds[(self.seconds.len() - 1) / 2])
     }
 
     /// The fastest and the slowest.
     pub fn range(&self) -> (f64, f64) {
-        (self.0[0], self.0[self.0.len() - 1])
+        (self.seconds[0], self.seconds[self.seconds.len() - 1])
     }
 }
 
@@ -74,18 +78,20 @@ pub fn measure(
     let summary = solved.map_err(|error| remarks::about(source, error))?.summary;
     remarks::mention(source, &summary);
 
-    let run = |contender: &Contender| -> Result<Result<Duration, String>> {
+    let run = |contender: &Contender, is_warm: bool| -> Result<Result<Run, String>> {
         let mut limits = Limits::default();
-        (limits.memory, limits.output) = (u64::MAX, limits.output + 4 * answers.len());
+        // Only a run with a limit has its memory watched, and that would disturb a timed one.
+        limits.memory = if is_warm { u64::MAX } else { u64::MAX / 2 };
+        limits.output += 4 * answers.len();
         limits.time =
             if let Role::Rival(_) = contender.role { args.time_limit } else { Duration::MAX };
         let run = contender.program.run(File::open(&source.path)?, limits)?;
-        Ok(match run.ending {
-            Ending::Finished if run.output == answers => Ok(run.elapsed),
+        Ok(match &run.ending {
+            Ending::Finished if run.output == answers => Ok(run),
             Ending::Finished => {
                 let (_, findings) = check(&batch, source.open(false)?, [run.output.as_slice()])?;
                 match findings[0].first.first().map(|finding| finding.place) {
-                    None => Ok(run.elapsed),
+                    None => Ok(run),
                     Some(Some((case, _))) => Err(format!("wrong answer to case {case}")),
                     Some(None) => Err("extra output".to_owned()),
                 }
@@ -104,9 +110,12 @@ pub fn measure(
         is_warm.then(|| floor.add(read_time));
         for (contender, timing) in contenders.iter().zip(&mut timings) {
             let Ok(times) = timing else { continue };
-            match run(contender)? {
-                Ok(time) if is_warm => times.add(time),
-                Ok(_) => {}
+            match run(contender, is_warm)? {
+                Ok(run) => {
+                    let peak = Some(run.peak_memory).filter(|&bytes| bytes > 0);
+                    times.peak_memory = times.peak_memory.max(peak);
+                    is_warm.then(|| times.add(run.elapsed));
+                }
                 Err(failure) => *timing = Err(failure),
             }
         }

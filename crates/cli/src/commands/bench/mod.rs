@@ -101,5 +101,6 @@ fn own_contenders(args: &args::Bench, source: &Source) -> Result<Vec<Contender>>
     };
     let with_engine =
         |&engine| thread_counts.iter().map(move |&threads| contender(engine, threads));
-    Ok(Engine::ALL.iter().flat_map(with_engine).collect())
+    let engines = Engine::ALL.iter().filter(|&&it| it == Engine::Auto || Some(it) == args.engine);
+    Ok(engines.flat_map(with_engine).collect())
 }

@@ -68,8 +68,8 @@ pub fn table(args: &args::Bench, results: &[Measurement]) -> Result<String> {
         )?;
         writeln!(
             text,
-            "  {:width$} {:>9} {:>7} {:>7} {:>11} {:>8}",
-            "", "ms", "spread", "MB/s", "cases/s", "time"
+            "  {:width$} {:>9} {:>7} {:>7} {:>11} {:>8} {:>8}",
+            "", "ms", "spread", "MB/s", "cases/s", "peak MB", "time"
         )?;
         for (role, timing) in &result.entries {
             write!(text, "  {:width$} ", role.label())?;
@@ -93,17 +93,19 @@ pub fn table(args: &args::Bench, results: &[Measurement]) -> Result<String> {
 fn figures(result: &Measurement, times: &Times) -> String {
     let (median, (fastest, slowest)) = (times.median(), times.range());
     format!(
-        "{:>9.1} {:>7} {:>7.0} {:>11.0} {:>8}",
+        "{:>9.1} {:>7} {:>7.0} {:>11.0} {:>8} {:>8}",
         median * 1e3,
         format!("±{:.0}%", 50.0 * (slowest - fastest) / median),
         result.bytes as f64 / 1e6 / median,
         result.cases as f64 / median,
+        times.peak_memory.map_or_else(|| "-".to_owned(), |it| format!("{:.1}", it as f64 / 1e6)),
         result.ratio(times).map(|ratio| format!("{ratio:.2}x")).unwrap_or_default(),
     )
 }
 
 #[derive(Serialize)]
 pub struct Report<'a> {
+    version: &'static str,
     cpu: String,
     cores: usize,
     simd: &'static str,
@@ -131,6 +133,7 @@ struct Entry<'a> {
     max_seconds: Option<f64>,
     megabytes_per_second: Option<f64>,
     cases_per_second: Option<f64>,
+    peak_memory_bytes: Option<u64>,
     time_ratio: Option<f64>,
 }
 
@@ -143,6 +146,7 @@ impl<'a> Report<'a> {
             results: result.entries.iter().map(|entry| Entry::new(result, entry)).collect(),
         };
         Self {
+            version: env!("CARGO_PKG_VERSION"),
             cpu: cpu_name(),
             cores: Pool::new(None).threads(),
             simd: args.simd.unwrap_or_default().name(),
@@ -172,6 +176,7 @@ impl<'a> Entry<'a> {
             max_seconds,
             megabytes_per_second: times.map(|times| result.bytes as f64 / 1e6 / times.median()),
             cases_per_second: times.map(|times| result.cases as f64 / times.median()),
+            peak_memory_bytes: times.and_then(|times| times.peak_memory),
             time_ratio: times.and_then(|times| result.ratio(times)),
         }
     }

@@ -82,7 +82,7 @@ pub(super) fn follow<S: Simd>(
 
 /// The corner of a window with room in the direction that the front went through the last one.
 #[inline(always)]
-fn window_for(front: &[[isize; 2]], last: Option<[isize; 2]>) -> Option<[isize; 2]> {
+fn window_for(front: &[[isize; 2]], previous: Option<[isize; 2]>) -> Option<[isize; 2]> {
     const LAST: isize = SIDE as isize - 1;
     let (mut least, mut most) = (*front.first().filter(|_| front.len() > 1)?, front[0]);
     for place in front {
@@ -91,9 +91,9 @@ fn window_for(front: &[[isize; 2]], last: Option<[isize; 2]>) -> Option<[isize; 
             [0, 1].map(|axis| most[axis].max(place[axis])),
         );
     }
-    let corner = |axis: usize| match last {
-        Some(last) if most[axis] == last[axis] + LAST => least[axis] - 2,
-        Some(last) if least[axis] == last[axis] => most[axis] + 2 - LAST,
+    let corner = |axis: usize| match previous {
+        Some(previous) if most[axis] == previous[axis] + LAST => least[axis] - 2,
+        Some(previous) if least[axis] == previous[axis] => most[axis] + 2 - LAST,
         _ => (least[axis] + most[axis] - LAST) / 2,
     };
     [0, 1]
@@ -127,7 +127,7 @@ fn read_window<S: Simd>(
             match (at < cells.len() - SIDE).then(|| &cells[at..at + SIDE]) {
                 Some(rest) => *bytes = u8x16::from_slice(simd, rest),
                 None if at.wrapping_add(SIDE) < cells.len() + SIDE => {
-                    *bytes = u8x16::from_slice(simd, &clipped(cells, at)[..SIDE])
+                    *bytes = u8x16::from_slice(simd, &clipped(cells, at)[..SIDE]);
                 }
                 None => {}
             }

@@ -1,6 +1,7 @@
 //! Every engine and kernel, at every SIMD level, against the naive simulator.
 
 mod naive;
+mod runs;
 
 use rand_chacha::{
     ChaCha8Rng,
@@ -61,6 +62,12 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
     assert_eq!(tiles, expected, "tiles at {level}\n{grid:?}");
     if window::fits(grid) {
         assert_eq!(window::race_with_credit(grid, level, 1 << 30), expected, "{level}\n{grid:?}");
+    }
+    if !grid.is_on_border(grid.runner()) {
+        let pairs = with_simd!(level, simd => solver.pairs.escape_time(simd, grid));
+        assert_eq!(pairs, expected.time(), "pairs at {level}\n{grid:?}");
+        let narrow = solver.flat.race_while_narrow(grid, level);
+        assert!([expected, Outcome::Undecided].contains(&narrow), "narrow at {level}\n{grid:?}");
     }
     let first_look = window::race_near_runner(grid, level);
     assert!([expected, Outcome::Undecided].contains(&first_look), "{level}\n{grid:?}");
@@ -183,6 +190,37 @@ fn winding_corridors_with_side_rooms() {
         let turned = (0..width).map(|col| rows.iter().map(|row| row[col]).collect()).collect();
         assert_eq!(examiner.examine(&rows, "\n"), examiner.examine(&turned, dice.line_end()));
     }
+}
+
+#[test]
+fn halls_and_strips_with_pillars() {
+    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(5));
+    let mut long_escapes = 0;
+    for _ in 0..200 {
+        let (breadth, turns) = (1 + dice.below(6), dice.below(5));
+        let (height, width) = ((turns + 1) * (breadth + 1) + 1, 20 + dice.below(300));
+        let mut rows = vec![vec![b'#'; width]; height];
+        for row in 1..height - 1 {
+            let turn = [1..1 + breadth, width - 1 - breadth..width - 1];
+            let is_wall = row % (breadth + 1) == 0;
+            let open = if is_wall { turn[row / (breadth + 1) % 2].clone() } else { 1..width - 1 };
+            rows[row][open].fill(b'.');
+        }
+        for _ in 0..dice.below(breadth * breadth * 4) {
+            rows[1 + dice.below(height - 2)][1 + dice.below(width - 2)] = b'#';
+        }
+        for _ in 0..dice.below(3) / 2 {
+            rows[1 + dice.below(height - 2)][1 + dice.below(width - 2)] = b'F';
+        }
+        rows[height - 1 - dice.below(2)][[1, width - 2, width - 1][dice.below(3)]] = b'.';
+        rows[1][1] = b".F"[dice.below(2)];
+        rows[1 + dice.below(breadth)][2 + dice.below(12)] = b'J';
+        let turned = (0..width).map(|col| rows.iter().map(|row| row[col]).collect()).collect();
+        let time = examiner.examine(&rows, dice.line_end());
+        assert_eq!(examiner.examine(&turned, dice.line_end()), time);
+        long_escapes += usize::from(time > Some(100));
+    }
+    assert!((20..180).contains(&long_escapes), "{long_escapes} make a lopsided test");
 }
 
 #[test]

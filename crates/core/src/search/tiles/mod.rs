@@ -174,7 +174,7 @@ impl Tiles {
             return;
         }
         for strip in 0..3 {
-            if strip != 1 && around >> (3 * strip) & 0b111 == 0 {
+            if strip != 1 && around & (0b111 << (3 * strip)) == 0 {
                 continue;
             }
             let top = tile + strip * layout.bands - layout.bands - 1;
