@@ -16,7 +16,7 @@ measure() {
 }
 
 echo "== Throughput"
-"$firemaze" bench --size 128MB --time-limit 60s --against benches/textbook.cpp
+"$firemaze" bench --size 64MB --runs 3 --engine flat --time-limit 60s --against benches/textbook.cpp
 
 echo "== Serial share: CPU time of the thread that orders and writes, and of all threads"
 cpu_ms() {
@@ -41,6 +41,10 @@ for grid in "11313 11313 0.25" "1 50000000 0" "50000000 1 0"; do
     measure "one $rows x $cols grid" solve -j 2 "$input"
     measure "one $rows x $cols grid, flat engine" solve -j 2 --engine flat "$input"
 done
+
+"$firemaze" gen --shape photo-finish --wall-density 0.25 --rows 3000 --cols 3000 --cases 1 -o "$input"
+measure "show, one 3000 x 3000 grid" show "$input"
+measure "audit, one 3000 x 3000 grid" audit "$input" || (($? == 1))
 
 echo "== Stress testing, for 10 s"
 "$firemaze" stress benches/textbook.cpp
