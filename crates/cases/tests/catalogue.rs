@@ -31,16 +31,21 @@ fn any_two_mistakes_can_be_told_apart() {
         let generator = Generator::new(format, 1).sized(1..=7, 1..=7);
         let cases: Vec<_> =
             (0..1500).map(|index| generator.case(index)).chain(core_set(format)).collect();
+        let said = |form: &mut Imitator, case: &TestCase| {
+            answer(form, case).map(|time| if format.wants_route() { 0 } else { time })
+        };
         let mut seen = std::collections::HashMap::new();
         for mistake in small_mistakes(format) {
             for mut form in Imitator::variations(mistake).take(4) {
-                let said = |case| {
-                    answer(&mut form, case).map(|time| if format.wants_route() { 0 } else { time })
-                };
-                let twin = seen.insert(cases.iter().map(said).collect::<Vec<_>>(), mistake);
+                let answers: Vec<_> = cases.iter().map(|case| said(&mut form, case)).collect();
+                let Some(mut twin) = seen.insert(answers, form.clone()) else { continue };
+                // Close neighbours differ only on rare cases.
+                let mut more = (1500..200_000).map(|index| generator.case(index));
                 assert!(
-                    twin.is_none_or(|twin| twin == mistake),
-                    "{format}: {twin:?} and {mistake:?}"
+                    twin.mistakes() == [mistake]
+                        || more.any(|case| said(&mut form, &case) != said(&mut twin, &case)),
+                    "{format}: {:?} and {mistake:?}",
+                    twin.mistakes()
                 );
             }
         }

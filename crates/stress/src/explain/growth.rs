@@ -55,7 +55,7 @@ pub(crate) fn find(lab: &Lab, failure: &Failure) -> Result<Option<(Option<Failur
 /// with a right method is over its limit. Such a one needs most of its allowance anywhere.
 pub(crate) fn machine_to_blame(lab: &Lab) -> Result<Option<f64>> {
     /// What our plain reference takes for a cell on a current core.
-    const USUAL_CELL_TIME: Duration = Duration::from_nanos(6);
+    const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
     const SIDE: usize = 400;
     let is_interpreted = lab.trial.solution().is_some_and(Program::is_interpreted);
     let Some(grid) = limit_grid("one-fire-on-open-floor", SIDE, lab).filter(|_| is_interpreted)

@@ -28,6 +28,8 @@ const CONFIRMATIONS: usize = 12;
 /// if that mistake is real, the hunt will come across it anyway.
 const SEARCHED: usize = 40_000;
 const SEARCHED_FOR_ADDITIONS: usize = 100;
+/// A crowd of rivals that nothing parts from the leader means no name, and gets a shorter search.
+const COMPARISONS: usize = 200_000;
 /// Two mistakes that both have more forms than this are not paired: they could fit anything.
 const FEW_FORMS: usize = 4;
 
@@ -174,6 +176,7 @@ fn telling_cases(
             rivals.retain(|rival| !is_addition(rival.mistakes(), leader.mistakes()));
         }
         if rivals.is_empty() && (wanted == 0 || searched > SEARCHED / 10)
+            || searched > SEARCHED_FOR_ADDITIONS && searched * rivals.len() > COMPARISONS
             || cases.len() >= lab.trial.affordable_runs()
         {
             break;

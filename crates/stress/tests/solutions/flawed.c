@@ -21,7 +21,7 @@ static void sweep_fire(void) {
     for (int minute = 1, spread = 1; spread; minute++) {
         spread = 0;
         for (int place = 0; place < rows * SIDE; place += place % SIDE == cols - 1 ? SIDE - cols + 1 : 1) {
-            if (fire[place / SIDE][place % SIDE] >= minute + HAS("in-place-sweep")) continue;
+            if (fire[place / SIDE][place % SIDE] > minute) continue;
             EACH_NEIGHBOUR(place) if (grid[r][c] != '#' && fire[r][c] == NEVER) fire[r][c] = minute, spread = 1;
         }
     }
@@ -45,7 +45,7 @@ static void time_fire(void) {
     if (HAS("only-last-fire") && fires) queue[0] = queue[fires - 1];
     if ((HAS("only-last-fire") || HAS("only-first-fire")) && fires) fires = 1;
     for (int i = 0; i < fires; i++) fire[queue[i] / SIDE][queue[i] % SIDE] = 0;
-    if (HAS("in-place-sweep") || HAS("rescan")) sweep_fire(); else spread_fire(0, fires);
+    if (HAS("in-place-sweep")) sweep_fire(); else spread_fire(0, fires);
     EACH_CELL if (fire[r][c] == NEVER) fire[r][c] = HAS("never-burns-is-zero") ? 0 : HAS("infinity-2000") ? 2000 : NEVER;
 }
 
@@ -54,6 +54,7 @@ static int escape_time(void) {
     EACH_CELL if ((runner[r][c] = grid[r][c] == 'J')) queue[tail++] = r * SIDE + c;
     while (head < tail) {
         int place = queue[head++], row = place / SIDE, col = place % SIDE, minute = runner[row][col];
+        if (HAS("rescan")) EACH_CELL (void)*(volatile char *)&grid[r][c];
         if (HAS("burnt-while-leaving") && fire[row][col] <= minute) continue;
         if ((!row || !col || row == rows - 1 || col == cols - 1) && !(HAS("exit-only-after-move") && minute == 1))
             return HAS("dequeue-count-as-time") ? head : HAS("sixteen-bits") ? (short)minute
