@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use firemaze_cases::{TestCase, reference};
 use firemaze_core::{Cell, Grid, Position};
-use firemaze_judge::{Ending, Program};
+use firemaze_judge::{Ending, Limits, Program};
 
 use super::{Lab, threshold::limit_grid};
 use crate::{Result, Verdict, edit, trial::Failure};
@@ -23,6 +23,8 @@ const TIME_UNIT: Duration = Duration::from_millis(250);
 const MEMORY_UNIT: f64 = (48 << 20) as f64;
 /// What is taken away must bring the cost down this many times.
 const DROP: f64 = 6.0;
+/// No experiment runs longer.
+const MOST_UNITS: f64 = 32.0;
 /// On an open grid of this side, only an exponential method costs a unit.
 const SMALL_SIDE: usize = 72;
 
@@ -87,7 +89,10 @@ impl Meter<'_> {
     /// The time and the memory beyond those of an idle run, in units. A run is cut short at `most`.
     fn costs(&self, grid: &Grid, most: u32) -> Result<[f64; 2]> {
         let trial = self.lab.trial;
-        let limits = trial.limits_within(trial.start_up + most * TIME_UNIT);
+        // Even past the time limit, which would hide how steep the climb is.
+        let mut limits = trial.limits;
+        limits.time = (trial.start_up + most * TIME_UNIT) / Limits::LEEWAY;
+        limits.is_time_a_judges = true;
         let run =
             trial.run(&(trial.write_input)(&self.case(grid.clone()), trial.format), limits)?;
         let time = run.cpu_time.saturating_sub(trial.start_up).div_duration_f64(TIME_UNIT);
@@ -172,7 +177,7 @@ impl Meter<'_> {
         let Some(grid) = limit_grid(name, larger, self.lab).filter(|_| larger > side) else {
             return Ok(self.lab.trial.start_up < TIME_UNIT / 50);
         };
-        let steep = cost * (larger as f64 / side as f64).powf(2.75);
+        let steep = (cost * (larger as f64 / side as f64).powf(2.75)).min(MOST_UNITS);
         Ok(self.costs(&change(grid), steep as u32 + 1)?[usize::from(self.is_memory)] > steep)
     }
 
