@@ -16,14 +16,14 @@ measure() {
 }
 
 echo "== Throughput"
-"$firemaze" bench --size 64MB --runs 3 --engine flat --time-limit 60s --against benches/textbook.cpp
+"$firemaze" bench --runs 3 --engine flat --time-limit 60s --against benches/textbook.cpp
 
 echo "== Serial share: CPU time of the thread that orders and writes, and of all threads"
 cpu_ms() {
-    perf stat "$@" -r 5 -x, -e task-clock "$firemaze" solve -j 2 "$input" 2>&1 >"$sink" | cut -d, -f1
+    perf stat "$@" -r 3 -x, -e task-clock "$firemaze" solve -j 2 "$input" 2>&1 >"$sink" | cut -d, -f1
 }
 for sides in 1..12 20..100 1000; do
-    "$firemaze" gen --shape rubble --rows "$sides" --cols "$sides" --size 1GB -o "$input"
+    "$firemaze" gen --shape rubble --rows "$sides" --cols "$sides" --size 256MB -o "$input"
     for sink in /dev/null "$scratch/answers"; do
         echo "$(cpu_ms --no-inherit) of $(cpu_ms) ms: sides $sides, to ${sink##*/}"
     done
@@ -42,9 +42,9 @@ for grid in "11313 11313 0.25" "1 50000000 0" "50000000 1 0"; do
     measure "one $rows x $cols grid, flat engine" solve -j 2 --engine flat "$input"
 done
 
-"$firemaze" gen --shape photo-finish --wall-density 0.25 --rows 3000 --cols 3000 --cases 1 -o "$input"
-measure "show, one 3000 x 3000 grid" show "$input"
-measure "audit, one 3000 x 3000 grid" audit "$input" || (($? == 1))
+"$firemaze" gen --shape photo-finish --wall-density 0.25 --rows 1000 --cols 1000 --cases 1 -o "$input"
+measure "show, one 1000 x 1000 grid" show "$input"
+measure "audit, one 1000 x 1000 grid" audit "$input" || (($? == 1))
 
 echo "== Stress testing, for 10 s"
 "$firemaze" stress benches/textbook.cpp
