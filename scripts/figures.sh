@@ -45,6 +45,3 @@ done
 "$firemaze" gen --shape photo-finish --wall-density 0.25 --rows 1000 --cols 1000 --cases 1 -o "$input"
 measure "show, one 1000 x 1000 grid" show "$input"
 measure "audit, one 1000 x 1000 grid" audit "$input" || (($? == 1))
-
-echo "== Stress testing, for 10 s"
-"$firemaze" stress benches/textbook.cpp

@@ -2,6 +2,8 @@
 
 use std::{io, ops::ControlFlow};
 
+use firemaze_core::Locator;
+
 use crate::{
     Error, Input, Job, Options, Part, Pool, Summary,
     input::{self, Source},
@@ -48,6 +50,11 @@ impl Batch {
         };
         match flow {
             ControlFlow::Break(Some(error)) => Err(error),
+            // Notes are skipped only beside cases.
+            _ if ledger.summary.cases == 0 && ledger.summary.note_lines > 0 => {
+                let mut locator = Locator::new(&ledger.summary.opening);
+                Err(Error::Malformed(locator.error_at(0, None, "a case", "only other text")))
+            }
             _ => Ok(ledger.summary),
         }
     }

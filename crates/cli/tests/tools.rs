@@ -153,11 +153,13 @@ fn validate_fixes_layout_but_drops_no_case() {
         firemaze validate --format uva --fix -o fixed $input > /dev/null && cmp fixed datasets/uva/sample.in || exit; done";
     shell.expect(script, 0, "");
     shell.write("extra.in", "1\n1 1\nJ\n1 1\nJ\n");
-    shell.expect(
-        "firemaze validate --format uva --fix -o new extra.in; test -e new",
-        1,
-        "...\n[..]nothing was written\n",
-    );
+    shell.write("text.in", "3\nno maze here\n");
+    for input in ["--format uva extra.in", "--format cses text.in"] {
+        let script = format!("firemaze validate {input} --fix -o new; test -e new");
+        shell.expect(&script, 1, "...\n[..]nothing was written\n");
+    }
+    let refusal = "error: expected a case, found only other text\n...\n";
+    shell.expect("firemaze solve --format cses text.in", 2, refusal);
 }
 
 #[test]
