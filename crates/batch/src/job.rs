@@ -19,7 +19,13 @@ pub trait Job: Sync {
     }
 
     /// Handles consecutive cases, given each one's escape time if it meets the deadline.
-    fn times(&self, _times: &[Option<u32>], _format: Format, _output: &mut Self::Output) {}
+    ///
+    /// # Panics
+    /// Unless it is overridden, which it must be wherever [`Self::takes_times`] says yes. Doing
+    /// nothing would lose those cases without a word.
+    fn times(&self, _times: &[Option<u32>], _format: Format, _output: &mut Self::Output) {
+        panic!("a `Job` whose `takes_times` is true must override `times`");
+    }
 
     /// Handles a case that cannot be read, under [`keep_going`](crate::Options::keep_going).
     fn bad_case(&self, _output: &mut Self::Output) {}

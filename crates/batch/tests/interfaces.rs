@@ -112,3 +112,25 @@ fn a_job_counts_within_its_part_and_the_part_within_the_file_even_with_surplus_c
         assert_eq!(summary.unwrap().extra_cases, 3);
     }
 }
+
+/// Asks for times, but has no way to take them.
+struct Forgetful;
+
+impl Job for Forgetful {
+    type Output = ();
+
+    fn case(&self, _: &Case<'_>, _: Format, _: &mut Solver, (): &mut ()) {}
+
+    fn takes_times(&self, _: Format) -> bool {
+        true
+    }
+}
+
+#[test]
+#[should_panic(expected = "must override `times`")]
+fn a_job_that_asks_for_times_and_cannot_take_them_loses_no_case_in_silence() {
+    let text = format!("100\n{}", "1 1\nJ\n".repeat(100));
+    let input = Input::from_reader(text.as_bytes());
+    let batch = Batch::new(Options::default());
+    batch.run(input, &Forgetful, |_, ()| Ok(ControlFlow::Continue(()))).unwrap();
+}

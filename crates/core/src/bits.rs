@@ -41,18 +41,18 @@ const fn last_of_each_line(bytes: usize) -> [TinyBits; TINY_BYTES + 1] {
     table
 }
 
-/// The block of `text` at `offset`, with zeros for what lies past the end.
+/// The block of `text` at `offset`, which may have wrapped round to before the start, with zeros
+/// for what lies outside.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], offset: usize) -> u8x64<S> {
-    match text.get(offset..offset + BLOCK) {
-        Some(block) => u8x64::from_slice(simd, block),
-        None => u8x64::from_slice(simd, &clipped(text, offset)),
+    match text.get(offset..).and_then(<[u8]>::first_chunk) {
+        Some(block) => u8x64::load_array_ref(simd, block),
+        None => u8x64::load_array(simd, clipped(text, offset)),
     }
 }
 
-/// The block at `offset`, which may have wrapped round to before the start, with zeros outside.
 #[cold]
-pub(crate) fn clipped(text: &[u8], offset: usize) -> [u8; BLOCK] {
+fn clipped(text: &[u8], offset: usize) -> [u8; BLOCK] {
     let missing = if offset.cast_signed() < 0 { offset.wrapping_neg().min(BLOCK) } else { 0 };
     let rest = text.get(offset.wrapping_add(missing)..).unwrap_or_default();
     let (mut block, len) = ([0; BLOCK], rest.len().min(BLOCK - missing));

@@ -29,7 +29,7 @@ pub struct GridView<'t> {
 
 /// The length of the bands, 64 at most, into which a grid's text of `len` bytes is cut.
 pub(crate) fn band_len(len: usize) -> usize {
-    len.div_ceil(64).next_multiple_of(BLOCK).max(256 * BLOCK)
+    len.div_ceil(64).next_power_of_two().max(256 * BLOCK)
 }
 
 impl<'t> GridView<'t> {
@@ -85,6 +85,48 @@ impl<'t> GridView<'t> {
         })
     }
 
+    /// The fires within `reach` rows and columns of `centre`.
+    pub(crate) fn fires_around(
+        &self,
+        centre: Position,
+        reach: usize,
+    ) -> impl Iterator<Item = Position> + use<'t> {
+        let around = |at: usize, len: usize| {
+            at.saturating_sub(reach)..len.min(at.saturating_add(reach).saturating_add(1))
+        };
+        let (grid, rows, cols) =
+            (*self, around(centre.row, self.rows), around(centre.col, self.cols));
+        let mut bytes =
+            rows.start * grid.stride + cols.start..(rows.end - 1) * grid.stride + cols.end;
+        std::iter::from_fn(move || {
+            loop {
+                let offset = grid.first_fire(bytes.clone())?;
+                let fire = grid.position_of(offset);
+                if cols.contains(&fire.col) {
+                    bytes.start = offset + 1;
+                    return Some(fire);
+                }
+                bytes.start =
+                    (fire.row + usize::from(fire.col >= cols.end)) * grid.stride + cols.start;
+            }
+        })
+    }
+
+    fn first_fire(&self, mut bytes: Range<usize>) -> Option<usize> {
+        let band_len = band_len(self.len());
+        while bytes.start < bytes.end {
+            let band = bytes.start >> band_len.trailing_zeros();
+            let end = bytes.end.min((band + 1) * band_len);
+            if self.fire_bands >> band & 1 == 1
+                && let Some(at) = memchr::memchr(self.symbols.fire, &self.text[bytes.start..end])
+            {
+                return Some(bytes.start + at);
+            }
+            bytes.start = end;
+        }
+        None
+    }
+
     /// Whether one step from `place` leads outside.
     #[inline]
     pub fn is_on_border(&self, Position { row, col }: Position) -> bool {
@@ -128,19 +170,6 @@ impl<'t> GridView<'t> {
     pub(crate) fn offset_of(&self, place: Position) -> usize {
         assert!(place.row < self.rows && place.col < self.cols, "{place:?} is outside the grid");
         place.row * self.stride + place.col
-    }
-
-    /// A part that holds the runner. Its rows are not followed by line ends.
-    pub(crate) fn crop(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
-        let start = rows.start * self.stride + cols.start;
-        Self {
-            text: &self.text[start..],
-            rows: rows.len(),
-            cols: cols.len(),
-            runner: self.runner - start,
-            fire_bands: u64::MAX,
-            ..*self
-        }
     }
 
     /// Appends the rows, each with a line feed, in the given symbols.

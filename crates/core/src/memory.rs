@@ -15,22 +15,34 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 }
 
 /// `len` zeros that cost nothing until they are touched, unlike those of `resize`.
-///
-/// A giant grid gets huge pages. With small ones, each first write interrupts every other thread.
 pub(crate) fn zeros<T: Copy + Default>(len: usize) -> Vec<T> {
-    let zeros = vec![T::default(); len];
+    vec![T::default(); len]
+}
+
+/// Empties `items`, and makes room for `len` of them.
+pub(crate) fn clear_for<T>(items: &mut Vec<T>, len: usize) {
+    items.clear();
+    if items.capacity() < len {
+        *items = Vec::with_capacity(len);
+        use_huge_pages(items.spare_capacity_mut());
+    }
+}
+
+/// Asks for huge pages for a large buffer that has not been touched yet. With small ones, each
+/// first write interrupts every other thread.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(crate) fn use_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let start = zeros.as_ptr().cast::<u8>();
+        let start = items.as_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
-        let bytes = size_of_val(zeros.as_slice()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        let bytes = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
         if bytes > 0 {
-            // SAFETY: the range lies within `zeros`, and this advice leaves its contents alone.
+            // SAFETY: the range lies within `items`, and this advice leaves its contents alone.
             unsafe {
                 libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE)
             };
         }
     }
-    zeros
 }

@@ -59,9 +59,45 @@ impl fmt::Display for SimdLevel {
 }
 
 /// Evaluates `$work` with `$simd` bound to the token of a [`SimdLevel`].
+///
+/// `$work` is compiled once for each instruction set, so keep it to an inner loop, and out of
+/// functions that other crates may inline.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        use fearless_simd::{Level, Simd};
+        match $level.level {
+            Level::Avx512($simd) => $simd.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            Level::Avx2($simd) => $simd.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            // SSE4.2 adds too little to earn a copy of its own.
+            level => {
+                let $simd = level.as_sse2().expect("SSE2 is part of x86-64");
+                $crate::simd::out_of_line(
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+        }
+    }};
+}
+
+#[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $work:expr) => {
         fearless_simd::dispatch!($level.level, $simd => $work)
     };
 }
 pub(crate) use with_simd;
+
+/// Keeps the SSE2 copy, which few CPUs run, from crowding its caller.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}

@@ -1,8 +1,9 @@
-//! A warm solver allocates nothing.
+//! A warm solver allocates nothing, in any of its searches.
 
-use firemaze_core::{Cell, Grid, Position, Solver};
+use allocation_counter::measure;
+use firemaze_core::{Cell, Engine, Grid, Position, Reader, Solver};
 
-/// Walls on the four straight lines out leave the runner no dash, so the grid is really searched.
+/// The fire can reach the nearest exits, so it is lit.
 fn field(side: usize) -> Grid {
     let middle = side / 2;
     let mut grid = Grid::new(side, side, Position::new(middle, middle));
@@ -13,19 +14,52 @@ fn field(side: usize) -> Grid {
     grid
 }
 
+/// A corridor that winds up and down: the bits hand it over, and the queue leaps.
+fn corridor() -> Grid {
+    Grid::drawn(201, 201, Position::new(1, 1), |Position { row, col }| {
+        let is_turn = col > 0 && row == if col % 4 == 0 { 1 } else { 199 };
+        let is_lane = col % 2 == 1 && row % 200 > 0;
+        if is_turn || is_lane { Cell::Floor } else { Cell::Wall }
+    })
+}
+
+fn assert_only_the_first_run_allocates(mut run: impl FnMut()) {
+    assert!(measure(&mut run).count_total > 0);
+    assert_eq!(measure(run).count_total, 0);
+}
+
+#[test]
+fn the_bits_take_less_than_a_byte_for_each_cell() {
+    let (grid, mut solver) = (field(700), Solver::new());
+    let cold = measure(|| assert_eq!(solver.escape_time(&grid), Some(351)));
+    assert!((1..700 * 700).contains(&cold.bytes_total), "{cold:?}");
+}
+
 #[test]
 fn a_warm_solver_allocates_nothing() {
-    let (grids, mut solver) = ([5, 60, 700].map(field), Solver::new());
-    // The flat search needs a byte per cell, so it is the tiles that take this much less.
-    let cold = allocation_counter::measure(|| assert_eq!(solver.escape_time(&grids[2]), Some(351)));
-    assert!((1..700 * 700).contains(&cold.bytes_total), "{cold:?}");
+    let (grids, corridor) = ([5, 60, 700].map(field), corridor());
+    for &engine in Engine::ALL {
+        let mut solver = Solver::new().with_engine(engine);
+        assert_only_the_first_run_allocates(|| {
+            for grid in &grids {
+                assert!(solver.escape_time(grid).is_some() && solver.route(grid).is_some());
+                assert_eq!(solver.fire_times(grid).at(Position::new(1, 1)), Some(2));
+            }
+            assert_eq!(solver.escape_time(&corridor), Some(20000));
+        });
+    }
+}
 
-    let mut solve_all = || {
-        for grid in &grids {
-            assert!(solver.escape_time(grid).is_some() && solver.route(grid).is_some());
-            assert_eq!(solver.fire_times(grid).at(Position::new(1, 1)), Some(2));
-        }
-    };
-    assert!(allocation_counter::measure(&mut solve_all).count_total > 0);
-    assert_eq!(allocation_counter::measure(solve_all).count_total, 0);
+#[test]
+fn slabs_of_a_giant_grid_are_reused() {
+    let (grid, mut solver) = (field(2100), Solver::new());
+    assert_only_the_first_run_allocates(|| assert_eq!(solver.escape_time(&grid), Some(1051)));
+}
+
+#[test]
+fn lanes_allocate_nothing() {
+    let text = format!("100\n{}", "3 3\n#.#\n#J#\n#F#\n".repeat(100));
+    let (mut reader, mut solver) = (Reader::new(text.as_bytes(), None).unwrap(), Solver::new());
+    let run = measure(|| assert_eq!(solver.answer_run(&mut reader)[..50], [Some(2); 50]));
+    assert_eq!(run.count_total, 0);
 }

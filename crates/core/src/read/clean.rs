@@ -30,6 +30,7 @@ const SHARED_BYTES: usize = 2 << 20;
 pub(super) const TRUSTING: usize = 1 << 16;
 pub(super) const WARY: usize = BLOCK;
 const GROWTH: usize = 8;
+const THIN: usize = BLOCK / 4;
 const PREFETCH_DISTANCE: usize = 4096;
 
 /// The grid that `text` starts with, if it is clean.
@@ -47,7 +48,7 @@ pub(super) fn read(
         Some(tiny) if rows * stride <= TINY_BYTES && stride == cols + 1 => {
             prefetch(text, PREFETCH_DISTANCE);
             let len = rows * stride;
-            (with_simd!(level, simd => tiny_runner(simd, tiny, len, stride, symbols))?, 1)
+            (tiny_runner(level, tiny, len, stride, symbols)?, 1)
         }
         _ => {
             let grid = GridView { text, rows, cols, stride, symbols, runner: 0, fire_bands: 0 };
@@ -64,16 +65,16 @@ fn is_cell<S: Simd>(block: u8x64<S>, symbols: Symbols) -> mask8x64<S> {
 }
 
 /// The runner's offset in a clean tiny grid.
-#[inline(always)]
-fn tiny_runner<S: Simd>(
-    simd: S,
+#[inline(never)]
+fn tiny_runner(
+    level: SimdLevel,
     text: &[u8; TINY_BYTES],
     len: usize,
     stride: usize,
     symbols: Symbols,
 ) -> Option<usize> {
     let (mut strays, mut runners, mut runner) = (0, 0, 0);
-    for word in (0..TINY_BYTES / BLOCK).take_while(|word| word * BLOCK < len) {
+    with_simd!(level, simd => for word in 0..len.div_ceil(BLOCK) {
         let block = load(simd, text, word * BLOCK);
         let (inside, line_ends) = (FIRST_BITS[len][word], LINE_ENDS[stride][word]);
         let line_feeds = block.simd_eq(b'\n').to_bitmask();
@@ -82,7 +83,7 @@ fn tiny_runner<S: Simd>(
         let here = block.simd_eq(symbols.runner).to_bitmask() & inside;
         runners += here.count_ones();
         runner += usize::from(here != 0) * (word * BLOCK + here.trailing_zeros() as usize);
-    }
+    });
     (strays == 0 && runners == 1).then_some(runner)
 }
 
@@ -165,6 +166,16 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
         fires |= census.note_rare(block, offset, inside, symbols);
         census.fire_bands |= u64::from(fires != 0) << band;
 
+        // The rows of a thin grid are checked many at a time.
+        while stride <= THIN && row_end - cols + BLOCK <= end {
+            let block = load(simd, text, row_end - cols);
+            let feeds = LINE_ENDS[stride][0];
+            let returns = if stride == cols + 1 { 0 } else { feeds >> 1 };
+            let missing = feeds & !block.simd_eq(b'\n').to_bitmask()
+                | returns & !block.simd_eq(b'\r').to_bitmask();
+            census.has_misplaced_line_end |= missing != 0;
+            row_end += BLOCK - feeds.leading_zeros() as usize;
+        }
         let first_of_line_end = if stride == cols + 1 { b'\n' } else { b'\r' };
         while row_end < end {
             census.has_misplaced_line_end |=

@@ -1,26 +1,19 @@
-//! The solver, and its choice of kernel for each grid.
+//! The solver, which passes a race between its searches.
 
-mod checkerboard;
-mod dash;
+mod blocks;
 mod flat;
+mod handover;
 mod lanes;
-mod pairs;
-mod tiles;
-mod tiny;
-mod window;
 
 #[cfg(test)]
 mod tests;
 
 pub use flat::FireTimes;
+use handover::Account;
 
 use crate::{
     Answer, Case, Format, GridView, Join, Reader, SimdLevel, Step, join::IN_TURN, simd::with_simd,
 };
-
-/// With fires in this many of a grid's 64 bands, one is likely to be near the runner, and a look at
-/// his surroundings costs less than finding them all.
-const CROWDED_BANDS: u32 = 16;
 
 /// Which searches a [`Solver`] may use. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,18 +39,25 @@ impl Engine {
     }
 }
 
-/// What a kernel found out. One that does not suit the grid leaves it to the next.
+/// How a search's turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
     Escapes(u32),
     Trapped,
-    Undecided,
+    /// The other search would do better.
+    HandOver,
 }
 
 impl Outcome {
     fn time(self) -> Option<u32> {
         if let Self::Escapes(minutes) = self { Some(minutes) } else { None }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Search {
+    Blocks,
+    Flat,
 }
 
 /// Solves grids. Keep one per thread: it reuses its buffers, so once it has seen its hardest grid
@@ -68,8 +68,7 @@ pub struct Solver {
     simd: SimdLevel,
     join: Join,
     flat: flat::Flat,
-    tiles: tiles::Tiles,
-    pairs: pairs::Pairs,
+    blocks: blocks::Blocks,
     lanes: Box<lanes::Lanes>,
 }
 
@@ -87,8 +86,7 @@ impl Solver {
             simd: SimdLevel::best(),
             join: IN_TURN,
             flat: flat::Flat::default(),
-            tiles: tiles::Tiles::default(),
-            pairs: pairs::Pairs::default(),
+            blocks: blocks::Blocks::default(),
             lanes: Box::default(),
         }
     }
@@ -117,58 +115,31 @@ impl Solver {
         self.search(&grid.into())
     }
 
-    #[inline(always)]
     fn search(&mut self, grid: &GridView) -> Option<u32> {
-        match self.engine {
-            _ if grid.is_on_border(grid.runner()) => Some(1),
-            Engine::Auto if tiny::fits(grid) => {
-                with_simd!(self.simd, simd => tiny::escape_time(simd, grid))
-            }
-            Engine::Auto => self.search_by_size(grid),
-            Engine::Flat => self.flat.escape_time(grid, self.simd),
-        }
-    }
-
-    fn search_by_size(&mut self, grid: &GridView) -> Option<u32> {
-        let (outcome, is_large) = if window::fits(grid) {
-            (window::race(grid, self.simd), false)
-        } else {
-            (self.race_on_large(grid), true)
+        let outcome = match self.engine {
+            _ if grid.is_on_border(grid.runner()) => Outcome::Escapes(1),
+            Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
+            Engine::Flat => self.flat.race(grid, self.simd, usize::MAX),
         };
-        match outcome {
-            Outcome::Undecided if is_large && pairs::fits(grid) => {
-                with_simd!(self.simd, simd => self.pairs.escape_time(simd, grid))
-            }
-            Outcome::Undecided => self.flat.escape_time(grid, self.simd),
-            _ => outcome.time(),
-        }
+        outcome.time()
     }
 
-    fn race_on_large(&mut self, grid: &GridView) -> Outcome {
-        let is_thin = grid.rows.min(grid.cols) < tiles::MIN_SIDE;
-        if is_thin || grid.fire_bands.count_ones() >= CROWDED_BANDS {
-            match window::race_near_runner(grid, self.simd) {
-                Outcome::Undecided if is_thin => {
-                    return self.flat.race_while_narrow(grid, self.simd);
-                }
-                Outcome::Undecided => {}
-                outcome => return outcome,
+    /// Follows the rule in [`handover`], and tells which search settled the race.
+    fn take_turns(&mut self, grid: &GridView, account: &mut Account) -> (Outcome, Search) {
+        if let Some(widest) = handover::first_look(grid) {
+            let outcome = self.flat.race(grid, self.simd, widest);
+            if outcome != Outcome::HandOver {
+                return (outcome, Search::Flat);
             }
         }
-        if let Some(minutes) = dash::escape_time(grid) {
-            return Outcome::Escapes(minutes);
-        }
-        match self.tiles.race(grid, self.simd, self.join, tiles::starting_credit(grid)) {
-            Outcome::Undecided if self.tiles.has_lone_runner() => {
-                self.flat.race_while_narrow(grid, self.simd)
-            }
-            outcome => outcome,
+        match self.blocks.race(grid, self.simd, self.join, account) {
+            Outcome::HandOver => (self.flat.race(grid, self.simd, usize::MAX), Search::Flat),
+            outcome => (outcome, Search::Blocks),
         }
     }
 
     /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time
     /// of each if it meets its deadline. It may take none: call [`Reader::next_case`] in between.
-    #[inline]
     pub fn answer_run(&mut self, reader: &mut Reader<'_>) -> &[Option<u32>] {
         if self.engine == Engine::Flat {
             return &[];

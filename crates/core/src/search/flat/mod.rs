@@ -1,58 +1,47 @@
 //! One breadth-first search, in which the fire moves first and whoever comes first keeps the cell.
 //!
 //! A fire that enters a cell after the runner can never catch up by that way, so one mark per cell
-//! serves both. The cells are the grid's own text, byte for byte, with each line end as a fence
-//! that stands for the outside on both sides:
+//! serves both, and so does one queue:
 //!
 //! ```text
-//!            o o o o o     o  OUTSIDE: the runner is out on meeting it
-//! #.F#       x . x x o     .  FREE
-//! #J..       x x . . o     x  SHUT: a wall, or taken
-//!            o o o o o
+//! # # # # # #
+//! # F 1 1 J 1     The fire takes the cell on its right, and then finds no free one.
+//! # # # # # #
 //! ```
 //!
-//! So a neighbour is an offset of ±1 or ±stride, with no coordinates and no test for the edge.
 //! Routes and fire times come from a `u32` time per cell, in a buffer reused like the others.
 
-mod corridor;
-mod passage;
+mod cells;
+mod leap;
 mod queue;
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x64};
+use cells::Cells;
+use leap::Leaper;
 use queue::{Fronts, Queue};
 
 use super::Outcome;
-use crate::{
-    GridView, Position, SimdLevel, Step,
-    bits::{BLOCK, load},
-    format::FLOOR,
-    memory::zeros,
-    simd::with_simd,
-};
-
-const SHUT: u8 = 0;
-const FREE: u8 = 1;
-/// Four states, weighted 1, 2, 4 and 8, add up to less than this unless one of them is it.
-const OUTSIDE: u8 = 16;
+use crate::{GridView, Position, SimdLevel, Step};
 
 const NEVER: u32 = u32::MAX;
 
-/// More entries than this are no lone front, and another search may do better.
-const NARROW: usize = passage::MOST_CELLS;
-/// The minutes until a front that was too scattered to follow is looked at again.
-const RETRY_MINUTES: u32 = 64;
+/// The minutes between two looks at the fronts. They grow for as long as no leap pays.
+const SHORTEST_PAUSE: u32 = 4;
+const LONGEST_PAUSE: u32 = 128;
+/// A leap over fewer cells than this costs more than the walk.
+const WORTHWHILE_CELLS: usize = 24;
 
 #[derive(Debug, Default)]
 pub(super) struct Flat {
-    /// A cell is one `stride` further on here than in the text, because of the fence above.
-    cells: Vec<u8>,
+    cells: Cells,
     /// Laid out as `cells` is.
     times: Vec<u32>,
     queue: Queue,
-    shafts: corridor::Shafts,
+    leaper: Leaper,
     route: Vec<Step>,
+    /// The minutes of the last race that were not leapt over.
+    pub steps: u32,
 }
 
 /// The minute at which the fire reaches each cell of a grid.
@@ -74,31 +63,61 @@ impl FireTimes<'_> {
 }
 
 impl Flat {
-    /// The runner must not start on the border.
-    pub fn escape_time(&mut self, grid: &GridView, level: SimdLevel) -> Option<u32> {
-        with_simd!(level, simd => self.race::<_, false>(simd, grid, usize::MAX)).0.time()
-    }
+    /// Races until the fronts hold more than `widest` cells.
+    pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
+        let mut fronts = self.start(grid, level);
+        let Self { cells, queue, leaper, steps, .. } = self;
+        let (mut leapt, mut pause) = (0, SHORTEST_PAUSE);
+        let mut exits = border(grid).peekable();
+        let mut is_last_chance = false;
+        while fronts.len() <= widest {
+            let mut walked = 0;
+            if fronts.len() == 1 {
+                walked = cells.walk(&mut queue.entries[fronts.start], pause - 1);
+            }
+            let run = queue.run(cells, fronts, pause - walked);
+            (fronts, *steps) = (run.fronts, *steps + walked + run.minutes);
+            if run.is_out {
+                return Outcome::Escapes(*steps + leapt);
+            } else if fronts.runner().is_empty() || is_last_chance {
+                return Outcome::Trapped;
+            }
 
-    /// Gives up when the fronts grow wide. The runner must not start on the border.
-    pub fn race_while_narrow(&mut self, grid: &GridView, level: SimdLevel) -> Outcome {
-        with_simd!(level, simd => self.race::<_, false>(simd, grid, NARROW)).0
+            let mut minutes = 0;
+            if fronts.fire().is_empty() && fronts.len() == fronts.start - run.last_start {
+                minutes =
+                    leaper.leap(level, grid, &mut queue.entries[run.last_start..fronts.end], cells);
+            }
+            leapt += minutes;
+            let has_paid = minutes as usize * fronts.len() >= WORTHWHILE_CELLS;
+            pause = if has_paid { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause + pause / 2) };
+
+            // In a long race it pays to see whether any exit is left, other than one he stands on.
+            if pause == LONGEST_PAUSE {
+                while exits.next_if(|&cell| !cells.is_free(cell)).is_some() {}
+                is_last_chance = exits.peek().is_none();
+            }
+        }
+        Outcome::HandOver
     }
 
     pub fn route(&mut self, grid: &GridView, level: SimdLevel) -> Option<&[Step]> {
-        self.route.clear();
-        if grid.is_on_border(grid.runner()) {
-            return Some(&self.route);
-        }
+        let (mut fronts, mut minutes) = (self.start(grid, level), 0);
         self.clear_times(grid);
-        self.times[grid.stride + grid.runner] = 0;
-        let (outcome, front) =
-            with_simd!(level, simd => self.race::<_, true>(simd, grid, usize::MAX));
-        let minutes = outcome.time()? - 1;
-        let is_exit = |&cell: &usize| {
-            self.times[cell] == minutes
-                && neighbours(cell, grid.stride).iter().any(|&next| self.cells[next] == OUTSIDE)
+        let last_front = loop {
+            self.record(fronts.runner(), minutes);
+            let run = self.queue.run(&mut self.cells, fronts, 1);
+            if run.is_out {
+                break run.last_start + fronts.fire().len()..run.fronts.start;
+            } else if run.fronts.runner().is_empty() {
+                return None;
+            }
+            (fronts, minutes) = (run.fronts, minutes + 1);
         };
-        let mut cell = self.queue.entries[front].iter().map(|&cell| cell as usize).find(is_exit)?;
+        let is_exit = |cell: &usize| grid.is_on_border(grid.position_of(cell - grid.stride));
+        let mut cell =
+            self.queue.entries[last_front].iter().map(|&it| it as usize).find(is_exit)?;
+        self.route.clear();
         for minute in (0..minutes).rev() {
             let came_from = [cell + grid.stride, cell - grid.stride, cell + 1, cell - 1];
             let mut ways = Step::ALL.into_iter().zip(came_from);
@@ -111,87 +130,25 @@ impl Flat {
     }
 
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
+        let (mut fronts, mut minute) = (self.start(grid, level), 0);
         self.clear_times(grid);
-        with_simd!(level, simd => self.burn(simd, grid));
+        // The runner leaves the race, and his cell can burn.
+        fronts.end = fronts.fire_end;
+        self.cells.free(grid.stride + grid.runner);
+        while fronts.len() > 0 {
+            self.record(fronts.fire(), minute);
+            (fronts, minute) = (self.queue.run(&mut self.cells, fronts, 1).fronts, minute + 1);
+        }
         FireTimes { times: &self.times, rows: grid.rows, cols: grid.cols, stride: grid.stride }
     }
 
-    /// Also returns where in the queue the runner's front is when he reaches the border. `RECORD`
-    /// keeps his times.
-    #[inline(always)]
-    fn race<S: Simd, const RECORD: bool>(
-        &mut self,
-        simd: S,
-        grid: &GridView,
-        most_entries: usize,
-    ) -> (Outcome, Range<usize>) {
-        self.set_up_cells(simd, grid);
-        let fire_end = self.light_fires(grid);
-        let end = self.queue.start_from(&self.cells, grid.stride + grid.runner, fire_end);
-        let (mut fronts, mut minute) = (Fronts { start: 0, fire_end, end }, 1);
-        self.shafts.clear();
-        let mut next_try = RETRY_MINUTES;
-        while fronts.fire_end < fronts.end {
-            let (len, is_fire_out) = (fronts.end - fronts.start, fronts.start == fronts.fire_end);
-            if len > most_entries {
-                return (Outcome::Undecided, 0..0);
-            }
-            if !RECORD && len == 1 {
-                minute += corridor::follow(
-                    &mut self.cells,
-                    &mut self.queue.entries[fronts.start],
-                    grid.stride,
-                    &mut self.shafts,
-                );
-            } else if !RECORD && minute >= next_try && is_fire_out && len <= passage::MOST_CELLS {
-                self.queue.entries.copy_within(fronts.start..fronts.end, 0);
-                let (minutes, end) = passage::follow(
-                    simd,
-                    &mut self.cells,
-                    &mut self.queue.entries,
-                    len,
-                    grid.stride,
-                );
-                (fronts, minute) = (Fronts { start: 0, fire_end: 0, end }, minute + minutes);
-                next_try = minute + if minutes < RETRY_MINUTES / 4 { RETRY_MINUTES } else { 1 };
-            }
-            fronts = self.queue.make_room(fronts);
-            let (fires, runners) = (fronts.start..fronts.fire_end, fronts.fire_end..fronts.end);
-            let (fire_end, _) = self.queue.spread(simd, &mut self.cells, fires, fronts.end);
-            if RECORD {
-                self.record(runners.clone(), minute);
-            }
-            let (end, is_out) = self.queue.spread(simd, &mut self.cells, runners.clone(), fire_end);
-            if is_out {
-                return (Outcome::Escapes(minute + 1), runners);
-            }
-            (fronts, minute) = (Fronts { start: fronts.end, fire_end, end }, minute + 1);
-        }
-        (Outcome::Trapped, 0..0)
-    }
-
-    #[inline(always)]
-    fn burn<S: Simd>(&mut self, simd: S, grid: &GridView) {
-        self.set_up_cells(simd, grid);
-        self.cells[grid.stride + grid.runner] = FREE;
-        grid.fire_offsets().for_each(|fire| self.times[grid.stride + fire] = 0);
-        let end = self.light_fires(grid);
-        let (mut fronts, mut minute) = (Fronts { start: 0, fire_end: end, end }, 1);
-        while fronts.start < fronts.end {
-            fronts = self.queue.make_room(fronts);
-            self.record(fronts.start..fronts.end, minute);
-            let (end, _) =
-                self.queue.spread(simd, &mut self.cells, fronts.start..fronts.end, fronts.end);
-            (fronts, minute) = (Fronts { start: fronts.end, fire_end: end, end }, minute + 1);
-        }
-    }
-
-    /// Queues the fire's front of minute 1, and returns its length.
-    #[inline(always)]
-    fn light_fires(&mut self, grid: &GridView) -> usize {
-        self.queue.set_stride(grid.stride);
-        grid.fire_offsets()
-            .fold(0, |end, fire| self.queue.start_from(&self.cells, grid.stride + fire, end))
+    /// Lays out the cells, and returns the fronts of minute 0.
+    fn start(&mut self, grid: &GridView, level: SimdLevel) -> Fronts {
+        let mut fire_end = 0;
+        self.cells.lay_out(grid, level, |fire| fire_end = self.queue.push(fire_end, fire));
+        self.leaper.forget_grid();
+        self.steps = 0;
+        Fronts { start: 0, fire_end, end: self.queue.push(fire_end, grid.stride + grid.runner) }
     }
 
     fn clear_times(&mut self, grid: &GridView) {
@@ -199,38 +156,16 @@ impl Flat {
         self.times.resize((grid.rows + 2) * grid.stride, NEVER);
     }
 
-    /// Notes the time of the cells that a front is about to take.
-    #[inline(always)]
     fn record(&mut self, front: Range<usize>, minute: u32) {
         for &cell in &self.queue.entries[front] {
-            let (time, is_free) =
-                (&mut self.times[cell as usize], self.cells[cell as usize] == FREE);
-            *time = std::hint::select_unpredictable(is_free, minute, *time);
+            self.times[cell as usize] = minute;
         }
-    }
-
-    #[inline(always)]
-    fn set_up_cells<S: Simd>(&mut self, simd: S, grid: &GridView) {
-        let (len, stride) = (grid.len(), grid.stride);
-        let size = (grid.rows + 2) * stride;
-        if self.cells.len() < size + BLOCK {
-            self.cells = zeros(size + BLOCK);
-        }
-        let states = |state| u8x64::splat(simd, state);
-        for (index, cells) in
-            self.cells[stride..][..len.next_multiple_of(BLOCK)].chunks_exact_mut(BLOCK).enumerate()
-        {
-            let block = load(simd, grid.text, index * BLOCK);
-            let fence =
-                (block.simd_eq(b'\n') | block.simd_eq(b'\r')).select(states(OUTSIDE), states(SHUT));
-            (fence | block.simd_eq(FLOOR).select(states(FREE), states(SHUT))).store_slice(cells);
-        }
-        self.cells[..stride].fill(OUTSIDE);
-        self.cells[stride + len..size].fill(OUTSIDE);
     }
 }
 
-#[inline(always)]
-fn neighbours(cell: usize, stride: usize) -> [usize; 4] {
-    [cell - 1, cell + 1, cell - stride, cell + stride]
+/// The cells on the grid's border.
+fn border(grid: &GridView) -> impl Iterator<Item = usize> {
+    let GridView { rows, cols, stride, .. } = *grid;
+    let ends = (0..cols).flat_map(move |col| [stride + col, rows * stride + col]);
+    ends.chain((2..rows).flat_map(move |row| [row * stride, row * stride + cols - 1]))
 }

@@ -7,64 +7,131 @@
 //! open: right, down     cell + [ +1, +stride, junk, junk ]     end += 2
 //! ```
 //!
-//! A cell is taken as it leaves the queue, and passed over if it is taken already.
+//! Only the live part of the queue is kept, so it stays in the cache.
+#![allow(unsafe_code)]
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u32x4};
+use super::cells::{Cells, FREE, OUTSIDE, SHUT, neighbours};
+use crate::memory;
 
-use super::{OUTSIDE, SHUT, neighbours};
-
-/// Spare entries, so that the queue is seldom moved, and yet stays in the cache.
+/// Spare entries, so that the live part is seldom moved.
 const SLACK: usize = 2048;
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
     /// Indices of cells.
     pub entries: Vec<u32>,
+    /// The stride that `ways` was made for.
     stride: usize,
-    steps: [[u32; 4]; 16],
+    ways: [Ways; 16],
+}
+
+/// It takes up [`FREE`] bytes, so the sum of a cell's weighted neighbours is its address.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+struct Ways {
+    steps: [u32; 4],
+    count: usize,
 }
 
 /// The live part of the queue: the fire's front, then the runner's.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Fronts {
     pub start: usize,
     pub fire_end: usize,
     pub end: usize,
 }
 
+/// Where some minutes of the race have led.
+pub(super) struct Run {
+    pub minutes: u32,
+    pub is_out: bool,
+    pub fronts: Fronts,
+    /// The fronts of the minute before still lie from here up to those.
+    pub last_start: usize,
+}
+
+impl Fronts {
+    pub fn len(self) -> usize {
+        self.end - self.start
+    }
+
+    pub fn fire(self) -> Range<usize> {
+        self.start..self.fire_end
+    }
+
+    pub fn runner(self) -> Range<usize> {
+        self.fire_end..self.end
+    }
+
+    /// Whether those of the next minute are sure to fit after them, in `room` entries.
+    fn fit(self, room: usize) -> bool {
+        self.end + 4 * self.len() <= room
+    }
+}
+
 impl Queue {
-    pub fn set_stride(&mut self, stride: usize) {
-        if std::mem::replace(&mut self.stride, stride) != stride {
-            let steps = neighbours(stride, stride).map(|next| next.wrapping_sub(stride) as u32);
-            for ways in 1..16_usize {
-                let [a, b, c, _] = self.steps[ways & (ways - 1)];
-                self.steps[ways] = [steps[ways.trailing_zeros() as usize], a, b, c];
+    /// Puts a starting cell at `end`, and returns the new end.
+    #[inline(always)]
+    pub fn push(&mut self, end: usize, cell: usize) -> usize {
+        if end == self.entries.len() {
+            self.grow(0..end, 2 * end);
+        }
+        self.entries[end] = cell as u32;
+        end + 1
+    }
+
+    /// Races for up to `minutes`, at least one, and stops early when the runner is out or gone.
+    #[inline(always)]
+    pub fn run(&mut self, cells: &mut Cells, fronts: Fronts, minutes: u32) -> Run {
+        if self.stride != cells.stride() {
+            self.find_ways(cells.stride());
+        }
+        let fronts = if fronts.fit(self.entries.len()) { fronts } else { self.make_room(fronts) };
+        let (room, inner) = (self.entries.len(), cells.inner());
+        assert!(fronts.start <= fronts.fire_end && fronts.fire_end <= fronts.end);
+        let live = &self.entries[fronts.start..fronts.end];
+        assert!(fronts.fit(room) && live.iter().all(|&cell| inner.contains(&(cell as usize))));
+
+        let maze = Maze { cells: cells.as_mut_ptr(), stride: self.stride, ways: &self.ways };
+        let entries = self.entries.as_mut_ptr();
+        // SAFETY: the fronts lie in order within `entries`, and so do four more entries for each of
+        // their cells. That was asserted for the first minute, and is tested for each later one.
+        // The first cells were asserted to be inner ones, and later ones were free, so are too.
+        unsafe {
+            let [mut start, mut fire_end, mut end, limit] =
+                [fronts.start, fronts.fire_end, fronts.end, room].map(|index| entries.add(index));
+            let mut left = minutes;
+            loop {
+                let (next_fire_end, _) = maze.spread::<OUTSIDE>(start..fire_end, end);
+                let (next_end, is_out) = maze.spread::<SHUT>(fire_end..end, next_fire_end);
+                let last_start = start;
+                (start, fire_end, end, left) = (end, next_fire_end, next_end, left - 1);
+                let is_full = end.addr() + 4 * (end.addr() - start.addr()) > limit.addr();
+                if is_out || left == 0 || fire_end == end || is_full {
+                    let [last_start, start, fire_end, end] = [last_start, start, fire_end, end]
+                        .map(|entry| entry.offset_from_unsigned(entries));
+                    let fronts = Fronts { start, fire_end, end };
+                    return Run { minutes: minutes - left, is_out, fronts, last_start };
+                }
             }
         }
     }
 
-    /// Queues the free neighbours of a starting cell at `end`, and returns the new end.
-    #[inline(always)]
-    pub fn start_from(&mut self, cells: &[u8], cell: usize, end: usize) -> usize {
-        if self.entries.len() < end + 4 {
-            self.grow(0..end, 2 * end);
+    fn find_ways(&mut self, stride: usize) {
+        self.stride = stride;
+        let steps = neighbours(stride, stride).map(|next| next.wrapping_sub(stride) as u32);
+        for set in 1..16_usize {
+            let Ways { steps: [a, b, c, _], count } = self.ways[set & (set - 1)];
+            let first = steps[set.trailing_zeros() as usize];
+            self.ways[set] = Ways { steps: [first, a, b, c], count: count + 1 };
         }
-        let ways = weigh(neighbours(cell, self.stride).map(|next| cells[next])) % 16;
-        let next = self.steps[ways as usize].map(|step| step.wrapping_add(cell as u32));
-        self.entries[end..end + 4].copy_from_slice(&next);
-        end + ways.count_ones() as usize
     }
 
-    /// Makes sure that the fronts of the next minute fit after these.
-    #[inline(always)]
-    pub fn make_room(&mut self, fronts: Fronts) -> Fronts {
-        let Fronts { start, fire_end, end } = fronts;
-        let live = end - start;
-        if end + 4 * live <= self.entries.len() {
-            return fronts;
-        }
+    #[cold]
+    fn make_room(&mut self, fronts: Fronts) -> Fronts {
+        let (Fronts { start, fire_end, end }, live) = (fronts, fronts.len());
         if 5 * live <= self.entries.len() {
             self.entries.copy_within(start..end, 0);
         } else {
@@ -73,54 +140,52 @@ impl Queue {
         Fronts { start: 0, fire_end: fire_end - start, end: live }
     }
 
-    /// Fresh zeroed memory costs nothing until it is touched, which `resize` would do.
     #[cold]
     fn grow(&mut self, kept: Range<usize>, len: usize) {
-        let old = std::mem::replace(&mut self.entries, vec![0; len + SLACK]);
+        let old = std::mem::replace(&mut self.entries, memory::zeros(len + SLACK));
         self.entries[..kept.len()].copy_from_slice(&old[kept]);
-    }
-
-    /// Takes the cells of a front that are still free, and queues their free neighbours at `end`.
-    /// Returns the new end, and whether the outside was met.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    pub fn spread<S: Simd>(
-        &mut self,
-        simd: S,
-        cells: &mut [u8],
-        front: Range<usize>,
-        mut end: usize,
-    ) -> (usize, bool) {
-        if front.is_empty() {
-            return (end, false);
-        }
-        let (entries, stride) = (self.entries.as_mut_slice(), self.stride.max(1));
-        assert!(front.end <= end && end + 4 * front.len() <= entries.len());
-        let inner_len = cells.len().saturating_sub(2 * stride);
-        let mut met = 0;
-        for index in front {
-            // SAFETY: by the first assertion, `index` is in `entries`, and so are four slots at
-            // `end`, which grows by at most four a turn. By the second, `cell` is at least `stride`,
-            // and at least 1, from both ends of `cells`. Checking each access is markedly slower.
-            unsafe {
-                let entry = *entries.get_unchecked(index);
-                let cell = entry as usize;
-                assert!(cell.wrapping_sub(stride) < inner_len);
-                let is_live = std::mem::replace(cells.get_unchecked_mut(cell), SHUT);
-                let states = weigh(neighbours(cell, stride).map(|next| *cells.get_unchecked(next)))
-                    * u32::from(is_live);
-                let next = u32x4::from_slice(simd, &self.steps[states as usize % 16]) + entry;
-                next.store_slice(entries.get_unchecked_mut(end..end + 4));
-                end += (states % 16).count_ones() as usize;
-                met |= states;
-            }
-        }
-        (end, met >= u32::from(OUTSIDE))
     }
 }
 
-/// The low four bits are the free ones among a cell's [`neighbours`].
-#[inline(always)]
-fn weigh([left, right, up, down]: [u8; 4]) -> u32 {
-    u32::from(left) + 2 * u32::from(right) + 4 * (u32::from(up) + 2 * u32::from(down))
+struct Maze<'a> {
+    cells: *mut u8,
+    stride: usize,
+    ways: &'a [Ways; 16],
+}
+
+impl Maze<'_> {
+    /// Takes the free neighbours of a front, and queues them at `end`. Returns the new end, and
+    /// whether the outside was met. A line end serves two rows, so the fire must leave it `KEPT`.
+    ///
+    /// # Safety
+    /// `front` must hold [inner](Cells::inner) cells, and for each of them four entries from `end`
+    /// on must be writable. Even one check for each cell costs a twelfth of the time.
+    #[inline(always)]
+    unsafe fn spread<const KEPT: u8>(
+        &self,
+        mut front: Range<*mut u32>,
+        mut end: *mut u32,
+    ) -> (*mut u32, bool) {
+        let mut met = 0;
+        while front.start < front.end {
+            // SAFETY: an inner cell has all its neighbours, and `end` grows by at most four a turn.
+            unsafe {
+                let cell = front.start.read();
+                let here = self.cells.add(cell as usize);
+                let around =
+                    [here.sub(1), here.add(1), here.sub(self.stride), here.add(self.stride)];
+                let [left, right, up, down] = around.map(|next| usize::from(next.read()));
+                around[0].write(left as u8 & KEPT);
+                around[2].write(SHUT);
+                around[3].write(SHUT);
+                around[1].write(right as u8 & KEPT);
+                // The set of free neighbours times `FREE`, plus the set of those outside.
+                let sum = left + 2 * right + 4 * (up + 2 * down);
+                let Ways { steps, count } = self.ways[sum / usize::from(FREE) % 16];
+                end.cast::<[u32; 4]>().write(steps.map(|step| step.wrapping_add(cell)));
+                (front.start, end, met) = (front.start.add(1), end.add(count), met | sum);
+            }
+        }
+        (end, met % usize::from(FREE) != 0)
+    }
 }

@@ -1,5 +1,6 @@
-//! Every engine and kernel, at every SIMD level, against the naive simulator.
+//! Every engine and search, at every SIMD level, against the naive simulator.
 
+mod choice;
 mod naive;
 mod runs;
 
@@ -56,21 +57,19 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         solver.engine = engine;
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
-    assert!([expected, None].contains(&dash::escape_time(grid)), "dash\n{grid:?}");
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
-    let tiles = solver.tiles.race(grid, level, solver.join, i64::MAX / 2);
-    assert_eq!(tiles, expected, "tiles at {level}\n{grid:?}");
-    if window::fits(grid) {
-        assert_eq!(window::race_with_credit(grid, level, 1 << 30), expected, "{level}\n{grid:?}");
+    assert_eq!(solver.flat.race(grid, level, usize::MAX), expected, "flat at {level}\n{grid:?}");
+    if grid.is_on_border(grid.runner()) {
+        return;
     }
-    if !grid.is_on_border(grid.runner()) {
-        let pairs = with_simd!(level, simd => solver.pairs.escape_time(simd, grid));
-        assert_eq!(pairs, expected.time(), "pairs at {level}\n{grid:?}");
-        let narrow = solver.flat.race_while_narrow(grid, level);
-        assert!([expected, Outcome::Undecided].contains(&narrow), "narrow at {level}\n{grid:?}");
+    // The second cuts a slab for every band.
+    for slab_side in [solver.blocks.slab_side, 1] {
+        let usual = std::mem::replace(&mut solver.blocks.slab_side, slab_side);
+        let mut endless = Account { allowed: u64::MAX / 2, spent: 0 };
+        let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
+        assert_eq!(outcome, expected, "blocks at {level}, slabs of {slab_side}\n{grid:?}");
+        solver.blocks.slab_side = usual;
     }
-    let first_look = window::race_near_runner(grid, level);
-    assert!([expected, Outcome::Undecided].contains(&first_look), "{level}\n{grid:?}");
 }
 
 fn check_fire_times(solver: &mut Solver, grid: GridView, expected: &naive::Race) {
@@ -149,9 +148,9 @@ fn small_grids() {
 }
 
 #[test]
-fn sides_around_word_and_tile_sizes() {
+fn sides_around_word_and_block_sizes() {
     let (mut examiner, mut dice) = (Examiner::new(), Dice::new(2));
-    let sides = [2, 16, 32, 48, 64, 96, 112, 128, 256].map(|side| [side - 1, side, side + 1]);
+    let sides = [2, 16, 32, 48, 64, 96, 128, 192, 256].map(|side| [side - 1, side, side + 1]);
     for &height in sides.as_flattened() {
         for &width in sides.as_flattened() {
             examiner.examine(&dice.grid(height, width), dice.line_end());
@@ -168,6 +167,37 @@ fn grids_large_enough_to_share_between_threads() {
             let cell = &mut rows[dice.below(500)][dice.below(1950)];
             *cell = if *cell == b'J' { b'J' } else { b'F' };
         }
+        examiner.examine(&rows, "\n");
+    }
+}
+
+#[test]
+fn long_races_from_the_middle() {
+    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(8));
+    let mut long_escapes = 0;
+    for round in 0..60 {
+        let side = if round < 4 { 700 } else { 60 };
+        let (height, width) = (side + dice.below(150), side + dice.below(150));
+        let mut rows = dice.grid(height, width);
+        rows.iter_mut().flatten().filter(|cell| **cell == b'J').for_each(|cell| *cell = b'.');
+        rows[height / 2 + dice.below(2)][width / 2] = b'J';
+        long_escapes += usize::from(examiner.examine(&rows, dice.line_end()) > Some(32));
+    }
+    assert!((15..55).contains(&long_escapes), "{long_escapes} make a lopsided test");
+}
+
+#[test]
+fn the_last_exit_is_taken_by_the_runner_or_the_fire() {
+    let mut examiner = Examiner::new();
+    // A zigzag, so that there is no leap, and a look for exits falls on every minute near the end.
+    for (length, lead) in (150..280).flat_map(|length| [(length, 0), (length, 4)]) {
+        let mut rows = vec![vec![b'#'; 2 * length + 9]; 4];
+        for col in 1..2 * length + 8 {
+            rows[1][col] = b"...#"[col % 4];
+            rows[2][col] = b".#.."[col % 4];
+        }
+        let middle = length / 2 * 2;
+        (rows[1][1], rows[0][middle], rows[1][2 * middle - 1 + lead]) = (b'J', b'.', b'F');
         examiner.examine(&rows, "\n");
     }
 }
@@ -224,7 +254,7 @@ fn halls_and_strips_with_pillars() {
 }
 
 #[test]
-fn a_fire_beyond_the_first_look_still_counts() {
+fn a_fire_too_far_to_be_lit_at_first_still_counts() {
     let mut examiner = Examiner::new();
     for (exit, fire) in (20..64).flat_map(|exit| (-2..=2).map(move |lead| (exit, 2 * exit + lead)))
     {

@@ -1,0 +1,165 @@
+//! 32 x 64 cells as bits, laid out so that a minute is two shifts and two shuffles.
+//!
+//! Colour the grid like a checkerboard. Every step changes colour, so a minute makes one colour
+//! from the other, and touches only half of the cells. A colour is two vectors, the even rows and
+//! the odd rows. A row is a lane, and bit `b` is column `2b` or `2b + 1`:
+//!
+//! ```text
+//! A b A b A b     A and B have colour 0, a and b colour 1.
+//! a B a B a B     Beside an A are the b of the same bit, and of the bit before.
+//! A b A b A b     Above and below it are the a of the lane before, and of the same lane.
+//! ```
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x64, u16x32, u32x16};
+
+use crate::{
+    GridView, Position,
+    bits::{first_bits, load},
+    format::FLOOR,
+};
+
+pub(super) const ROWS: usize = 32;
+pub(super) const COLS: usize = 64;
+const LANES: usize = ROWS / 2;
+
+/// A set of cells, by colour.
+pub(super) type Block = [Half; 2];
+
+pub(super) const EMPTY: Block = [Half([[0; LANES]; 2]); 2];
+
+/// The cells of one colour: by the parity of the row, and then by lane.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Half([[u32; LANES]; 2]);
+
+/// A [`Half`] in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Cells<S: Simd>([u32x16<S>; 2]);
+
+pub(super) fn colour(cell: Position) -> usize {
+    (cell.row + cell.col) % 2
+}
+
+pub(super) fn insert(block: &mut Block, cell: Position) {
+    block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] |= 1 << (cell.col % COLS / 2);
+}
+
+/// Gives each of two blocks the cells of both.
+pub(super) fn unite(ours: &mut Block, theirs: &mut Block) {
+    for (ours, theirs) in ours.iter_mut().zip(theirs) {
+        for (word, other) in ours.0.as_flattened_mut().iter_mut().zip(theirs.0.as_flattened()) {
+            *word |= other;
+        }
+        *theirs = *ours;
+    }
+}
+
+impl Half {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S) -> Cells<S> {
+        Cells([u32x16::load_array_ref(simd, &self.0[0]), u32x16::load_array_ref(simd, &self.0[1])])
+    }
+
+    /// One of the cells, given their `colour` and the top left cell of their block.
+    pub fn any_cell(&self, colour: usize, corner: Position) -> Option<Position> {
+        let (index, word) = self.0.as_flattened().iter().enumerate().find(|it| *it.1 != 0)?;
+        let row = 2 * (index % LANES) + index / LANES;
+        let col = 2 * word.trailing_zeros() as usize + (row + colour) % 2;
+        Some(Position::new(corner.row + row, corner.col + col))
+    }
+}
+
+impl<S: Simd> Cells<S> {
+    #[inline(always)]
+    pub fn put(self) -> Half {
+        Half([self.0[0].to_array(), self.0[1].to_array()])
+    }
+
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        (self.0[0] | self.0[1]).simd_eq(0).all_true()
+    }
+
+    /// A bit for each patch of 2 x 16 cells that holds any, in reading order.
+    #[inline(always)]
+    pub fn patches(self) -> u64 {
+        !(self.0[0] | self.0[1]).bitcast::<u8x64<S>>().simd_eq(0).to_bitmask()
+    }
+}
+
+/// The cells of colour `TO` that are next to a cell of the set. The set is given as this block and
+/// those above, below, to the left and to the right.
+#[inline(always)]
+pub(super) fn neighbours<S: Simd, const TO: usize>(simd: S, blocks: [&Block; 5]) -> Cells<S> {
+    let [here, above, below, left, right] = blocks;
+    let from = 1 - TO;
+    let rows @ [even, odd] = here[from].get(simd).0;
+    let over = above[from].get(simd).0[1].slide::<{ LANES - 1 }>(odd);
+    let under = even.slide::<1>(below[from].get(simd).0[0]);
+    let mut beside = rows;
+    beside[TO] = rows[TO] << 1 | left[from].get(simd).0[TO] >> 31;
+    beside[from] = rows[from] >> 1 | right[from].get(simd).0[from] << 31;
+    let both = even | odd;
+    Cells([both | beside[0] | over, both | beside[1] | under])
+}
+
+/// Writes the floor cells from `corner` on to `block`, which is empty.
+#[inline(always)]
+pub(super) fn read_floor<S: Simd>(simd: S, grid: &GridView, corner: Position, block: &mut Block) {
+    let GridView { text, rows, cols, stride, .. } = *grid;
+    let (height, width) = (ROWS.min(rows - corner.row), cols - corner.col);
+    let inside = [first_bits(width.div_ceil(2)), first_bits(width / 2)];
+    let mut offset = corner.row * stride + corner.col;
+    for lane in 0..height.div_ceil(2) {
+        for parity in 0..2 {
+            if 2 * lane + parity == height {
+                return;
+            }
+            let pairs: u16x32<S> = load(simd, text, offset).bitcast();
+            for odd_col in 0..2 {
+                let byte = |value: u8| u16::from_le(u16::from(value) << (8 * odd_col));
+                let floor = (pairs & byte(0xFF)).simd_eq(byte(FLOOR)).to_bitmask();
+                block[parity ^ odd_col].0[parity][lane] = (floor & inside[odd_col]) as u32;
+            }
+            offset += stride;
+        }
+    }
+}
+
+/// By colour, the cells from `corner` on that lie on the grid's border, and some outside the grid.
+#[inline(always)]
+pub(super) fn border<S: Simd>(simd: S, grid: &GridView, corner: Position) -> [Cells<S>; 2] {
+    let last_col = grid.cols - 1 - corner.col;
+    let right = u32::from(last_col < COLS) << (last_col % COLS / 2);
+    let (even_cols, odd_cols) = if last_col.is_multiple_of(2) { (right, 0) } else { (0, right) };
+    let even_cols = even_cols | u32::from(corner.col == 0);
+    let [even, odd] = in_rows(simd, corner, &(1..grid.rows - 1)).0;
+    [Cells([!even | even_cols, !odd | odd_cols]), Cells([!even | odd_cols, !odd | even_cols])]
+}
+
+/// The cells from `corner` on that lie in `rows`, of either colour.
+#[inline(always)]
+pub(super) fn in_rows<S: Simd>(simd: S, corner: Position, rows: &Range<usize>) -> Cells<S> {
+    let (none, all) = (u32x16::splat(simd, 0), u32x16::splat(simd, u32::MAX));
+    let first = corner.row.wrapping_sub(rows.start) as u32;
+    let even = u32x16::from_fn(simd, |lane| 2 * lane as u32) + first;
+    let len = rows.len() as u32;
+    Cells([even.simd_lt(len).select(all, none), (even + 1).simd_lt(len).select(all, none)])
+}

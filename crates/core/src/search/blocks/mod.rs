@@ -1,0 +1,187 @@
+//! The bit search. The runner spreads as if there were no fire, until a fire could matter.
+//!
+//! A fire that cuts his route can follow it, and reaches the exit no later than he does. So only
+//! the exits need a test, and not even they if no fire could be there yet through the walls:
+//!
+//! ```text
+//! . . x . . .
+//! . # | . . .     The runner is at x after 2 minutes, and the fire needs at least 5.
+//! . . J # . F     It is never lit.
+//! ```
+//!
+//! Otherwise the fire is lit and catches up, and from then on both move together. It is also lit
+//! when it is close to him, so that a runner who is cut off does not roam on. Near fires are lit
+//! first, and on a grid that is full of them they settle the race.
+
+mod block;
+mod exits;
+mod front;
+mod map;
+mod reached;
+mod slab;
+
+use block::{COLS, ROWS};
+use slab::{Escape, Period, Slab, Tally};
+
+use super::{
+    Outcome,
+    handover::{Account, Work},
+};
+use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN};
+
+/// The minutes between two looks at the fronts: half the rows of a block.
+const PERIOD: u32 = ROWS as u32 / 2;
+
+/// A fire within this many steps of the runner's start is lit as soon as it could be there.
+const ALWAYS_CLOSE: u32 = 24;
+
+#[derive(Debug)]
+pub(super) struct Blocks {
+    /// A grid is cut into a slab for each this many cells of its shorter side.
+    pub slab_side: usize,
+    /// Fewer awake blocks than this are not worth sharing with another thread.
+    pub shared_blocks: usize,
+    slabs: Vec<Slab>,
+}
+
+impl Default for Blocks {
+    fn default() -> Self {
+        Self { slab_side: 1024, shared_blocks: 128, slabs: Vec::new() }
+    }
+}
+
+struct Race<'a> {
+    grid: &'a GridView<'a>,
+    /// Where he starts.
+    runner: Position,
+    level: SimdLevel,
+    join: Join,
+    slabs: &'a mut [Slab],
+    account: &'a mut Account,
+    shared_blocks: usize,
+    /// How far the runner has come.
+    minute: u32,
+    /// The fires within this many rows and columns of his start are lit.
+    lit: usize,
+    last: Tally,
+}
+
+impl Blocks {
+    /// Races for as long as `account` allows. The runner must not start on the border.
+    pub fn race(
+        &mut self,
+        grid: &GridView,
+        level: SimdLevel,
+        join: Join,
+        account: &mut Account,
+    ) -> Outcome {
+        let (runner, last_band) = (grid.runner(), (grid.rows - 1) / ROWS);
+        let count = (grid.rows.min(grid.cols) / self.slab_side).min(last_band).max(1);
+        if self.slabs.len() < count {
+            self.slabs.resize_with(count, Slab::default);
+        }
+        let slabs = &mut self.slabs[..count];
+        let mut first = 0;
+        for (slab, number) in slabs.iter_mut().zip(1..) {
+            let last = if number == count { last_band } else { number * last_band / count };
+            slab.start(level, grid, first..last + 1, runner);
+            first = last;
+        }
+        let (shared_blocks, last) = (self.shared_blocks, Tally::default());
+        Race { grid, runner, level, join, slabs, account, shared_blocks, minute: 0, lit: 0, last }
+            .run()
+    }
+}
+
+impl Race<'_> {
+    fn run(&mut self) -> Outcome {
+        while !self.account.is_overdrawn() {
+            self.minute += PERIOD;
+            self.period(self.minute - PERIOD, true);
+            let is_alive = self.last.runner_patches > 0;
+            let must_light = match self.last.escape {
+                Some(Escape { minute, exit }) => self.has_unlit_fire(exit, minute),
+                None => is_alive && self.is_fire_close(),
+            };
+            if must_light {
+                self.light();
+                for start in (0..self.minute).step_by(PERIOD as usize) {
+                    if self.account.is_overdrawn() {
+                        return Outcome::HandOver;
+                    }
+                    self.period(start, false);
+                }
+            }
+            match self.last.escape {
+                Some(escape) => return Outcome::Escapes(escape.minute + 1),
+                None if !is_alive => return Outcome::Trapped,
+                None => {}
+            }
+        }
+        Outcome::HandOver
+    }
+
+    /// Whether a fire that is not lit may well have cut him off. It looks ever more seldom.
+    fn is_fire_close(&self) -> bool {
+        let close = (self.minute / 4).max(self.minute.min(ALWAYS_CLOSE));
+        self.minute.is_power_of_two() && self.has_unlit_fire(self.runner, close)
+    }
+
+    /// Whether a fire that is not lit could be at `cell` within `minutes`, if there were no walls.
+    fn has_unlit_fire(&self, cell: Position, minutes: u32) -> bool {
+        let apart = |a: Position, b: Position| (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
+        let is_lit = |(rows, cols): (usize, usize)| rows.max(cols) <= self.lit;
+        let is_near = |(rows, cols)| rows + cols <= minutes as usize;
+        !is_lit((self.grid.rows, self.grid.cols))
+            && (self.grid.fires_around(cell, minutes as usize))
+                .any(|fire| is_near(apart(fire, cell)) && !is_lit(apart(fire, self.runner)))
+    }
+
+    /// Starts the fire afresh. Only those within twice his minutes can have met the runner, but
+    /// with half as much again it need not start anew so soon.
+    fn light(&mut self) {
+        self.slabs.iter_mut().for_each(Slab::put_out_fire);
+        self.lit = (self.minute as usize).saturating_mul(3);
+        for fire in self.grid.fires_around(self.runner, self.lit) {
+            for slab in &mut *self.slabs {
+                slab.light(self.level, self.grid, fire);
+            }
+        }
+    }
+
+    fn period(&mut self, start: u32, moves_runner: bool) {
+        let Self { grid, level, runner, minute, last, .. } = *self;
+        let Position { row, col } = runner;
+        let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
+        let period = Period {
+            grid,
+            level,
+            start,
+            colour: block::colour(runner),
+            moves_runner,
+            is_level: start + PERIOD == minute,
+            may_get_out: to_border <= minute as usize,
+        };
+        let join = if last.awake < self.shared_blocks { IN_TURN } else { self.join };
+        self.last = share(self.slabs, &period, join);
+        let Tally { awake, read, fire_patches, runner_patches, .. } = self.last;
+        self.account.book(&Work {
+            places: grid.rows.div_ceil(ROWS) * grid.cols.div_ceil(COLS),
+            awake,
+            read: read - last.read,
+            patches: fire_patches + runner_patches,
+            slides: fire_patches == 0 && runner_patches == last.runner_patches,
+        });
+    }
+}
+
+fn share(slabs: &mut [Slab], period: &Period, join: Join) -> Tally {
+    if let [slab] = slabs {
+        return slab.run(period);
+    }
+    let (upper, lower) = slabs.split_at_mut(slabs.len() / 2);
+    upper[upper.len() - 1].trade(&mut lower[0], period);
+    let (mut above, mut below) = (Tally::default(), Tally::default());
+    join(&mut || above = share(upper, period, join), &mut || below = share(lower, period, join));
+    above.and(below)
+}

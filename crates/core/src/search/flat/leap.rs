@@ -1,0 +1,167 @@
+//! A front that has only slid along for a minute goes on sliding for as long as the text repeats.
+//!
+//! With no fire left to spread, what a minute does depends only on the front and the cells beside
+//! it. So if every line across the corridor equals the last, the minutes can be skipped:
+//!
+//! ```text
+//! # # # # # # # # # # #
+//! . . o . . . . . . . #     Nine columns are alike, and the front with its margin takes up four.
+//! . o . . . . . . . . .     It can leap five.
+//! # # # # # # # # # . #
+//! ```
+
+use fearless_simd::{mask8x64, prelude::*};
+
+use super::cells::Cells;
+use crate::{
+    GridView, Position, SimdLevel,
+    bits::{BLOCK, first_bits, load},
+    simd::with_simd,
+};
+
+/// On a wide grid, going down costs a cache line a row, and the next corridor is in the same lines.
+/// So this many rows are compared at a time, and the result is kept.
+const BAND: usize = 32;
+
+#[derive(Debug, Default)]
+pub(super) struct Leaper {
+    /// For each 64 columns and each band that have been looked at, the columns that change.
+    changes: Vec<Option<u64>>,
+}
+
+/// The rows and columns of a front, with a margin of one cell. Both ends count.
+#[derive(Clone, Copy)]
+struct Frame {
+    top: usize,
+    bottom: usize,
+    left: usize,
+    right: usize,
+}
+
+impl Leaper {
+    pub fn forget_grid(&mut self) {
+        self.changes.clear();
+    }
+
+    /// The halves of `entries` are the last two fronts, and the second is the runner's alone. If it
+    /// is the first moved by a step, moves both on as far as it can, and returns the minutes.
+    pub fn leap(
+        &mut self,
+        level: SimdLevel,
+        grid: &GridView,
+        entries: &mut [u32],
+        cells: &mut Cells,
+    ) -> u32 {
+        let (last, front) = entries.split_at(entries.len() / 2);
+        let way = front[0].wrapping_sub(last[0]);
+        if last.iter().zip(front).any(|(from, to)| to.wrapping_sub(*from) != way) {
+            return 0;
+        }
+        let minutes = self.minutes(level, grid, last, way as i32 as isize) as u32;
+        for entry in entries {
+            *entry = entry.wrapping_add(way.wrapping_mul(minutes));
+            cells.shut(*entry as usize);
+        }
+        minutes
+    }
+
+    /// For how many more minutes a `front` that has just moved by `way` keeps doing so. Its cells
+    /// are not on the border.
+    fn minutes(&mut self, level: SimdLevel, grid: &GridView, front: &[u32], way: isize) -> usize {
+        let mut frame = Frame { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
+        for &cell in front {
+            let Position { row, col } = grid.position_of(cell as usize - grid.stride);
+            (frame.top, frame.bottom) = (frame.top.min(row - 1), frame.bottom.max(row + 1));
+            (frame.left, frame.right) = (frame.left.min(col - 1), frame.right.max(col + 1));
+        }
+        let (height, width) = (frame.bottom - frame.top, frame.right - frame.left);
+        // Between fronts that are far apart there is much to compare, and it seldom repeats.
+        if height.max(width) > front.len() + 1 {
+            0
+        } else if way.unsigned_abs() == 1 {
+            with_simd!(level, simd => equal_columns(simd, grid, frame, way > 0))
+                .saturating_sub(width)
+        } else if way.unsigned_abs() == grid.stride {
+            with_simd!(level, simd => self.equal_rows(simd, grid, frame, way > 0))
+                .saturating_sub(height)
+        } else {
+            0
+        }
+    }
+
+    /// How many rows after the frame's rear one are the same as it.
+    #[inline(always)]
+    fn equal_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &GridView,
+        frame: Frame,
+        is_down: bool,
+    ) -> usize {
+        let GridView { text, rows, cols, stride, .. } = *grid;
+        let (rear, mut last) = if is_down { (frame.top, rows - 1) } else { (frame.bottom, 0) };
+        let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
+        let bands = if cols > BLOCK { rows / BAND } else { 0 };
+        self.changes.resize(bands * cols.div_ceil(BLOCK), None);
+        for strip in frame.left / BLOCK..frame.right / BLOCK + 1 {
+            let col = strip * BLOCK;
+            let inside =
+                first_bits(frame.right + 1 - col) & !first_bits(frame.left.saturating_sub(col));
+            let model = load(simd, text, rear * stride + col);
+            let known = &mut self.changes[strip * bands..][..bands];
+            let mut row = rear;
+            while row != last {
+                if row.is_multiple_of(BAND) && row.abs_diff(last) >= BAND && bands > 0 {
+                    let top = row.min(ahead(row, BAND));
+                    let changes = match known[top / BAND] {
+                        Some(changes) => changes,
+                        None => *known[top / BAND].insert(changes(simd, grid, top * stride + col)),
+                    };
+                    if changes & inside == 0 {
+                        row = ahead(row, BAND);
+                        continue;
+                    }
+                }
+                let next = load(simd, text, ahead(row, 1) * stride + col);
+                if !next.simd_eq(model).to_bitmask() & inside != 0 {
+                    break;
+                }
+                row = ahead(row, 1);
+            }
+            last = row;
+        }
+        last.abs_diff(rear)
+    }
+}
+
+/// Which of the 64 columns from `offset` change in the next [`BAND`] rows.
+#[inline(always)]
+fn changes<S: Simd>(simd: S, grid: &GridView, offset: usize) -> u64 {
+    let (first, mut same) = (load(simd, grid.text, offset), mask8x64::splat(simd, true));
+    for row in 0..BAND {
+        same &= load(simd, grid.text, offset + (row + 1) * grid.stride).simd_eq(first);
+    }
+    !same.to_bitmask()
+}
+
+/// How many columns after the frame's rear one are the same as it.
+#[inline(always)]
+fn equal_columns<S: Simd>(simd: S, grid: &GridView, frame: Frame, is_right: bool) -> usize {
+    let (rear, last) = if is_right { (frame.left, grid.cols - 1) } else { (frame.right, 0) };
+    let (mut count, most) = (0, rear.abs_diff(last));
+    while count < most {
+        let ahead = if is_right { count + 1 } else { (count + BLOCK).wrapping_neg() };
+        let mut same = mask8x64::splat(simd, true);
+        for row in frame.top..frame.bottom + 1 {
+            let at = row * grid.stride + rear;
+            same &= load(simd, grid.text, at.wrapping_add(ahead)).simd_eq(grid.text[at]);
+        }
+        let same = same.to_bitmask();
+        if same != u64::MAX {
+            count += if is_right { same.trailing_ones() } else { same.leading_ones() } as usize;
+            break;
+        }
+        count += BLOCK;
+    }
+    count.min(most)
+}
