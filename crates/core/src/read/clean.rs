@@ -148,22 +148,22 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
     let mut start = bytes.start;
     while start < bytes.end {
         let end = bytes.end.min((band + 1) * band_len);
-        let (mut fires, mut offset) = (0, start);
-        while offset + BLOCK <= end {
-            prefetch(text, offset + PREFETCH_DISTANCE);
-            let block = u8x64::from_slice(simd, &text[offset..offset + BLOCK]);
-            let rare = block.simd_eq(symbols.fire) | block.simd_eq(symbols.runner);
-            let cells = block.simd_eq(FLOOR) | block.simd_eq(WALL) | rare;
-            census.cells += cells.to_bitmask().count_ones() as usize;
-            // Once a fire is known, only the runner is worth a closer look.
-            if (if fires == 0 { rare } else { block.simd_eq(symbols.runner) }).any_true() {
-                fires |= census.note_rare(block, offset, u64::MAX, symbols);
+        let (blocks, rest) = text[start..end].as_chunks();
+        let mut fires = mask8x64::splat(simd, false);
+        for (index, block) in blocks.iter().enumerate() {
+            prefetch(block, PREFETCH_DISTANCE);
+            let block = u8x64::load_array_ref(simd, block);
+            census.cells += is_cell(block, symbols).to_bitmask().count_ones() as usize;
+            fires |= block.simd_eq(symbols.fire);
+            let runners = block.simd_eq(symbols.runner);
+            if runners.any_true() {
+                census.note_runners(runners.to_bitmask(), start + index * BLOCK);
             }
-            offset += BLOCK;
         }
-        let (block, inside) = (load(simd, text, offset), first_bits(end - offset));
-        census.cells += (is_cell(block, symbols).to_bitmask() & inside).count_ones() as usize;
-        fires |= census.note_rare(block, offset, inside, symbols);
+        let (last, inside) = (load(simd, text, end - rest.len()), first_bits(rest.len()));
+        census.cells += (is_cell(last, symbols).to_bitmask() & inside).count_ones() as usize;
+        census.note_runners(last.simd_eq(symbols.runner).to_bitmask() & inside, end - rest.len());
+        let fires = fires.to_bitmask() | last.simd_eq(symbols.fire).to_bitmask() & inside;
         census.fire_bands |= u64::from(fires != 0) << band;
 
         // The rows of a thin grid are checked many at a time.
@@ -198,20 +198,12 @@ impl Census {
         }
     }
 
-    /// Notes any runner among the bytes `inside` a block, and returns the fires.
+    /// Notes the `runners` of the block at `offset`.
     #[inline(always)]
-    fn note_rare<S: Simd>(
-        &mut self,
-        block: u8x64<S>,
-        offset: usize,
-        inside: u64,
-        symbols: Symbols,
-    ) -> u64 {
-        let runners = block.simd_eq(symbols.runner).to_bitmask() & inside;
+    fn note_runners(&mut self, runners: u64, offset: usize) {
         if runners != 0 {
             self.runners += runners.count_ones() as usize;
             self.runner = offset + runners.trailing_zeros() as usize;
         }
-        block.simd_eq(symbols.fire).to_bitmask() & inside
     }
 }

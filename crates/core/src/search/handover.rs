@@ -16,7 +16,7 @@
 //! of the queue's own work, and one period.
 //!
 //! On a small grid one period costs as much as a whole race may, so there the bits wait until the
-//! queue has met a wide front.
+//! queue has met a front that grows fast.
 
 use crate::GridView;
 
@@ -37,12 +37,13 @@ const LEAST_CREDIT: u64 = 2500;
 const BYTES_PER_CREDIT: u64 = 6;
 
 /// The most bytes in a small grid.
-const SMALL: usize = 2048;
+const SMALL: usize = 4096;
 
-/// On a small grid, the most cells that the queue's fronts may hold before the bits have a turn.
+/// On a small grid, how many more cells than minutes the queue's fronts may hold before the bits
+/// have a turn.
 pub(super) fn first_look(grid: &GridView) -> Option<usize> {
     // The smaller the grid, the sooner even a wide front is done.
-    (grid.len() <= SMALL).then(|| (5 * SMALL as u32 / grid.len() as u32).max(12) as usize)
+    (grid.len() <= SMALL).then(|| 3 + (1024 / grid.len() as u32).pow(2) as usize)
 }
 
 /// A period of the bit search.

@@ -120,25 +120,30 @@ pub(super) fn neighbours<S: Simd, const TO: usize>(simd: S, blocks: [&Block; 5])
     Cells([both | beside[0] | over, both | beside[1] | under])
 }
 
-/// Writes the floor cells from `corner` on to `block`, which is empty.
+/// Writes the floor cells from `corner` on to `block`.
 #[inline(always)]
 pub(super) fn read_floor<S: Simd>(simd: S, grid: &GridView, corner: Position, block: &mut Block) {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    let (height, width) = (ROWS.min(rows - corner.row), cols - corner.col);
-    let inside = [first_bits(width.div_ceil(2)), first_bits(width / 2)];
     let mut offset = corner.row * stride + corner.col;
-    for lane in 0..height.div_ceil(2) {
+    for lane in 0..ROWS.min(rows - corner.row).div_ceil(2) {
         for parity in 0..2 {
-            if 2 * lane + parity == height {
-                return;
-            }
             let pairs: u16x32<S> = load(simd, text, offset).bitcast();
             for odd_col in 0..2 {
                 let byte = |value: u8| u16::from_le(u16::from(value) << (8 * odd_col));
                 let floor = (pairs & byte(0xFF)).simd_eq(byte(FLOOR)).to_bitmask();
-                block[parity ^ odd_col].0[parity][lane] = (floor & inside[odd_col]) as u32;
+                block[parity ^ odd_col].0[parity][lane] = floor as u32;
             }
             offset += stride;
+        }
+    }
+    // What lies beyond the grid is other text.
+    if corner.row + ROWS > rows || corner.col + COLS > cols {
+        let [even, odd] = in_rows(simd, corner, &(0..rows)).0;
+        let width = cols - corner.col;
+        let inside = [first_bits(width.div_ceil(2)) as u32, first_bits(width / 2) as u32];
+        for (colour, half) in block.iter_mut().enumerate() {
+            *half =
+                half.get(simd).and(Cells([even & inside[colour], odd & inside[1 - colour]])).put();
         }
     }
 }

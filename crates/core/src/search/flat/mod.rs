@@ -63,14 +63,14 @@ impl FireTimes<'_> {
 }
 
 impl Flat {
-    /// Races until the fronts hold more than `widest` cells.
+    /// Races until the fronts hold more than `widest` cells, and one for each minute.
     pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
         let mut fronts = self.start(grid, level);
         let Self { cells, queue, leaper, steps, .. } = self;
         let (mut leapt, mut pause) = (0, SHORTEST_PAUSE);
         let mut exits = border(grid).peekable();
         let mut is_last_chance = false;
-        while fronts.len() <= widest {
+        while fronts.len().saturating_sub(*steps as usize) <= widest {
             let mut walked = 0;
             if fronts.len() == 1 {
                 walked = cells.walk(&mut queue.entries[fronts.start], pause - 1);
