@@ -1,4 +1,4 @@
-//! The reader, each kernel and the pipeline, timed apart.
+//! The reader, each search and the pipeline, timed apart.
 
 use std::{hint::black_box, io, ops::RangeInclusive};
 
@@ -7,14 +7,14 @@ use firemaze_batch::{Batch, Input, Options};
 use firemaze_cases::{Generator, Shape, TestCase};
 use firemaze_core::{Engine, Format, Reader, Solver};
 
-/// Kernels are private, so each is reached through the grids that it is chosen for.
+/// Searches are private, so each is reached through the grids that it is chosen for.
 const WORKLOADS: [(&str, Shape, RangeInclusive<usize>, u64); 6] = [
     ("lanes", Shape::Rubble, 3..=12, 50_000),
-    ("window", Shape::Rubble, 20..=100, 1000),
-    ("tiles", Shape::Rubble, 1000..=1000, 8),
-    ("first-look", Shape::ManyFires, 1000..=1000, 8),
-    ("pairs", Shape::Maze, 999..=999, 8),
-    ("corridor", Shape::Snake, 999..=999, 8),
+    ("blocks-small", Shape::Rubble, 20..=100, 1000),
+    ("blocks-large", Shape::Rubble, 1000..=1000, 8),
+    ("blocks-near-fires", Shape::ManyFires, 1000..=1000, 8),
+    ("flat", Shape::Maze, 999..=999, 8),
+    ("flat-leaps", Shape::Snake, 999..=999, 8),
 ];
 
 fn main() {

@@ -43,7 +43,7 @@ const SMALL: usize = 4096;
 /// have a turn.
 pub(super) fn first_look(grid: &GridView) -> Option<usize> {
     // The smaller the grid, the sooner even a wide front is done.
-    (grid.len() <= SMALL).then(|| 3 + (1024 / grid.len() as u32).pow(2) as usize)
+    (grid.len() <= SMALL).then(|| (SMALL / grid.len()).max(4))
 }
 
 /// A period of the bit search.

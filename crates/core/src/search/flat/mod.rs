@@ -67,7 +67,9 @@ impl Flat {
     pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
         let mut fronts = self.start(grid, level);
         let Self { cells, queue, leaper, steps, .. } = self;
-        let (mut leapt, mut pause) = (0, SHORTEST_PAUSE);
+        let has_room_to_leap = grid.rows.max(grid.cols) > WORTHWHILE_CELLS;
+        let mut pause = if has_room_to_leap { SHORTEST_PAUSE } else { LONGEST_PAUSE };
+        let mut leapt = 0;
         let mut exits = border(grid).peekable();
         let mut is_last_chance = false;
         while fronts.len().saturating_sub(*steps as usize) <= widest {
