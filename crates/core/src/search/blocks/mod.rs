@@ -27,7 +27,7 @@ use super::{
     Outcome,
     handover::{Account, Work},
 };
-use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN};
+use crate::{GridView, Join, Position, SimdLevel, format::FLOOR, join::IN_TURN};
 
 /// The minutes between two looks at the fronts: half the rows of a block.
 const PERIOD: u32 = ROWS as u32 / 2;
@@ -54,6 +54,7 @@ struct Race<'a> {
     grid: &'a GridView<'a>,
     /// Where he starts.
     runner: Position,
+    to_border: usize,
     level: SimdLevel,
     join: Join,
     slabs: &'a mut [Slab],
@@ -87,14 +88,31 @@ impl Blocks {
             slab.start(level, grid, first..last + 1, runner);
             first = last;
         }
+        let Position { row, col } = runner;
+        let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
         let (shared_blocks, last) = (self.shared_blocks, Tally::default());
-        Race { grid, runner, level, join, slabs, account, shared_blocks, minute: 0, lit: 0, last }
-            .run()
+        Race {
+            grid,
+            runner,
+            to_border,
+            level,
+            join,
+            slabs,
+            account,
+            shared_blocks,
+            minute: 0,
+            lit: 0,
+            last,
+        }
+        .run()
     }
 }
 
 impl Race<'_> {
     fn run(&mut self) -> Outcome {
+        if self.can_run_straight_out() {
+            return Outcome::Escapes(self.to_border as u32 + 1);
+        }
         while !self.account.is_overdrawn() {
             self.minute += PERIOD;
             self.period(self.minute - PERIOD, true);
@@ -119,6 +137,21 @@ impl Race<'_> {
             }
         }
         Outcome::HandOver
+    }
+
+    /// No route is shorter than a straight line to the nearest side.
+    fn can_run_straight_out(&self) -> bool {
+        let (grid, Position { row, col }, len) = (self.grid, self.runner, self.to_border);
+        let (down, last_row, last_col) = (grid.stride as isize, grid.rows - 1, grid.cols - 1);
+        let lines =
+            [((0, col), -down), ((last_row, col), down), ((row, 0), -1), ((row, last_col), 1)];
+        lines.into_iter().any(|((end_row, end_col), step)| {
+            let is_floor =
+                |steps| grid.text[grid.runner.wrapping_add_signed(step * steps)] == FLOOR;
+            end_row.abs_diff(row) + end_col.abs_diff(col) == len
+                && (1..=len as isize).all(is_floor)
+                && !self.has_unlit_fire(Position::new(end_row, end_col), len as u32)
+        })
     }
 
     /// Whether a fire that is not lit may well have cut him off. It looks ever more seldom.
@@ -150,9 +183,7 @@ impl Race<'_> {
     }
 
     fn period(&mut self, start: u32, moves_runner: bool) {
-        let Self { grid, level, runner, minute, last, .. } = *self;
-        let Position { row, col } = runner;
-        let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
+        let Self { grid, level, runner, to_border, minute, last, .. } = *self;
         let period = Period {
             grid,
             level,
