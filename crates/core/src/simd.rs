@@ -1,4 +1,4 @@
-//! Picks an instruction set at run time. Every kernel has one source, compiled once per level.
+//! Picks an instruction set at run time. Each vector loop has one source for all of them.
 
 use std::fmt;
 

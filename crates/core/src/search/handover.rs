@@ -20,38 +20,37 @@
 
 use crate::GridView;
 
-// Costs, in about a CPU cycle each.
+// Costs, in about a CPU cycle each. Reading a block is left out, as is the queue's laying out of
+// the same cells.
 const PERIOD: u64 = 400;
 const PLACES_PER_CYCLE: u64 = 8;
 const AWAKE_BLOCK: u64 = 250;
-const BLOCK_READ: u64 = 300;
 /// The queue's, for a period of the cells in one patch of a front.
 const PATCH: u64 = 240;
 
 /// The bits may cost one part in this many of the queue's cost.
 const SHARE: u64 = 3;
 
-/// The credit lets a front get going, or cross a small maze in a field. It is a period or two, and
-/// about half of what the queue needs to lay out the grid.
-const LEAST_CREDIT: u64 = 2500;
+/// The credit lets a front get going, or cross a small maze in a field. It is a period, and about
+/// half of what the queue needs to lay out the grid.
+const LEAST_CREDIT: u64 = 900;
 const BYTES_PER_CREDIT: u64 = 6;
 
 /// The most bytes in a small grid.
-const SMALL: usize = 4096;
+const SMALL: usize = 2560;
 
 /// On a small grid, how many more cells than minutes the queue's fronts may hold before the bits
 /// have a turn.
 pub(super) fn first_look(grid: &GridView) -> Option<usize> {
     // The smaller the grid, the sooner even a wide front is done.
-    (grid.len() <= SMALL).then(|| (SMALL / grid.len()).max(4))
+    (grid.len() <= SMALL).then(|| (2 * SMALL / grid.len()).max(4))
 }
 
 /// A period of the bit search.
 pub(super) struct Work {
-    /// Blocks in the grid, awake, and newly read.
+    /// The blocks in the grid, and those that were awake.
     pub places: usize,
     pub awake: usize,
-    pub read: usize,
     /// How many patches of 2 x 16 cells hold a cell of a front.
     pub patches: usize,
     /// Whether the runner is alone, and his front has kept its size.
@@ -72,7 +71,7 @@ impl Account {
 
     pub fn book(&mut self, work: &Work) {
         self.spent += PERIOD + work.places as u64 / PLACES_PER_CYCLE;
-        self.spent += AWAKE_BLOCK * work.awake as u64 + BLOCK_READ * work.read as u64;
+        self.spent += AWAKE_BLOCK * work.awake as u64;
         if !work.slides {
             self.allowed += PATCH * work.patches as u64 / SHARE;
         }

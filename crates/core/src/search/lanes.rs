@@ -1,6 +1,6 @@
 //! Eight tiny cases race at once, one in each lane of a vector.
 //!
-//! A case is a string of bits, one for each byte, of one to three words. Cases of as many
+//! A case is a string of one to three words, with a bit for each byte of its text. Cases of as many
 //! words are put side by side, and a minute shifts each lane by 1 and by its own stride:
 //!
 //! ```text

@@ -12,6 +12,9 @@
 //! Otherwise the fire is lit and catches up, and from then on both move together. It is also lit
 //! when it is close to him, so that a runner who is cut off does not roam on. Near fires are lit
 //! first, and on a grid that is full of them they settle the race.
+//!
+//! A [`slab`] runs the minutes, sixteen to a period. Its [`map`] reads each [`block`] on demand, a
+//! [`front`] knows which are awake, and [`reached`] moves them on. [`exits`] waits for the fire.
 
 mod block;
 mod exits;
@@ -40,13 +43,13 @@ pub(super) struct Blocks {
     /// A grid is cut into a slab for each this many cells of its shorter side.
     pub slab_side: usize,
     /// Fewer awake blocks than this are not worth sharing with another thread.
-    pub shared_blocks: usize,
+    pub least_shared: usize,
     slabs: Vec<Slab>,
 }
 
 impl Default for Blocks {
     fn default() -> Self {
-        Self { slab_side: 1024, shared_blocks: 128, slabs: Vec::new() }
+        Self { slab_side: 1024, least_shared: 128, slabs: Vec::new() }
     }
 }
 
@@ -59,7 +62,7 @@ struct Race<'a> {
     join: Join,
     slabs: &'a mut [Slab],
     account: &'a mut Account,
-    shared_blocks: usize,
+    least_shared: usize,
     /// How far the runner has come.
     minute: u32,
     /// The fires within this many rows and columns of his start are lit.
@@ -90,7 +93,7 @@ impl Blocks {
         }
         let Position { row, col } = runner;
         let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
-        let (shared_blocks, last) = (self.shared_blocks, Tally::default());
+        let (least_shared, last) = (self.least_shared, Tally::default());
         Race {
             grid,
             runner,
@@ -99,7 +102,7 @@ impl Blocks {
             join,
             slabs,
             account,
-            shared_blocks,
+            least_shared,
             minute: 0,
             lit: 0,
             last,
@@ -193,13 +196,12 @@ impl Race<'_> {
             is_level: start + PERIOD == minute,
             may_get_out: to_border <= minute as usize,
         };
-        let join = if last.awake < self.shared_blocks { IN_TURN } else { self.join };
+        let join = if last.awake < self.least_shared { IN_TURN } else { self.join };
         self.last = share(self.slabs, &period, join);
-        let Tally { awake, read, fire_patches, runner_patches, .. } = self.last;
+        let Tally { awake, fire_patches, runner_patches, .. } = self.last;
         self.account.book(&Work {
             places: grid.rows.div_ceil(ROWS) * grid.cols.div_ceil(COLS),
             awake,
-            read: read - last.read,
             patches: fire_patches + runner_patches,
             slides: fire_patches == 0 && runner_patches == last.runner_patches,
         });

@@ -30,8 +30,6 @@ use crate::{GridView, Position, SimdLevel, simd::with_simd};
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
     pub awake: usize,
-    /// Since the start of the race.
-    pub read: usize,
     /// How many patches of 2 x 16 cells hold a cell of each front.
     pub fire_patches: usize,
     pub runner_patches: usize,
@@ -50,7 +48,6 @@ impl Tally {
     pub fn and(self, other: Self) -> Self {
         Self {
             awake: self.awake + other.awake,
-            read: self.read + other.read,
             fire_patches: self.fire_patches + other.fire_patches,
             runner_patches: self.runner_patches + other.runner_patches,
             escape: self.escape.into_iter().chain(other.escape).min(),
@@ -143,7 +140,6 @@ impl Slab {
             }
             tally.escape = self.move_fire(simd, period);
             tally.awake += self.fire.awake();
-            tally.read = self.map.homes.len() - 1;
 
             // The fire wins a tie, so in the last minute it goes first.
             let Self { map, fire, runner, exits } = self;

@@ -27,7 +27,8 @@ pub(super) const OUTSIDE: u8 = 1;
 /// More than four of [`OUTSIDE`], weighted 1, 2, 4 and 8, add up to.
 pub(super) const FREE: u8 = 32;
 
-/// The queue's unsafe code counts on this: only [inner](Self::inner) cells are ever free.
+/// The queue's unsafe code counts on this: a free neighbour of an [inner](Self::inner) cell is an
+/// inner one too.
 #[derive(Debug, Default)]
 pub(super) struct Cells {
     states: Vec<u8>,

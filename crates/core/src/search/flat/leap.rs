@@ -103,7 +103,7 @@ impl Leaper {
         let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
         let bands = if cols > BLOCK { rows / BAND } else { 0 };
         self.changes.resize(bands * cols.div_ceil(BLOCK), None);
-        for strip in frame.left / BLOCK..frame.right / BLOCK + 1 {
+        for strip in frame.left / BLOCK..=frame.right / BLOCK {
             let col = strip * BLOCK;
             let inside =
                 first_bits(frame.right + 1 - col) & !first_bits(frame.left.saturating_sub(col));
@@ -152,7 +152,7 @@ fn equal_columns<S: Simd>(simd: S, grid: &GridView, frame: Frame, is_right: bool
     while count < most {
         let ahead = if is_right { count + 1 } else { (count + BLOCK).wrapping_neg() };
         let mut same = mask8x64::splat(simd, true);
-        for row in frame.top..frame.bottom + 1 {
+        for row in frame.top..=frame.bottom {
             let at = row * grid.stride + rear;
             same &= load(simd, grid.text, at.wrapping_add(ahead)).simd_eq(grid.text[at]);
         }

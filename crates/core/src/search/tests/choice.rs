@@ -48,7 +48,8 @@ fn corridor(breadth: usize, is_upright: bool) -> Grid {
     let side = (SIDE - 1) / (breadth + 1) * (breadth + 1) + 1;
     let mut grid = walls(side, side, Position::new(1, 1), |row, col| {
         let (across, along) = if is_upright { (col, row) } else { (row, col) };
-        let to_turn = if across / (breadth + 1) % 2 == 0 { along } else { side - 1 - along };
+        let to_turn =
+            if (across / (breadth + 1)).is_multiple_of(2) { along } else { side - 1 - along };
         let is_divider = across % (breadth + 1) == 0 && to_turn > breadth;
         across == 0 || along == 0 || along == side - 1 || is_divider
     });
@@ -107,7 +108,7 @@ fn a_small_maze_in_a_field_stays_in_the_bits() {
 
 #[test]
 fn fires_all_around_settle_the_race_near_the_runner() {
-    let is_fire = |at: Position| at.row % 9 == 0 && at.col % 9 == 0;
+    let is_fire = |at: Position| at.row.is_multiple_of(9) && at.col.is_multiple_of(9);
     let grid =
         Grid::drawn(SIDE, SIDE, MIDDLE, |at| if is_fire(at) { Cell::Fire } else { Cell::Floor });
     let Trail { search, minutes, bit_cost, .. } = trail(&grid);

@@ -189,16 +189,16 @@ fn long_races_from_the_middle() {
 #[test]
 fn the_last_exit_is_taken_by_the_runner_or_the_fire() {
     let mut examiner = Examiner::new();
-    // A zigzag, so that there is no leap, and a look for exits falls on every minute near the end.
-    for (length, lead) in (150..280).flat_map(|length| [(length, 0), (length, 4)]) {
-        let mut rows = vec![vec![b'#'; 2 * length + 9]; 4];
-        for col in 1..2 * length + 8 {
-            rows[1][col] = b"...#"[col % 4];
-            rows[2][col] = b".#.."[col % 4];
+    // A zigzag allows no leap. For some door, the queue looks for exits just as he stands on it.
+    for (door, start) in (170..210).step_by(2).flat_map(|door| [(door, 0), (door, 1), (door, 2)]) {
+        for lag in [-8, 8] {
+            let zigzag = |cells: &[u8]| cells.repeat(120);
+            let mut rows = vec![zigzag(b"####"), zigzag(b"#..."), zigzag(b"..#."), zigzag(b"####")];
+            (rows[2][0], rows[1][479], rows[2][479]) = (b'#', b'#', b'#');
+            let fire = (2 * door + 1_usize).wrapping_add_signed(lag);
+            (rows[1][1 + start], rows[0][door + 1], rows[1][fire]) = (b'J', b'.', b'F');
+            assert_eq!(examiner.examine(&rows, "\n").is_some(), lag > 0);
         }
-        let middle = length / 2 * 2;
-        (rows[1][1], rows[0][middle], rows[1][2 * middle - 1 + lead]) = (b'J', b'.', b'F');
-        examiner.examine(&rows, "\n");
     }
 }
 
