@@ -85,11 +85,13 @@ impl<'t> GridView<'t> {
         })
     }
 
-    /// The fires within `reach` rows and columns of `centre`.
+    /// The fires within `reach` rows and columns of `centre`. Rows are cut into pieces of `piece`
+    /// columns, a power of two, and only the first fire of each is given.
     pub(crate) fn fires_around(
         &self,
         centre: Position,
         reach: usize,
+        piece: usize,
     ) -> impl Iterator<Item = Position> + use<'t> {
         let around = |at: usize, len: usize| {
             at.saturating_sub(reach)..len.min(at.saturating_add(reach).saturating_add(1))
@@ -103,7 +105,7 @@ impl<'t> GridView<'t> {
                 let offset = grid.first_fire(bytes.clone())?;
                 let fire = grid.position_of(offset);
                 if cols.contains(&fire.col) {
-                    bytes.start = offset + 1;
+                    bytes.start = offset + grid.stride.min((fire.col | (piece - 1)) + 1) - fire.col;
                     return Some(fire);
                 }
                 bytes.start =

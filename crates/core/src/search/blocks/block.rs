@@ -42,8 +42,22 @@ pub(super) fn colour(cell: Position) -> usize {
     (cell.row + cell.col) % 2
 }
 
-pub(super) fn insert(block: &mut Block, cell: Position) {
-    block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] |= 1 << (cell.col % COLS / 2);
+/// The cells of one row of a block: those in even columns, and those in odd ones.
+pub(super) type Row = [u32; 2];
+
+/// The row that holds only `cell`.
+pub(super) fn lone(cell: Position) -> Row {
+    let bit = 1 << (cell.col % COLS / 2);
+    if cell.col.is_multiple_of(2) { [bit, 0] } else { [0, bit] }
+}
+
+/// Adds `cells` to a `row` of the grid, and returns their [patches](Cells::patches).
+pub(super) fn insert(block: &mut Block, row: usize, cells: Row) -> u64 {
+    let (parity, lane) = (row % 2, row % ROWS / 2);
+    block[parity].0[parity][lane] |= cells[0];
+    block[1 - parity].0[parity][lane] |= cells[1];
+    let quarters = (cells[0] | cells[1]).to_le_bytes().into_iter().enumerate();
+    quarters.map(|(index, cells)| u64::from(cells != 0) << (4 * lane + index)).sum()
 }
 
 /// Gives each of two blocks the cells of both.
@@ -127,25 +141,44 @@ pub(super) fn read_floor<S: Simd>(simd: S, grid: &GridView, corner: Position, bl
     let mut offset = corner.row * stride + corner.col;
     for lane in 0..ROWS.min(rows - corner.row).div_ceil(2) {
         for parity in 0..2 {
-            let pairs: u16x32<S> = load(simd, text, offset).bitcast();
-            for odd_col in 0..2 {
-                let byte = |value: u8| u16::from_le(u16::from(value) << (8 * odd_col));
-                let floor = (pairs & byte(0xFF)).simd_eq(byte(FLOOR)).to_bitmask();
-                block[parity ^ odd_col].0[parity][lane] = floor as u32;
-            }
+            [block[parity].0[parity][lane], block[1 - parity].0[parity][lane]] =
+                read_row(simd, text, offset, FLOOR);
             offset += stride;
         }
     }
     // What lies beyond the grid is other text.
     if corner.row + ROWS > rows || corner.col + COLS > cols {
         let [even, odd] = in_rows(simd, corner, &(0..rows)).0;
-        let width = cols - corner.col;
-        let inside = [first_bits(width.div_ceil(2)) as u32, first_bits(width / 2) as u32];
+        let inside = first_cols(cols - corner.col);
         for (colour, half) in block.iter_mut().enumerate() {
             *half =
                 half.get(simd).and(Cells([even & inside[colour], odd & inside[1 - colour]])).put();
         }
     }
+}
+
+/// The fires in the row of a block that holds `cell`.
+#[inline(always)]
+pub(super) fn read_fires<S: Simd>(simd: S, grid: &GridView, cell: Position) -> Row {
+    let col = cell.col / COLS * COLS;
+    let [even, odd] = read_row(simd, grid.text, cell.row * grid.stride + col, grid.symbols.fire);
+    let inside = first_cols(grid.cols - col);
+    [even & inside[0], odd & inside[1]]
+}
+
+#[inline(always)]
+fn read_row<S: Simd>(simd: S, text: &[u8], offset: usize, symbol: u8) -> Row {
+    let pairs: u16x32<S> = load(simd, text, offset).bitcast();
+    let (even, odd) = (|byte| u16::from_ne_bytes([byte, 0]), |byte| u16::from_ne_bytes([0, byte]));
+    [
+        (pairs & even(0xFF)).simd_eq(even(symbol)).to_bitmask() as u32,
+        (pairs & odd(0xFF)).simd_eq(odd(symbol)).to_bitmask() as u32,
+    ]
+}
+
+#[inline(always)]
+fn first_cols(count: usize) -> Row {
+    [first_bits(count.div_ceil(2)) as u32, first_bits(count / 2) as u32]
 }
 
 /// By colour, the cells from `corner` on that lie on the grid's border, and some outside the grid.

@@ -17,12 +17,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::{
-    block::{self, COLS, ROWS},
+    block::{self, Row},
     map::{Home, Map},
     reached::Reached,
 };
 use crate::{
-    GridView, Position, SimdLevel,
+    GridView, SimdLevel,
     bits::{BLOCK, load, ones},
     memory,
 };
@@ -54,11 +54,10 @@ impl Front {
         self.reached.clear(map.room);
     }
 
-    /// Starts from `cell`, which is in the block of `slot`.
-    pub fn seed(&mut self, map: &Map, slot: usize, cell: Position) {
-        block::insert(self.reached.at_mut(slot), cell);
-        let patch = cell.row % ROWS / 2 * 4 + cell.col % COLS / 16;
-        wake(&mut self.woken, &map.homes[slot], 1 << patch);
+    /// Starts from some `cells` of a `row` of the grid, in the block of `slot`.
+    pub fn seed(&mut self, map: &Map, slot: usize, row: usize, cells: Row) {
+        let patches = block::insert(self.reached.at_mut(slot), row, cells);
+        wake(&mut self.woken, &map.homes[slot], patches);
         self.woken_end = map.places();
     }
 

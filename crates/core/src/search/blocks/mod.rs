@@ -38,18 +38,22 @@ const PERIOD: u32 = ROWS as u32 / 2;
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
 
+/// Rather than look at more fires than this one by one, it lights them.
+const MOST_LOOKED_AT: usize = 32;
+
+/// Fewer awake blocks than this are not worth sharing with another thread.
+const LEAST_SHARED: usize = 128;
+
 #[derive(Debug)]
 pub(super) struct Blocks {
     /// A grid is cut into a slab for each this many cells of its shorter side.
     pub slab_side: usize,
-    /// Fewer awake blocks than this are not worth sharing with another thread.
-    pub least_shared: usize,
     slabs: Vec<Slab>,
 }
 
 impl Default for Blocks {
     fn default() -> Self {
-        Self { slab_side: 1024, least_shared: 128, slabs: Vec::new() }
+        Self { slab_side: 1024, slabs: Vec::new() }
     }
 }
 
@@ -62,7 +66,6 @@ struct Race<'a> {
     join: Join,
     slabs: &'a mut [Slab],
     account: &'a mut Account,
-    least_shared: usize,
     /// How far the runner has come.
     minute: u32,
     /// The fires within this many rows and columns of his start are lit.
@@ -93,21 +96,8 @@ impl Blocks {
         }
         let Position { row, col } = runner;
         let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
-        let (least_shared, last) = (self.least_shared, Tally::default());
-        Race {
-            grid,
-            runner,
-            to_border,
-            level,
-            join,
-            slabs,
-            account,
-            least_shared,
-            minute: 0,
-            lit: 0,
-            last,
-        }
-        .run()
+        let last = Tally::default();
+        Race { grid, runner, to_border, level, join, slabs, account, minute: 0, lit: 0, last }.run()
     }
 }
 
@@ -163,14 +153,16 @@ impl Race<'_> {
         self.minute.is_power_of_two() && self.has_unlit_fire(self.runner, close)
     }
 
-    /// Whether a fire that is not lit could be at `cell` within `minutes`, if there were no walls.
+    /// Whether a fire that is not lit might be at `cell` within `minutes`, if there were no walls.
     fn has_unlit_fire(&self, cell: Position, minutes: u32) -> bool {
-        let apart = |a: Position, b: Position| (a.row.abs_diff(b.row), a.col.abs_diff(b.col));
-        let is_lit = |(rows, cols): (usize, usize)| rows.max(cols) <= self.lit;
-        let is_near = |(rows, cols)| rows + cols <= minutes as usize;
-        !is_lit((self.grid.rows, self.grid.cols))
-            && (self.grid.fires_around(cell, minutes as usize))
-                .any(|fire| is_near(apart(fire, cell)) && !is_lit(apart(fire, self.runner)))
+        let Self { grid, runner, lit, .. } = *self;
+        let steps = |a: Position, b: Position| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
+        let span = |a: Position, b: Position| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col));
+        let reach = minutes as usize;
+        lit < (span(cell, runner) + reach).min(grid.rows.max(grid.cols))
+            && grid.fires_around(cell, reach, 1).enumerate().any(|(count, fire)| {
+                count == MOST_LOOKED_AT || steps(fire, cell) <= reach && span(fire, runner) > lit
+            })
     }
 
     /// Starts the fire afresh. Only those within twice his minutes can have met the runner, but
@@ -178,7 +170,7 @@ impl Race<'_> {
     fn light(&mut self) {
         self.slabs.iter_mut().for_each(Slab::put_out_fire);
         self.lit = (self.minute as usize).saturating_mul(3);
-        for fire in self.grid.fires_around(self.runner, self.lit) {
+        for fire in self.grid.fires_around(self.runner, self.lit, COLS) {
             for slab in &mut *self.slabs {
                 slab.light(self.level, self.grid, fire);
             }
@@ -196,7 +188,7 @@ impl Race<'_> {
             is_level: start + PERIOD == minute,
             may_get_out: to_border <= minute as usize,
         };
-        let join = if last.awake < self.least_shared { IN_TURN } else { self.join };
+        let join = if last.awake < LEAST_SHARED { IN_TURN } else { self.join };
         self.last = share(self.slabs, &period, join);
         let Tally { awake, fire_patches, runner_patches, .. } = self.last;
         self.account.book(&Work {

@@ -110,8 +110,8 @@ impl Slab {
         self.runner.clear(&self.map);
         if let Some(slot) = self.slot_of(level, grid, runner) {
             // As floor, his cell stays in his sets, so they never shrink.
-            block::insert(&mut self.map.floors[slot], runner);
-            self.runner.seed(&self.map, slot, runner);
+            block::insert(&mut self.map.floors[slot], runner.row, block::lone(runner));
+            self.runner.seed(&self.map, slot, runner.row, block::lone(runner));
         }
     }
 
@@ -119,9 +119,11 @@ impl Slab {
         self.fire.clear(&self.map);
     }
 
+    /// Lights `fire`, and all others in its row of its block.
     pub fn light(&mut self, level: SimdLevel, grid: &GridView, fire: Position) {
         if let Some(slot) = self.slot_of(level, grid, fire) {
-            self.fire.seed(&self.map, slot, fire);
+            let fires = with_simd!(level, simd => block::read_fires(simd, grid, fire));
+            self.fire.seed(&self.map, slot, fire.row, fires);
         }
     }
 
