@@ -63,7 +63,9 @@ fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
     let shell = Shell::new();
     let setup = r#"mkdir class; cd class; cp ../datasets/ties.cpp ../benches/textbook.cpp .; echo notes > a.txt; echo '}' > broken.c
         sed 's|int cases,|freopen("in.txt", "r", stdin), freopen("output.txt", "w", stdout); std::ios::sync_with_stdio(true); &|; /sync_with_stdio(false/d' textbook.cpp > files.cpp
-        sed 's|int r = row|volatile int most = 2147483647; most = most + rows; &|' textbook.cpp > undefined.cpp; cd ..; echo mine > output.txt"#;
+        sed 's|int r = row|volatile int most = 2147483647; most = most + rows; &|' textbook.cpp > undefined.cpp
+        # A quick program's memory is known only if it is more than ours.
+        echo 'std::vector<char> ballast(48 << 20, 1);' >> textbook.cpp; cd ..; echo mine > output.txt"#;
     shell.expect(setup, 0, "");
     let table = "solution [..]
 files.cpp      bad output [..] it reads in.txt, not standard input, and writes output.txt[..]
