@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod bits;
+mod border;
 mod cell;
 mod format;
 mod grid;

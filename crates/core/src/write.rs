@@ -144,3 +144,21 @@ fn write_number(number: u64, terminator: u8, out: &mut Vec<u8>) {
         out.push(terminator);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_written_as_single_answers_are() {
+        let times: Vec<_> = (0..1200).chain([u32::MAX]).map(|n| (n % 7 > 0).then_some(n)).collect();
+        for &format in Format::ALL {
+            let (mut together, mut apart) = (Vec::new(), Vec::new());
+            format.write_times(&times, &mut together);
+            for &time in &times {
+                format.write_answer(time.into(), &mut apart);
+            }
+            assert_eq!(together, apart, "{format}");
+        }
+    }
+}

@@ -1,5 +1,5 @@
 //! The one rule that chooses between the bit search and the queue: **the bits go on for as long as
-//! they have cost less than a third of what the queue would have,** plus a little credit.
+//! they have cost less than half of what the queue would have,** plus a little credit.
 //!
 //! They pay for each block that is awake, and the queue would pay for each cell of a front:
 //!
@@ -8,28 +8,29 @@
 //! . . o . . .          # o # . # .          # # # # # #
 //! . o . o . .          . . # . . .          . . o . . .
 //! o . . . o .          # . . . # o          . o . . . .
-//! many cells a block:  one cell a block:    a front that keeps its size:
+//! many cells a block:  one cell a block:    a small front of one size:
 //! the bits go on       they hand over       the queue would leap, so they hand over
 //! ```
 //!
-//! The queue then starts afresh and runs to the end. So no more is wasted than the credit, a third
-//! of the queue's own work, and one period.
+//! The queue then starts afresh and runs to the end. So no more is wasted than the credit, half
+//! of the queue's own work, and one period. (The queue may do less than the bits foresee: it
+//! knows sooner when every exit has burnt.)
 //!
 //! On a small grid one period costs as much as a whole race may, so there the bits wait until the
 //! queue has met a front that grows fast.
 
 use crate::GridView;
 
-// Costs, in about a CPU cycle each. Reading a block is left out, as is the queue's laying out of
-// the same cells.
-const PERIOD: u64 = 400;
-const PLACES_PER_CYCLE: u64 = 8;
+// Costs of a period, in about a CPU cycle each. Reading a block is left out, as is the queue's
+// laying out of the same cells.
+const BITS_PERIOD: u64 = 400;
+const BYTES_PER_CYCLE: u64 = 16384;
 const AWAKE_BLOCK: u64 = 250;
-/// The queue's, for a period of the cells in one patch of a front.
-const PATCH: u64 = 240;
+/// The queue's, for the cells in one patch of a front.
+const PATCH: u64 = 280;
 
-/// The bits may cost one part in this many of the queue's cost.
-const SHARE: u64 = 3;
+/// The most patches in a front that is taken to be in a corridor.
+const CORRIDOR: usize = 64;
 
 /// The credit lets a front get going, or cross a small maze in a field. It is a period, and about
 /// half of what the queue needs to lay out the grid.
@@ -46,34 +47,29 @@ pub(super) fn first_look(grid: &GridView) -> Option<usize> {
     (grid.len() <= SMALL).then(|| (2 * SMALL / grid.len()).max(4))
 }
 
-/// A period of the bit search.
-pub(super) struct Work {
-    /// The blocks in the grid, and those that were awake.
-    pub places: usize,
-    pub awake: usize,
-    /// How many patches of 2 x 16 cells hold a cell of a front.
-    pub patches: usize,
-    /// Whether the runner is alone, and his front has kept its size.
-    pub slides: bool,
-}
-
 /// What the bit search may cost, and what it has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Account {
     pub allowed: u64,
     pub spent: u64,
+    /// Each period looks through a byte for each block. A thin grid has one for every 32 rows.
+    period: u64,
+    last_patches: usize,
 }
 
 impl Account {
     pub fn new(grid: &GridView) -> Self {
-        Self { allowed: LEAST_CREDIT + grid.len() as u64 / BYTES_PER_CREDIT, spent: 0 }
+        let len = grid.len() as u64;
+        let period = BITS_PERIOD + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
+        Self { allowed: LEAST_CREDIT + len / BYTES_PER_CREDIT, period, ..Self::default() }
     }
 
-    pub fn book(&mut self, work: &Work) {
-        self.spent += PERIOD + work.places as u64 / PLACES_PER_CYCLE;
-        self.spent += AWAKE_BLOCK * work.awake as u64;
-        if !work.slides {
-            self.allowed += PATCH * work.patches as u64 / SHARE;
+    /// Books a period with `awake` blocks, after which the fronts lie in so many patches of 2 x 16.
+    pub fn book(&mut self, awake: usize, fire: usize, runner: usize) {
+        self.spent += self.period + AWAKE_BLOCK * awake as u64;
+        let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
+        if !(is_steady && fire == 0 && runner <= CORRIDOR) {
+            self.allowed += PATCH * (fire + runner) as u64 / 2;
         }
     }
 

@@ -81,13 +81,8 @@ impl Lanes {
         for indices in self.by_words[W - 1][..count].chunks(LANES) {
             let mut group = Group::<W>::EMPTY;
             for (lane, &index) in (0..LANES).zip(indices) {
-                if !group.load(
-                    simd,
-                    lane,
-                    text,
-                    &self.cases[usize::from(index) % LONGEST_RUN],
-                    symbols,
-                ) {
+                let case = &self.cases[usize::from(index) % LONGEST_RUN];
+                if !group.load(simd, lane, text, case, symbols) {
                     first_unclean = first_unclean.min(index.into());
                 }
             }

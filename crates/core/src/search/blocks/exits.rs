@@ -13,16 +13,12 @@ use crate::{GridView, Position};
 #[derive(Debug, Default)]
 pub(super) struct Exits {
     /// The runner's awake slots with exits that were not burning when his latest period began.
-    open: Vec<(usize, Block)>,
+    pub open: Vec<(usize, Block)>,
     /// For each of those, what he had reached in each minute of that period.
     visits: Vec<[Half; PERIOD as usize]>,
 }
 
 impl Exits {
-    pub fn clear(&mut self) {
-        self.open.clear();
-    }
-
     /// Adds the exits that the `runner` may reach in the period that begins.
     #[inline(always)]
     pub fn watch<S: Simd>(
@@ -55,10 +51,6 @@ impl Exits {
         if self.visits.len() < self.open.len() {
             self.visits.resize(self.open.len(), Default::default());
         }
-    }
-
-    pub fn is_any_open(&self) -> bool {
-        !self.open.is_empty()
     }
 
     /// Notes what the `runner` has reached at `minute`, which made `colour`.

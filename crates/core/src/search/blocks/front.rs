@@ -12,11 +12,10 @@
 //! +--------+--------+--------+
 //! ```
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 
 use super::{
+    PERIOD,
     block::{self, Row},
     map::{Home, Map},
     reached::Reached,
@@ -34,7 +33,7 @@ const CACHED_BLOCKS: usize = 40;
 pub(super) struct Front {
     pub reached: Reached,
     /// Those of the awake blocks, in order.
-    places: Vec<usize>,
+    pub places: Vec<usize>,
     /// Cuts the awake blocks into bands.
     band_starts: Vec<usize>,
     /// By place, 1 for a block that must be awake in the next period.
@@ -76,46 +75,26 @@ impl Front {
         self.reached.set_awake(map.floors.len(), awake);
     }
 
-    /// How many blocks are awake.
-    pub fn awake(&self) -> usize {
-        self.reached.awake().len()
-    }
-
-    /// One minute, which makes `colour`.
+    /// One minute, which makes `colour`. Seeds of that colour stay only if it `keeps` them.
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, map: &Map, colour: usize) {
-        self.reached.step(
-            simd,
-            &map.floors,
-            0..self.awake(),
-            colour,
-            #[inline(always)]
-            |_, _, next| next,
-        );
-    }
-
-    /// As [`Self::step`], but seeds of that colour stay.
-    #[inline(always)]
-    pub fn first_step<S: Simd>(&mut self, simd: S, map: &Map, colour: usize) {
-        self.reached.step(
-            simd,
-            &map.floors,
-            0..self.awake(),
-            colour,
-            #[inline(always)]
-            |_, old, next| next.or(old),
-        );
+    pub fn step<S: Simd>(&mut self, simd: S, map: &Map, colour: usize, keeps: bool) {
+        let all = 0..self.places.len();
+        if keeps {
+            self.reached.step(simd, map, all, colour, |_, old, next| next.or(old));
+        } else {
+            self.reached.step(simd, map, all, colour, |_, _, next| next);
+        }
     }
 
     /// Whether [`Self::steps`] is faster than single ones.
     pub fn overflows_cache(&self) -> bool {
-        self.awake() > CACHED_BLOCKS * 3 / 2
+        self.places.len() > CACHED_BLOCKS * 3 / 2
     }
 
-    /// A minute for each of `colours`, taken modulo 2. A few bands at a time go through all the
-    /// minutes, moving up by a band each minute, as a band needs the last minute of the one below.
+    /// All but the last minute of a period that starts on `colour`. A few bands at a time go through
+    /// them all, moving up by a band each minute, as a band needs the last minute of the one below.
     #[inline(always)]
-    pub fn steps<S: Simd>(&mut self, simd: S, map: &Map, colours: Range<usize>) {
+    pub fn steps<S: Simd>(&mut self, simd: S, map: &Map, colour: usize) {
         let (starts, mut band_end) = (&mut self.band_starts, 0);
         starts.clear();
         for (index, &place) in self.places.iter().enumerate() {
@@ -127,18 +106,11 @@ impl Front {
         let bands = starts.len();
         starts.push(self.places.len());
         let chunk = (bands * CACHED_BLOCKS / self.places.len()).max(2);
-        for first in (0..bands + colours.len()).step_by(chunk) {
-            for (lag, colour) in colours.clone().enumerate() {
+        for first in (0..bands + PERIOD as usize).step_by(chunk) {
+            for lag in 0..PERIOD as usize - 1 {
                 let start = |band: usize| starts[band.saturating_sub(lag).min(bands)];
                 let some = start(first)..start(first + chunk);
-                self.reached.step(
-                    simd,
-                    &map.floors,
-                    some,
-                    colour % 2,
-                    #[inline(always)]
-                    |_, _, next| next,
-                );
+                self.reached.step(simd, map, some, (colour + 1 + lag) % 2, |_, _, next| next);
             }
         }
     }
@@ -153,10 +125,10 @@ impl Front {
         colour: usize,
         rival: Option<&Self>,
     ) -> usize {
-        let (mut count, all) = (0, 0..self.awake());
+        let (mut count, all) = (0, 0..self.places.len());
         self.reached.step(
             simd,
-            &map.floors,
+            map,
             all,
             colour,
             #[inline(always)]
@@ -183,9 +155,8 @@ impl Front {
             let ours = self.reached.at_mut(maps[0].slots_around(ours)[0] as usize);
             block::unite(ours, below.reached.at_mut(maps[1].slots_around(theirs)[0] as usize));
         }
-        for (ours, theirs) in
-            self.woken[last_band..][..width].iter_mut().zip(&mut below.woken[width..])
-        {
+        let ours = self.woken[last_band..][..width].iter_mut();
+        for (ours, theirs) in ours.zip(&mut below.woken[width..]) {
             if *ours != *theirs {
                 (*ours, *theirs) = (1, 1);
                 (self.woken_end, below.woken_end) = (maps[0].places(), maps[1].places());

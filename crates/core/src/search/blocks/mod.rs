@@ -24,19 +24,19 @@ mod reached;
 mod slab;
 
 use block::{COLS, ROWS};
-use slab::{Escape, Period, Slab, Tally};
+use slab::{Period, Slab, Tally};
 
-use super::{
-    Outcome,
-    handover::{Account, Work},
-};
-use crate::{GridView, Join, Position, SimdLevel, format::FLOOR, join::IN_TURN};
+use super::{Outcome, handover::Account};
+use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN};
 
 /// The minutes between two looks at the fronts: half the rows of a block.
 const PERIOD: u32 = ROWS as u32 / 2;
 
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
+
+/// After this many minutes it pays to see whether there is any exit.
+const LONG_RACE: u32 = 16 * PERIOD;
 
 /// Rather than look at more fires than this one by one, it lights them.
 const MOST_LOOKED_AT: usize = 32;
@@ -91,27 +91,28 @@ impl Blocks {
         let mut first = 0;
         for (slab, number) in slabs.iter_mut().zip(1..) {
             let last = if number == count { last_band } else { number * last_band / count };
-            slab.start(level, grid, first..last + 1, runner);
+            slab.start(level, grid, first..last + 1);
             first = last;
         }
-        let Position { row, col } = runner;
-        let to_border = row.min(col).min(grid.rows - 1 - row).min(grid.cols - 1 - col);
-        let last = Tally::default();
+        let (to_border, last) = (grid.steps_to_border(runner), Tally::default());
         Race { grid, runner, to_border, level, join, slabs, account, minute: 0, lit: 0, last }.run()
     }
 }
 
 impl Race<'_> {
     fn run(&mut self) -> Outcome {
-        if self.can_run_straight_out() {
-            return Outcome::Escapes(self.to_border as u32 + 1);
+        // No route is shorter than a straight line to the nearest side.
+        let straight = self.to_border as u32;
+        if self.grid.straight_exits().any(|exit| !self.has_unlit_fire(exit, straight)) {
+            return Outcome::Escapes(straight + 1);
         }
         while !self.account.is_overdrawn() {
             self.minute += PERIOD;
             self.period(self.minute - PERIOD, true);
-            let is_alive = self.last.runner_patches > 0;
+            let is_sealed_in = self.minute == LONG_RACE && !self.grid.has_exit();
+            let is_alive = self.last.runner_patches > 0 && !is_sealed_in;
             let must_light = match self.last.escape {
-                Some(Escape { minute, exit }) => self.has_unlit_fire(exit, minute),
+                Some((minute, exit)) => self.has_unlit_fire(exit, minute),
                 None => is_alive && self.is_fire_close(),
             };
             if must_light {
@@ -124,27 +125,12 @@ impl Race<'_> {
                 }
             }
             match self.last.escape {
-                Some(escape) => return Outcome::Escapes(escape.minute + 1),
+                Some((minute, _)) => return Outcome::Escapes(minute + 1),
                 None if !is_alive => return Outcome::Trapped,
                 None => {}
             }
         }
         Outcome::HandOver
-    }
-
-    /// No route is shorter than a straight line to the nearest side.
-    fn can_run_straight_out(&self) -> bool {
-        let (grid, Position { row, col }, len) = (self.grid, self.runner, self.to_border);
-        let (down, last_row, last_col) = (grid.stride as isize, grid.rows - 1, grid.cols - 1);
-        let lines =
-            [((0, col), -down), ((last_row, col), down), ((row, 0), -1), ((row, last_col), 1)];
-        lines.into_iter().any(|((end_row, end_col), step)| {
-            let is_floor =
-                |steps| grid.text[grid.runner.wrapping_add_signed(step * steps)] == FLOOR;
-            end_row.abs_diff(row) + end_col.abs_diff(col) == len
-                && (1..=len as isize).all(is_floor)
-                && !self.has_unlit_fire(Position::new(end_row, end_col), len as u32)
-        })
     }
 
     /// Whether a fire that is not lit may well have cut him off. It looks ever more seldom.
@@ -165,8 +151,8 @@ impl Race<'_> {
             })
     }
 
-    /// Starts the fire afresh. Only those within twice his minutes can have met the runner, but
-    /// with half as much again it need not start anew so soon.
+    /// Starts the fire afresh. A fire can have met the runner only if it is within twice his minutes
+    /// of his start. Lighting half as far again puts off the next fresh start.
     fn light(&mut self) {
         self.slabs.iter_mut().for_each(Slab::put_out_fire);
         self.lit = (self.minute as usize).saturating_mul(3);
@@ -190,13 +176,7 @@ impl Race<'_> {
         };
         let join = if last.awake < LEAST_SHARED { IN_TURN } else { self.join };
         self.last = share(self.slabs, &period, join);
-        let Tally { awake, fire_patches, runner_patches, .. } = self.last;
-        self.account.book(&Work {
-            places: grid.rows.div_ceil(ROWS) * grid.cols.div_ceil(COLS),
-            awake,
-            patches: fire_patches + runner_patches,
-            slides: fire_patches == 0 && runner_patches == last.runner_patches,
-        });
+        self.account.book(self.last.awake, self.last.fire_patches, self.last.runner_patches);
     }
 }
 

@@ -14,7 +14,10 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::block::{self, Block, Cells};
+use super::{
+    block::{self, Block, Cells},
+    map::Map,
+};
 
 /// Slots are kept times this, because an address can be eight times a register at no cost.
 const SCALE: usize = size_of::<Block>() / 8;
@@ -61,7 +64,7 @@ impl Reached {
 
     /// The slots of the awake blocks.
     #[inline(always)]
-    pub fn awake(&self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator {
+    pub fn awake(&self) -> impl Iterator<Item = usize> {
         self.awake.iter().map(|block| block[0] as usize / SCALE)
     }
 
@@ -71,15 +74,15 @@ impl Reached {
     pub fn step<S: Simd>(
         &mut self,
         simd: S,
-        floors: &[Block],
+        map: &Map,
         some: Range<usize>,
         colour: usize,
         settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
     ) {
         if colour == 0 {
-            self.step_to::<S, 0>(simd, floors, some, settle);
+            self.step_to::<S, 0>(simd, map, some, settle);
         } else {
-            self.step_to::<S, 1>(simd, floors, some, settle);
+            self.step_to::<S, 1>(simd, map, some, settle);
         }
     }
 
@@ -87,12 +90,12 @@ impl Reached {
     fn step_to<S: Simd, const TO: usize>(
         &mut self,
         simd: S,
-        floors: &[Block],
+        map: &Map,
         some: Range<usize>,
         mut settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
     ) {
-        assert!(self.blocks.len() <= floors.len());
-        let (blocks, floors) = (self.blocks.as_mut_ptr(), floors.as_ptr());
+        assert!(self.blocks.len() <= map.floors.len());
+        let (blocks, floors) = (self.blocks.as_mut_ptr(), map.floors.as_ptr());
         for around in &self.awake[some] {
             // SAFETY: awake slots are within `blocks`, and so within `floors`. The shared borrows
             // end before the write. Checking each of the five slots is a fifth slower.

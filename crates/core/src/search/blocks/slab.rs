@@ -33,15 +33,8 @@ pub(super) struct Tally {
     /// How many patches of 2 x 16 cells hold a cell of each front.
     pub fire_patches: usize,
     pub runner_patches: usize,
-    /// The earliest.
-    pub escape: Option<Escape>,
-}
-
-/// The runner on an exit, ahead of the fires that are lit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Escape {
-    pub minute: u32,
-    pub exit: Position,
+    /// The first minute at which the runner stood on an exit, ahead of the fires that are lit.
+    pub escape: Option<(u32, Position)>,
 }
 
 impl Tally {
@@ -79,11 +72,6 @@ impl Period<'_> {
     fn colour_at(&self, minute: u32) -> usize {
         (self.colour + minute as usize) % 2
     }
-
-    /// Those of all but the last minute, modulo 2.
-    fn colours(&self) -> Range<usize> {
-        self.colour + 1..self.colour + PERIOD as usize
-    }
 }
 
 /// Aligned, so that two threads share no cache line.
@@ -98,13 +86,8 @@ pub(super) struct Slab {
 
 impl Slab {
     /// Sets the runner on his mark, with no fire lit.
-    pub fn start(
-        &mut self,
-        level: SimdLevel,
-        grid: &GridView,
-        bands: Range<usize>,
-        runner: Position,
-    ) {
+    pub fn start(&mut self, level: SimdLevel, grid: &GridView, bands: Range<usize>) {
+        let runner = grid.runner();
         self.map.reset(grid, bands);
         self.fire.clear(&self.map);
         self.runner.clear(&self.map);
@@ -138,10 +121,10 @@ impl Slab {
             let mut tally = Tally::default();
             if moves_runner {
                 self.move_runner(simd, period);
-                tally.awake = self.runner.awake();
+                tally.awake = self.runner.places.len();
             }
             tally.escape = self.move_fire(simd, period);
-            tally.awake += self.fire.awake();
+            tally.awake += self.fire.places.len();
 
             // The fire wins a tie, so in the last minute it goes first.
             let Self { map, fire, runner, exits } = self;
@@ -162,37 +145,33 @@ impl Slab {
     fn move_runner<S: Simd>(&mut self, simd: S, period: &Period) {
         let Self { map, fire, runner, exits } = self;
         runner.get_up(simd, period.level, period.grid, map);
-        exits.clear();
+        exits.open.clear();
         if period.may_get_out {
             exits.watch(simd, period.grid, map, &fire.reached, &runner.reached);
         }
-        if runner.overflows_cache() && !exits.is_any_open() {
-            return runner.steps(simd, map, period.colours());
+        if runner.overflows_cache() && exits.open.is_empty() {
+            return runner.steps(simd, map, period.colour);
         }
         for minute in period.start + 1..period.end() {
-            runner.step(simd, map, period.colour_at(minute));
+            runner.step(simd, map, period.colour_at(minute), false);
             exits.note(&runner.reached, minute, period.colour_at(minute));
         }
     }
 
     /// All but the last minute, or up to an escape.
     #[inline(always)]
-    fn move_fire<S: Simd>(&mut self, simd: S, period: &Period) -> Option<Escape> {
+    fn move_fire<S: Simd>(&mut self, simd: S, period: &Period) -> Option<(u32, Position)> {
         // The runner's sets only grow, so the latest of each colour tells whether he met an exit.
         let is_close = period.is_level
             && (self.escape_at(simd, period, period.end() - 1).is_some()
                 || self.escape_at(simd, period, period.end() - 2).is_some());
         self.fire.get_up(simd, period.level, period.grid, &mut self.map);
         if self.fire.overflows_cache() && !is_close && period.start > 0 {
-            self.fire.steps(simd, &self.map, period.colours());
-        } else if is_close || self.fire.awake() > 0 {
+            self.fire.steps(simd, &self.map, period.colour);
+        } else if is_close || !self.fire.places.is_empty() {
             for minute in period.start + 1..period.end() {
-                if minute == 1 {
-                    // A fire on the other colour joins a minute late, which changes no race.
-                    self.fire.first_step(simd, &self.map, period.colour_at(minute));
-                } else {
-                    self.fire.step(simd, &self.map, period.colour_at(minute));
-                }
+                // A fire on the other colour joins a minute late, which changes no race.
+                self.fire.step(simd, &self.map, period.colour_at(minute), minute == 1);
                 if is_close && let escape @ Some(_) = self.escape_at(simd, period, minute) {
                     return escape;
                 }
@@ -203,9 +182,9 @@ impl Slab {
 
     /// The runner's escape at `minute`, if the fire came no further than it has.
     #[inline(always)]
-    fn escape_at<S: Simd>(&self, simd: S, period: &Period, minute: u32) -> Option<Escape> {
+    fn escape_at<S: Simd>(&self, simd: S, period: &Period, minute: u32) -> Option<(u32, Position)> {
         let (fire, colour) = (&self.fire.reached, period.colour_at(minute));
-        Some(Escape { minute, exit: self.exits.safe_one(simd, &self.map, fire, minute, colour)? })
+        Some((minute, self.exits.safe_one(simd, &self.map, fire, minute, colour)?))
     }
 
     /// Lets this slab and the one `below` agree on the band that they share.

@@ -63,22 +63,28 @@ impl FireTimes<'_> {
 }
 
 impl Flat {
-    /// Races until the fronts hold more than `widest` cells, and one for each minute.
+    /// Races until the fronts have more cells than `widest` plus the number of minutes.
     pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
         let mut fronts = self.start(grid, level);
         let Self { cells, queue, leaper, steps, .. } = self;
         let has_room_to_leap = grid.rows.max(grid.cols) > WORTHWHILE_CELLS;
         let mut pause = if has_room_to_leap { SHORTEST_PAUSE } else { LONGEST_PAUSE };
         let mut leapt = 0;
-        let mut exits = border(grid).peekable();
+        let mut exits = grid.border().map(|offset| grid.stride + offset).peekable();
         let mut is_last_chance = false;
         while fronts.len().saturating_sub(*steps as usize) <= widest {
-            let mut walked = 0;
+            let mut left = pause;
             if fronts.len() == 1 {
-                walked = cells.walk(&mut queue.entries[fronts.start], pause - 1);
+                left -= cells.walk(&mut queue.entries[fronts.start], pause - 1);
             }
-            let run = queue.run(cells, fronts, pause - walked);
-            (fronts, *steps) = (run.fronts, *steps + walked + run.minutes);
+            let run = loop {
+                let run = queue.run(cells, fronts, left);
+                (fronts, left) = (run.fronts, left - run.minutes);
+                if run.is_out || left == 0 || fronts.runner().is_empty() {
+                    break run;
+                }
+            };
+            *steps += pause - left;
             if run.is_out {
                 return Outcome::Escapes(*steps + leapt);
             } else if fronts.runner().is_empty() || is_last_chance {
@@ -163,11 +169,4 @@ impl Flat {
             self.times[cell as usize] = minute;
         }
     }
-}
-
-/// The cells on the grid's border.
-fn border(grid: &GridView) -> impl Iterator<Item = usize> {
-    let GridView { rows, cols, stride, .. } = *grid;
-    let ends = (0..cols).flat_map(move |col| [stride + col, rows * stride + col]);
-    ends.chain((2..rows).flat_map(move |row| [row * stride, row * stride + cols - 1]))
 }

@@ -82,7 +82,8 @@ impl Queue {
         end + 1
     }
 
-    /// Races for up to `minutes`, at least one, and stops early when the runner is out or gone.
+    /// Races for up to `minutes`, at least one, and stops early when the runner is out or gone, or
+    /// the fronts must be moved.
     #[inline(always)]
     pub fn run(&mut self, cells: &mut Cells, fronts: Fronts, minutes: u32) -> Run {
         if self.stride != cells.stride() {

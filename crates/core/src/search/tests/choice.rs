@@ -58,52 +58,39 @@ fn corridor(breadth: usize, is_upright: bool) -> Grid {
     grid
 }
 
-/// A depth-first maze of `side` cells each way with one door, in the middle of a field.
-fn maze(side: usize, field: usize) -> Grid {
-    let (mut dice, mut is_open) = (Dice::new(9), vec![vec![false; side]; side]);
-    let start = (side / 2) | 1;
-    let mut path = vec![(start, start)];
-    while let Some(&(row, col)) = path.last() {
-        is_open[row][col] = true;
-        let around = [
-            (row + 2, col),
-            (row, col + 2),
-            (row.wrapping_sub(2), col),
-            (row, col.wrapping_sub(2)),
-        ];
-        let is_new = |&(row, col): &(usize, usize)| row < side && col < side && !is_open[row][col];
-        let ways: Vec<_> = around.into_iter().filter(is_new).collect();
-        if ways.is_empty() {
-            path.pop();
-        } else {
-            let next = ways[dice.below(ways.len())];
-            is_open[row.midpoint(next.0)][col.midpoint(next.1)] = true;
-            path.push(next);
-        }
-    }
-    is_open[0][1] = true;
-    let margin = (field - side) / 2;
-    walls(field, field, Position::new(margin + start, margin + start), |row, col| {
-        let row = is_open.get(row.wrapping_sub(margin));
-        row.and_then(|row| row.get(col.wrapping_sub(margin))) == Some(&false)
+/// Rings of wall out to `reach` in a field, with their gaps on either side by turns.
+fn rings(reach: usize, side: usize) -> Grid {
+    let middle = side / 2;
+    walls(side, side, Position::new(middle, middle), |row, col| {
+        let ring = row.abs_diff(middle).max(col.abs_diff(middle));
+        let is_gap = row == middle && (col > middle) == (ring % 4 == 1);
+        ring <= reach && ring % 2 == 1 && !is_gap
     })
 }
 
 #[test]
 fn fields_and_rubble_stay_in_the_bits() {
     let mut dice = Dice::new(10);
-    for percent in [0, 15, 30] {
+    for percent in [1, 15, 30, 38] {
         let mut grid = walls(SIDE, SIDE, MIDDLE, |_, _| dice.below(100) < percent);
         grid.set(Position::new(20, 150), Cell::Fire);
         let Trail { search, minutes, bit_cost, queue_steps } = trail(&grid);
         assert_eq!((search, queue_steps), (Search::Blocks, 0), "{percent}%");
-        assert!(minutes > 200 && bit_cost < 2.0, "{percent}%: {minutes} minutes cost {bit_cost}");
+        assert!(
+            minutes > 200 && (0.1..3.0).contains(&bit_cost),
+            "{percent}%: {minutes} minutes cost {bit_cost}"
+        );
     }
 }
 
 #[test]
-fn a_small_maze_in_a_field_stays_in_the_bits() {
-    assert_eq!(trail(&maze(21, SIDE)).search, Search::Blocks);
+fn a_small_maze_in_a_field_and_a_comb_stay_in_the_bits() {
+    let comb = walls(1500, 401, Position::new(1, 1), |row, col| {
+        row == 0 || col % 400 == 0 || row > 1 && col % 2 == 0
+    });
+    for grid in [rings(10, SIDE), comb] {
+        assert_eq!(trail(&grid).search, Search::Blocks);
+    }
 }
 
 #[test]
@@ -118,7 +105,7 @@ fn fires_all_around_settle_the_race_near_the_runner() {
 
 #[test]
 fn a_maze_is_soon_handed_to_the_queue() {
-    let Trail { search, minutes, bit_cost, .. } = trail(&maze(SIDE, SIDE));
+    let Trail { search, minutes, bit_cost, .. } = trail(&rings(SIDE, SIDE));
     assert_eq!(search, Search::Flat);
     assert!(minutes > 1000 && bit_cost < 0.3, "{minutes} minutes, {bit_cost}");
 }
@@ -131,7 +118,7 @@ fn a_corridor_of_any_breadth_is_soon_handed_over_and_mostly_leapt() {
                 trail(&corridor(breadth, is_upright));
             assert_eq!(search, Search::Flat, "{breadth}");
             assert!(bit_cost < 0.4, "{breadth}: {bit_cost}");
-            assert!(5 * queue_steps < minutes, "{breadth}: {queue_steps} of {minutes}");
+            assert!(4 * queue_steps < minutes, "{breadth}: {queue_steps} of {minutes}");
         }
     }
 }
@@ -140,7 +127,7 @@ fn a_corridor_of_any_breadth_is_soon_handed_over_and_mostly_leapt() {
 fn on_a_small_grid_only_a_wide_front_starts_the_bits() {
     let mut shaft = walls(100, 5, Position::new(5, 2), |row, col| row == 0 || col % 4 == 0);
     shaft.set(Position::new(1, 1), Cell::Fire);
-    for narrow in [shaft, maze(21, 21)] {
+    for narrow in [shaft, rings(21, 21)] {
         let Trail { search, bit_cost, .. } = trail(&narrow);
         assert!(search == Search::Flat && bit_cost == 0.0, "{narrow}");
     }
@@ -149,10 +136,18 @@ fn on_a_small_grid_only_a_wide_front_starts_the_bits() {
 }
 
 #[test]
-fn the_queue_stops_when_no_exit_is_left() {
-    let mut grid = maze(SIDE, SIDE);
-    grid.set(Position::new(1, 1), Cell::Fire);
-    let Trail { search, minutes, queue_steps, .. } = trail(&grid);
-    assert_eq!((search, minutes), (Search::Flat, 0));
-    assert!(queue_steps < 600, "{queue_steps}");
+fn both_searches_stop_when_there_is_no_exit() {
+    let mut burnt_door = fenced(&rings(SIDE, SIDE));
+    burnt_door.set(Position::new(0, 1), Cell::Floor);
+    burnt_door.set(Position::new(0, 2), Cell::Fire);
+    let Trail { search, minutes, queue_steps, .. } = trail(&burnt_door);
+    assert!((search, minutes) == (Search::Flat, 0) && queue_steps < 600, "{queue_steps}");
+    let Trail { search, bit_cost, .. } = trail(&fenced(&Grid::new(900, 900, Position::new(1, 1))));
+    assert!(search == Search::Blocks && bit_cost < 0.1, "{bit_cost}");
+}
+
+fn fenced(grid: &Grid) -> Grid {
+    let grid = grid.view();
+    let cell = |at| if grid.is_on_border(at) { Cell::Wall } else { grid.cell(at) };
+    Grid::drawn(grid.rows, grid.cols, grid.runner(), cell)
 }

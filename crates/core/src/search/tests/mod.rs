@@ -65,7 +65,8 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
     // The second cuts a slab for every band.
     for slab_side in [solver.blocks.slab_side, 1] {
         let usual = std::mem::replace(&mut solver.blocks.slab_side, slab_side);
-        let mut endless = Account { allowed: u64::MAX / 2, spent: 0 };
+        let mut endless = Account::default();
+        endless.allowed = u64::MAX / 2;
         let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
         assert_eq!(outcome, expected, "blocks at {level}, slabs of {slab_side}\n{grid:?}");
         solver.blocks.slab_side = usual;
