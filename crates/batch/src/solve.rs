@@ -59,6 +59,11 @@ impl Batch {
     /// If the input is unreadable or malformed, or the output fails. The answers before a mistake
     /// are written, and none after it.
     pub fn solve(&self, input: Input<'_>, mut output: impl Write) -> Result<Solved, Error> {
+        self.solve_into(input, &mut output)
+    }
+
+    /// Not generic, so that it is compiled once, and with this crate's optimisation.
+    fn solve_into(&self, input: Input<'_>, output: &mut dyn Write) -> Result<Solved, Error> {
         let (mut escapes, mut labelled) = (0, Vec::new());
         let summary = self.run(input, &Solve, |part, answers| {
             escapes += answers.escapes;
