@@ -98,7 +98,7 @@ impl Reached {
         let (blocks, floors) = (self.blocks.as_mut_ptr(), map.floors.as_ptr());
         for around in &self.awake[some] {
             // SAFETY: awake slots are within `blocks`, and so within `floors`. The shared borrows
-            // end before the write. Checking each of the five slots is a fifth slower.
+            // end before the write. Five checks would add a third to the instructions.
             unsafe {
                 let set = |side: usize| blocks.byte_add(8 * around[side] as usize);
                 let sets = [&*set(0), &*set(1), &*set(2), &*set(3), &*set(4)];
