@@ -51,11 +51,27 @@ pub(crate) fn load<S: Simd>(simd: S, text: &[u8], offset: usize) -> u8x64<S> {
     }
 }
 
+/// As [`load`], at one byte before `offset`, at `offset`, and at one byte after.
+#[inline(always)]
+pub(crate) fn window<S: Simd>(simd: S, text: &[u8], offset: usize) -> [u8x64<S>; 3] {
+    let (start, spare) = (offset.wrapping_sub(1), &mut None);
+    let bytes: &[u8; BLOCK + 2] = match text.get(start..).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => bytes,
+        None => spare.insert(clipped(text, start)),
+    };
+    [
+        u8x64::from_slice(simd, &bytes[..BLOCK]),
+        u8x64::from_slice(simd, &bytes[1..=BLOCK]),
+        u8x64::from_slice(simd, &bytes[2..]),
+    ]
+}
+
 #[cold]
-fn clipped(text: &[u8], offset: usize) -> [u8; BLOCK] {
-    let missing = if offset.cast_signed() < 0 { offset.wrapping_neg().min(BLOCK) } else { 0 };
+#[inline(never)]
+fn clipped<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
+    let missing = if offset.cast_signed() < 0 { offset.wrapping_neg().min(N) } else { 0 };
     let rest = text.get(offset.wrapping_add(missing)..).unwrap_or_default();
-    let (mut block, len) = ([0; BLOCK], rest.len().min(BLOCK - missing));
+    let (mut block, len) = ([0; N], rest.len().min(N - missing));
     block[missing..missing + len].copy_from_slice(&rest[..len]);
     block
 }

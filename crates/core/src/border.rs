@@ -2,17 +2,13 @@
 
 use crate::{GridView, Position, format::FLOOR};
 
-impl GridView<'_> {
-    /// The offsets of the cells on the border.
-    pub(crate) fn border(&self) -> impl Iterator<Item = usize> + use<> {
-        let Self { rows, cols, stride, .. } = *self;
+impl<'t> GridView<'t> {
+    /// The offsets of the floor cells on the border.
+    pub(crate) fn exits(&self) -> impl Iterator<Item = usize> + use<'t> {
+        let Self { text, rows, cols, stride, .. } = *self;
         let ends = (0..cols).flat_map(move |col| [col, (rows - 1) * stride + col]);
-        ends.chain((1..rows - 1).flat_map(move |row| [row * stride, row * stride + cols - 1]))
-    }
-
-    /// Whether the border has any floor.
-    pub(crate) fn has_exit(&self) -> bool {
-        self.border().any(|offset| self.text[offset] == FLOOR)
+        let sides = (1..rows - 1).flat_map(move |row| [row * stride, row * stride + cols - 1]);
+        ends.chain(sides).filter(move |&offset| text[offset] == FLOOR)
     }
 
     /// How far `place` is from the border, if there were no walls.

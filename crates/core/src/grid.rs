@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use crate::{
     Cell, Format, Position, Step,
-    bits::{BLOCK, ones},
+    bits::BLOCK,
     format::{FLOOR, Symbols, WALL},
 };
 
@@ -26,6 +26,9 @@ pub struct GridView<'t> {
     /// Bit `k` is clear if band `k` of the text holds no fire. See [`band_len`].
     pub(crate) fire_bands: u64,
 }
+
+/// Some rows, and some columns.
+pub(crate) type Area = [Range<usize>; 2];
 
 /// The length of the bands, 64 at most, into which a grid's text of `len` bytes is cut.
 pub(crate) fn band_len(len: usize) -> usize {
@@ -76,40 +79,31 @@ impl<'t> GridView<'t> {
     }
 
     pub(crate) fn fire_offsets(&self) -> impl Iterator<Item = usize> + use<'t> {
-        let (text, fire, band_len) =
-            (&self.text[..self.len()], self.symbols.fire, band_len(self.len()));
-        let starts = ones(self.fire_bands).map(move |band| band * band_len);
-        starts.take_while(|&start| start < text.len()).flat_map(move |start| {
-            let band = &text[start..text.len().min(start + band_len)];
-            memchr::memchr_iter(fire, band).map(move |offset| start + offset)
+        let (grid, len) = (*self, self.len());
+        std::iter::successors(grid.first_fire(0..len), move |last| grid.first_fire(last + 1..len))
+    }
+
+    /// The cells within `reach` rows and columns of `centre`.
+    pub(crate) fn around(&self, centre: Position, reach: usize) -> Area {
+        [(centre.row, self.rows), (centre.col, self.cols)].map(|(at, len)| {
+            at.saturating_sub(reach)..len.min(at.saturating_add(reach).saturating_add(1))
         })
     }
 
-    /// The fires within `reach` rows and columns of `centre`. Rows are cut into pieces of `piece`
-    /// columns, a power of two, and only the first fire of each is given.
-    pub(crate) fn fires_around(
-        &self,
-        centre: Position,
-        reach: usize,
-        piece: usize,
-    ) -> impl Iterator<Item = Position> + use<'t> {
-        let around = |at: usize, len: usize| {
-            at.saturating_sub(reach)..len.min(at.saturating_add(reach).saturating_add(1))
-        };
-        let (grid, rows, cols) =
-            (*self, around(centre.row, self.rows), around(centre.col, self.cols));
-        let mut bytes =
-            rows.start * grid.stride + cols.start..(rows.end - 1) * grid.stride + cols.end;
+    /// The fires in an area, in reading order.
+    pub(crate) fn fires_in(&self, [rows, cols]: Area) -> impl Iterator<Item = Position> + use<'t> {
+        let grid = *self;
+        let mut start = rows.start * grid.stride + cols.start;
+        let end = grid.len().min(rows.end * grid.stride);
         std::iter::from_fn(move || {
             loop {
-                let offset = grid.first_fire(bytes.clone())?;
+                let offset = grid.first_fire(start..end)?;
                 let fire = grid.position_of(offset);
                 if cols.contains(&fire.col) {
-                    bytes.start = offset + grid.stride.min((fire.col | (piece - 1)) + 1) - fire.col;
+                    start = offset + 1;
                     return Some(fire);
                 }
-                bytes.start =
-                    (fire.row + usize::from(fire.col >= cols.end)) * grid.stride + cols.start;
+                start = (fire.row + usize::from(fire.col >= cols.end)) * grid.stride + cols.start;
             }
         })
     }

@@ -1,6 +1,9 @@
 //! Hints to the CPU and the system about memory. None of them changes a result.
 #![allow(unsafe_code)]
 
+/// How far ahead of a scan to [`prefetch`].
+pub(crate) const PREFETCH_DISTANCE: usize = 4096;
+
 /// Asks for the cache line of `items` at `index`, which may lie beyond them. CPUs do not fetch
 /// ahead across pages by themselves.
 #[inline(always)]
@@ -9,8 +12,8 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor reads into the program.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
 }
 

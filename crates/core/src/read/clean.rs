@@ -20,7 +20,7 @@ use crate::{
     bits::{BLOCK, FIRST_BITS, LINE_ENDS, TINY_BYTES, first_bits, load},
     format::{FLOOR, Symbols, WALL},
     grid::band_len,
-    memory::prefetch,
+    memory::{PREFETCH_DISTANCE, prefetch},
     simd::with_simd,
 };
 
@@ -31,7 +31,6 @@ pub(super) const TRUSTING: usize = 1 << 16;
 pub(super) const WARY: usize = BLOCK;
 const GROWTH: usize = 8;
 const THIN: usize = BLOCK / 4;
-const PREFETCH_DISTANCE: usize = 4096;
 
 /// The grid that `text` starts with, if it is clean.
 #[inline(always)]

@@ -12,18 +12,15 @@
 //! the bits go on       they hand over       the queue would leap, so they hand over
 //! ```
 //!
-//! The queue then starts afresh and runs to the end. So no more is wasted than the credit, half
-//! of the queue's own work, and one period. (The queue may do less than the bits foresee: it
-//! knows sooner when every exit has burnt.)
-//!
-//! On a small grid one period costs as much as a whole race may, so there the bits wait until the
-//! queue has met a front that grows fast.
+//! The queue then starts afresh. If its fronts grow wide, as when a maze opens on a field, the bits
+//! get one more turn with a larger credit, and after that the queue runs on to the end. So no more
+//! is wasted than the two credits, two periods, and half of the queue's own work for each turn.
 
 use crate::GridView;
 
 // Costs of a period, in about a CPU cycle each. Reading a block is left out, as is the queue's
 // laying out of the same cells.
-const BITS_PERIOD: u64 = 400;
+const PERIOD: u64 = 400;
 const BYTES_PER_CYCLE: u64 = 16384;
 const AWAKE_BLOCK: u64 = 250;
 /// The queue's, for the cells in one patch of a front.
@@ -31,27 +28,23 @@ const PATCH: u64 = 280;
 
 /// The most patches in a front that is taken to be in a corridor.
 const CORRIDOR: usize = 64;
+/// Fronts of more cells than this are worth another try.
+pub(super) const WIDE: usize = 128;
 
-/// The credit lets a front get going, or cross a small maze in a field. It is a period, and about
+/// The first credit lets a front get going. The second lets it cross a small maze, and is about
 /// half of what the queue needs to lay out the grid.
 const LEAST_CREDIT: u64 = 900;
+const MOST_FIRST_CREDIT: u64 = 7000;
 const BYTES_PER_CREDIT: u64 = 6;
-
-/// The most bytes in a small grid.
-const SMALL: usize = 2560;
-
-/// On a small grid, how many more cells than minutes the queue's fronts may hold before the bits
-/// have a turn.
-pub(super) fn first_look(grid: &GridView) -> Option<usize> {
-    // The smaller the grid, the sooner even a wide front is done.
-    (grid.len() <= SMALL).then(|| (2 * SMALL / grid.len()).max(4))
-}
+/// On a grid with a shorter side than this, blocks are mostly empty, and get no first credit.
+const THIN: usize = 8;
 
 /// What the bit search may cost, and what it has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Account {
-    pub allowed: u64,
+    allowed: u64,
     pub spent: u64,
+    credit: u64,
     /// Each period looks through a byte for each block. A thin grid has one for every 32 rows.
     period: u64,
     last_patches: usize,
@@ -60,8 +53,22 @@ pub(super) struct Account {
 impl Account {
     pub fn new(grid: &GridView) -> Self {
         let len = grid.len() as u64;
-        let period = BITS_PERIOD + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
-        Self { allowed: LEAST_CREDIT + len / BYTES_PER_CREDIT, period, ..Self::default() }
+        let period = PERIOD + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
+        let credit = LEAST_CREDIT + len / BYTES_PER_CREDIT;
+        let is_thin = grid.rows.min(grid.cols) < THIN;
+        let allowed = if is_thin { 0 } else { credit.min(MOST_FIRST_CREDIT) };
+        Self { allowed, credit, period, ..Self::default() }
+    }
+
+    #[cfg(test)]
+    pub fn endless() -> Self {
+        Self { allowed: u64::MAX / 2, ..Self::default() }
+    }
+
+    /// Opens the second turn.
+    pub fn renew(&mut self) -> &mut Self {
+        self.allowed = self.spent + self.credit;
+        self
     }
 
     /// Books a period with `awake` blocks, after which the fronts lie in so many patches of 2 x 16.
@@ -69,11 +76,11 @@ impl Account {
         self.spent += self.period + AWAKE_BLOCK * awake as u64;
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
         if !(is_steady && fire == 0 && runner <= CORRIDOR) {
-            self.allowed += PATCH * (fire + runner) as u64 / 2;
+            self.allowed += (PERIOD + PATCH * (fire + runner) as u64) / 2;
         }
     }
 
     pub fn is_overdrawn(&self) -> bool {
-        self.spent > self.allowed
+        self.spent >= self.allowed
     }
 }

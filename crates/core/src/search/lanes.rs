@@ -12,6 +12,8 @@
 //! Every byte is checked on the way in. A run ends before its first case that is not clean, which
 //! is left to the reader.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
 use crate::{
@@ -77,87 +79,73 @@ impl Lanes {
         symbols: Symbols,
         count: usize,
     ) -> usize {
-        let mut first_unclean = usize::MAX;
+        let (mut first_unclean, mut group) = (usize::MAX, Group::<W>::EMPTY);
         for indices in self.by_words[W - 1][..count].chunks(LANES) {
-            let mut group = Group::<W>::EMPTY;
             for (lane, &index) in (0..LANES).zip(indices) {
                 let case = &self.cases[usize::from(index) % LONGEST_RUN];
-                if !group.load(simd, lane, text, case, symbols) {
-                    first_unclean = first_unclean.min(index.into());
-                }
+                group.load(simd, lane, text, case, symbols);
             }
-            for (&index, time) in indices.iter().zip(group.race(simd)) {
-                let is_in_time = (time as u32).wrapping_sub(1)
-                    < self.cases[usize::from(index) % LONGEST_RUN].deadline;
-                self.times[usize::from(index) % LONGEST_RUN] =
-                    std::hint::select_unpredictable(is_in_time, Some(time as u32), None);
+            let (unclean, times) = group.race(simd);
+            if let Some(&index) = indices.get(unclean.trailing_zeros() as usize) {
+                first_unclean = first_unclean.min(index.into());
+            }
+            for (&index, time) in indices.iter().zip(times) {
+                let index = usize::from(index) % LONGEST_RUN;
+                let is_in_time = (time as u32).wrapping_sub(1) < self.cases[index].deadline;
+                self.times[index] = select_unpredictable(is_in_time, Some(time as u32), None);
             }
         }
         first_unclean
     }
 }
 
-/// By word, and then by lane.
-type Words<const W: usize> = [[u64; LANES]; W];
 type Bits<S, const W: usize> = [u64x8<S>; W];
 
 struct Group<const W: usize> {
-    cells: Words<W>,
-    free: Words<W>,
-    fire: Words<W>,
-    runner: Words<W>,
+    /// By word, then by the kinds in [`Self::load`], then by lane.
+    masks: [[[u64; LANES]; 7]; W],
     strides: [u64; LANES],
 }
 
 impl<const W: usize> Group<W> {
-    const NONE: Words<W> = [[0; LANES]; W];
-    const EMPTY: Self = Self {
-        cells: Self::NONE,
-        free: Self::NONE,
-        fire: Self::NONE,
-        runner: Self::NONE,
-        strides: [1; LANES],
-    };
+    const EMPTY: Self = Self { masks: [[[0; LANES]; 7]; W], strides: [1; LANES] };
 
-    /// Returns whether the case is clean. Two line ends of any kind read as a CRLF does.
+    /// Two line ends of any kind read as a CRLF does.
     #[inline(always)]
-    fn load<S: Simd>(
-        &mut self,
-        simd: S,
-        lane: usize,
-        text: &[u8],
-        case: &TinyCase,
-        symbols: Symbols,
-    ) -> bool {
-        let Some(bytes) = text[case.start..].first_chunk::<TINY_BYTES>() else { return false };
+    fn load<S: Simd>(&mut self, simd: S, lane: usize, text: &[u8], case: &TinyCase, of: Symbols) {
+        let (blocks, _) = text[case.start..][..TINY_BYTES].as_chunks();
         let fences = if case.has_returns { &RETURNS_AND_LINE_ENDS } else { &LINE_ENDS };
-        let (inside, fences) =
-            (&FIRST_BITS[usize::from(case.len)], &fences[usize::from(case.stride) % 64]);
-        let (mut strays, mut runners) = (0, 0);
-        for word in 0..W {
-            let block = u8x64::from_slice(simd, &bytes[word * BLOCK..][..BLOCK]);
-            let (floor, fire, runner) =
-                (block.simd_eq(FLOOR), block.simd_eq(symbols.fire), block.simd_eq(symbols.runner));
-            let cells = (floor | fire | runner | block.simd_eq(WALL)).to_bitmask() & inside[word];
-            let line_ends = (block.simd_eq(b'\n') | block.simd_eq(b'\r')).to_bitmask();
-            strays |= inside[word] & !(line_ends & fences[word] | cells & !fences[word]);
-            self.cells[word][lane] = cells;
-            self.free[word][lane] = floor.to_bitmask() & cells;
-            self.fire[word][lane] = fire.to_bitmask() & cells;
-            self.runner[word][lane] = runner.to_bitmask() & cells;
-            runners += self.runner[word][lane].count_ones();
+        for (word, masks) in self.masks.iter_mut().enumerate() {
+            let [inside, fence, line_end, wall, floor, fire, runner] = masks;
+            let block = u8x64::load_array_ref(simd, &blocks[word]);
+            inside[lane] = FIRST_BITS[usize::from(case.len)][word];
+            fence[lane] = fences[usize::from(case.stride) % 64][word];
+            line_end[lane] = (block.simd_eq(b'\n') | block.simd_eq(b'\r')).to_bitmask();
+            wall[lane] = block.simd_eq(WALL).to_bitmask();
+            floor[lane] = block.simd_eq(FLOOR).to_bitmask();
+            fire[lane] = block.simd_eq(of.fire).to_bitmask();
+            runner[lane] = block.simd_eq(of.runner).to_bitmask();
         }
         self.strides[lane] = case.stride.into();
-        (strays == 0) & (runners == 1)
     }
 
-    /// The escape times, with 0 for none.
+    /// A bit for each lane that is not clean, and the escape times, with 0 for none.
     #[inline(always)]
-    fn race<S: Simd>(&self, simd: S) -> [u64; LANES] {
+    fn race<S: Simd>(&self, simd: S) -> (u64, [u64; LANES]) {
         let (zero, stride) = (u64x8::splat(simd, 0), u64x8::from_slice(simd, &self.strides));
-        let (cells, mut free) = (vectors(simd, &self.cells), vectors(simd, &self.free));
-        let (mut fire, mut runner) = (vectors(simd, &self.fire), vectors(simd, &self.runner));
-        let mut exits = cells;
+        let [mut cells, mut free, mut fire, mut runner, mut exits] = [[zero; W]; 5];
+        let (mut strays, mut runners) = (zero, zero);
+        for (word, masks) in self.masks.iter().enumerate() {
+            let [inside, fence, line_end, wall, floor, fires, start] =
+                masks.map(|mask| u64x8::load_array(simd, mask));
+            (cells[word], free[word]) = (inside & !fence, inside & floor);
+            (fire[word], runner[word]) = (inside & fires, inside & start);
+            strays |= inside & !(fence & line_end | !fence & (wall | floor | fires | start));
+            // All but the first runner are strays.
+            strays |= runner[word] & runners.simd_eq(0).select(runner[word] - 1, !zero);
+            runners |= runner[word];
+        }
+        let unclean = (!strays.simd_eq(0) | runners.simd_eq(0)).to_bitmask();
         for (word, exits) in exits.iter_mut().enumerate() {
             let [left, right, above, below] = neighbours(&cells, word, stride, zero);
             *exits = !(left & right & above & below);
@@ -175,20 +163,11 @@ impl<const W: usize> Group<W> {
                 *free = is_inside.select(*free, zero);
             }
             if advance(&mut runner, &mut free, stride, zero).simd_eq(0).all_true() {
-                return times.to_array();
+                return (unclean, times.to_array());
             }
             minute += 1;
         }
     }
-}
-
-#[inline(always)]
-fn vectors<S: Simd, const W: usize>(simd: S, words: &Words<W>) -> Bits<S, W> {
-    let mut bits = [u64x8::splat(simd, 0); W];
-    for word in 0..W {
-        bits[word] = u64x8::from_slice(simd, &words[word]);
-    }
-    bits
 }
 
 /// For each cell of a word, the bits of its four neighbours.

@@ -8,6 +8,7 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
+use blocks::Board;
 pub use flat::FireTimes;
 use handover::Account;
 
@@ -56,6 +57,7 @@ impl Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Search {
+    Board,
     Blocks,
     Flat,
 }
@@ -68,6 +70,7 @@ pub struct Solver {
     simd: SimdLevel,
     join: Join,
     flat: flat::Flat,
+    board: Box<Board>,
     blocks: blocks::Blocks,
     lanes: Box<lanes::Lanes>,
 }
@@ -86,6 +89,7 @@ impl Solver {
             simd: SimdLevel::best(),
             join: IN_TURN,
             flat: flat::Flat::default(),
+            board: Box::default(),
             blocks: blocks::Blocks::default(),
             lanes: Box::default(),
         }
@@ -119,23 +123,28 @@ impl Solver {
         let outcome = match self.engine {
             _ if grid.is_on_border(grid.runner()) => Outcome::Escapes(1),
             Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
-            Engine::Flat => self.flat.race(grid, self.simd, usize::MAX),
+            Engine::Flat => self.flat.start(grid, self.simd).run(usize::MAX),
         };
         outcome.time()
     }
 
     /// Follows the rule in [`handover`], and tells which search settled the race.
     fn take_turns(&mut self, grid: &GridView, account: &mut Account) -> (Outcome, Search) {
-        if let Some(widest) = handover::first_look(grid) {
-            let outcome = self.flat.race(grid, self.simd, widest);
-            if outcome != Outcome::HandOver {
-                return (outcome, Search::Flat);
-            }
+        let Self { flat, board, blocks, simd, join, .. } = self;
+        let mut bits = |account: &mut Account| match Board::fits(grid) {
+            true => (board.race(grid, *simd, account), Search::Board),
+            false => (blocks.race(grid, *simd, *join, account), Search::Blocks),
+        };
+        let settled = |turn: (Outcome, Search)| Some(turn).filter(|_| turn.0 != Outcome::HandOver);
+        if !account.is_overdrawn()
+            && let Some(turn) = settled(bits(account))
+        {
+            return turn;
         }
-        match self.blocks.race(grid, self.simd, self.join, account) {
-            Outcome::HandOver => (self.flat.race(grid, self.simd, usize::MAX), Search::Flat),
-            outcome => (outcome, Search::Blocks),
-        }
+        let mut queue = flat.start(grid, *simd);
+        settled((queue.run(handover::WIDE), Search::Flat))
+            .or_else(|| settled(bits(account.renew())))
+            .unwrap_or_else(|| (queue.run(usize::MAX), Search::Flat))
     }
 
     /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time

@@ -12,12 +12,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd::{prelude::*, u8x64, u32x16};
 
 use crate::{
     GridView, Position,
     bits::{first_bits, load},
-    format::FLOOR,
 };
 
 pub(super) const ROWS: usize = 32;
@@ -42,22 +41,18 @@ pub(super) fn colour(cell: Position) -> usize {
     (cell.row + cell.col) % 2
 }
 
-/// The cells of one row of a block: those in even columns, and those in odd ones.
-pub(super) type Row = [u32; 2];
-
-/// The row that holds only `cell`.
-pub(super) fn lone(cell: Position) -> Row {
-    let bit = 1 << (cell.col % COLS / 2);
-    if cell.col.is_multiple_of(2) { [bit, 0] } else { [0, bit] }
+pub(super) fn insert(block: &mut Block, cell: Position) {
+    block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] |= 1 << (cell.col % COLS / 2);
 }
 
-/// Adds `cells` to a `row` of the grid, and returns their [patches](Cells::patches).
-pub(super) fn insert(block: &mut Block, row: usize, cells: Row) -> u64 {
-    let (parity, lane) = (row % 2, row % ROWS / 2);
-    block[parity].0[parity][lane] |= cells[0];
-    block[1 - parity].0[parity][lane] |= cells[1];
-    let quarters = (cells[0] | cells[1]).to_le_bytes().into_iter().enumerate();
-    quarters.map(|(index, cells)| u64::from(cells != 0) << (4 * lane + index)).sum()
+pub(super) fn contains(block: &Block, cell: Position) -> bool {
+    block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] >> (cell.col % COLS / 2) & 1 == 1
+}
+
+/// The [patches](Cells::patches) of both colours.
+#[inline(always)]
+pub(super) fn patches<S: Simd>(simd: S, block: &Block) -> u64 {
+    block[0].get(simd).or(block[1].get(simd)).patches()
 }
 
 /// Gives each of two blocks the cells of both.
@@ -106,15 +101,21 @@ impl<S: Simd> Cells<S> {
         Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
     }
 
+    /// The odd rows laid over the even ones.
+    #[inline(always)]
+    pub fn folded(self) -> u32x16<S> {
+        self.0[0] | self.0[1]
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        (self.0[0] | self.0[1]).simd_eq(0).all_true()
+        self.folded().simd_eq(0).all_true()
     }
 
     /// A bit for each patch of 2 x 16 cells that holds any, in reading order.
     #[inline(always)]
     pub fn patches(self) -> u64 {
-        !(self.0[0] | self.0[1]).bitcast::<u8x64<S>>().simd_eq(0).to_bitmask()
+        !self.folded().bitcast::<u8x64<S>>().simd_eq(0).to_bitmask()
     }
 }
 
@@ -134,51 +135,40 @@ pub(super) fn neighbours<S: Simd, const TO: usize>(simd: S, blocks: [&Block; 5])
     Cells([both | beside[0] | over, both | beside[1] | under])
 }
 
-/// Writes the floor cells from `corner` on to `block`.
+/// Writes to each of some blocks the cells from `corner` on that hold its symbol.
 #[inline(always)]
-pub(super) fn read_floor<S: Simd>(simd: S, grid: &GridView, corner: Position, block: &mut Block) {
+pub(super) fn read<S: Simd, const N: usize>(
+    simd: S,
+    grid: &GridView,
+    corner: Position,
+    mut sets: [(u8, &mut Block); N],
+) {
     let GridView { text, rows, cols, stride, .. } = *grid;
     let mut offset = corner.row * stride + corner.col;
     for lane in 0..ROWS.min(rows - corner.row).div_ceil(2) {
         for parity in 0..2 {
-            [block[parity].0[parity][lane], block[1 - parity].0[parity][lane]] =
-                read_row(simd, text, offset, FLOOR);
+            let (left, right) = load(simd, text, offset).split();
+            let (even, odd) = left.deinterleave(right);
+            for (symbol, block) in &mut sets {
+                block[parity].0[parity][lane] = even.simd_eq(*symbol).to_bitmask() as u32;
+                block[1 - parity].0[parity][lane] = odd.simd_eq(*symbol).to_bitmask() as u32;
+            }
             offset += stride;
         }
     }
     // What lies beyond the grid is other text.
     if corner.row + ROWS > rows || corner.col + COLS > cols {
         let [even, odd] = in_rows(simd, corner, &(0..rows)).0;
-        let inside = first_cols(cols - corner.col);
-        for (colour, half) in block.iter_mut().enumerate() {
-            *half =
-                half.get(simd).and(Cells([even & inside[colour], odd & inside[1 - colour]])).put();
+        let inside = [1, 0].map(|more| first_bits((cols - corner.col + more) / 2) as u32);
+        for (_, block) in sets {
+            for (colour, half) in block.iter_mut().enumerate() {
+                *half = half
+                    .get(simd)
+                    .and(Cells([even & inside[colour], odd & inside[1 - colour]]))
+                    .put();
+            }
         }
     }
-}
-
-/// The fires in the row of a block that holds `cell`.
-#[inline(always)]
-pub(super) fn read_fires<S: Simd>(simd: S, grid: &GridView, cell: Position) -> Row {
-    let col = cell.col / COLS * COLS;
-    let [even, odd] = read_row(simd, grid.text, cell.row * grid.stride + col, grid.symbols.fire);
-    let inside = first_cols(grid.cols - col);
-    [even & inside[0], odd & inside[1]]
-}
-
-#[inline(always)]
-fn read_row<S: Simd>(simd: S, text: &[u8], offset: usize, symbol: u8) -> Row {
-    let pairs: u16x32<S> = load(simd, text, offset).bitcast();
-    let (even, odd) = (|byte| u16::from_ne_bytes([byte, 0]), |byte| u16::from_ne_bytes([0, byte]));
-    [
-        (pairs & even(0xFF)).simd_eq(even(symbol)).to_bitmask() as u32,
-        (pairs & odd(0xFF)).simd_eq(odd(symbol)).to_bitmask() as u32,
-    ]
-}
-
-#[inline(always)]
-fn first_cols(count: usize) -> Row {
-    [first_bits(count.div_ceil(2)) as u32, first_bits(count / 2) as u32]
 }
 
 /// By colour, the cells from `corner` on that lie on the grid's border, and some outside the grid.

@@ -15,8 +15,7 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    PERIOD,
-    block::{self, Row},
+    block,
     map::{Home, Map},
     reached::Reached,
 };
@@ -26,16 +25,11 @@ use crate::{
     memory,
 };
 
-/// About this many awake blocks fit the fastest cache.
-const CACHED_BLOCKS: usize = 40;
-
 #[derive(Debug, Default)]
 pub(super) struct Front {
     pub reached: Reached,
     /// Those of the awake blocks, in order.
-    pub places: Vec<usize>,
-    /// Cuts the awake blocks into bands.
-    band_starts: Vec<usize>,
+    places: Vec<usize>,
     /// By place, 1 for a block that must be awake in the next period.
     woken: Vec<u8>,
     /// 0 if none is woken, and otherwise a place beyond all that are.
@@ -53,16 +47,22 @@ impl Front {
         self.reached.clear(map.room);
     }
 
-    /// Starts from some `cells` of a `row` of the grid, in the block of `slot`.
-    pub fn seed(&mut self, map: &Map, slot: usize, row: usize, cells: Row) {
-        let patches = block::insert(self.reached.at_mut(slot), row, cells);
-        wake(&mut self.woken, &map.homes[slot], patches);
+    /// Starts from the cells that have been put in the block of `slot`.
+    #[inline(always)]
+    pub fn wake_seeds<S: Simd>(&mut self, simd: S, map: &Map, slot: usize) {
+        wake(&mut self.woken, &map.homes[slot], block::patches(simd, self.reached.at(slot)));
         self.woken_end = map.places();
     }
 
-    /// Starts a period: the woken blocks become the awake ones.
+    /// Starts a period: the woken blocks become the awake ones. Returns their number.
     #[inline(always)]
-    pub fn get_up<S: Simd>(&mut self, simd: S, level: SimdLevel, grid: &GridView, map: &mut Map) {
+    pub fn get_up<S: Simd>(
+        &mut self,
+        simd: S,
+        level: SimdLevel,
+        grid: &GridView,
+        map: &mut Map,
+    ) -> usize {
         self.places.clear();
         for first in (0..std::mem::take(&mut self.woken_end)).step_by(BLOCK) {
             for bit in ones(load(simd, &self.woken, first).simd_eq(1).to_bitmask()) {
@@ -73,46 +73,7 @@ impl Front {
         }
         let awake = self.places.iter().map(|&place| map.slots_around(place));
         self.reached.set_awake(map.floors.len(), awake);
-    }
-
-    /// One minute, which makes `colour`. Seeds of that colour stay only if it `keeps` them.
-    #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, map: &Map, colour: usize, keeps: bool) {
-        let all = 0..self.places.len();
-        if keeps {
-            self.reached.step(simd, map, all, colour, |_, old, next| next.or(old));
-        } else {
-            self.reached.step(simd, map, all, colour, |_, _, next| next);
-        }
-    }
-
-    /// Whether [`Self::steps`] is faster than single ones.
-    pub fn overflows_cache(&self) -> bool {
-        self.places.len() > CACHED_BLOCKS * 3 / 2
-    }
-
-    /// All but the last minute of a period that starts on `colour`. A few bands at a time go through
-    /// them all, moving up by a band each minute, as a band needs the last minute of the one below.
-    #[inline(always)]
-    pub fn steps<S: Simd>(&mut self, simd: S, map: &Map, colour: usize) {
-        let (starts, mut band_end) = (&mut self.band_starts, 0);
-        starts.clear();
-        for (index, &place) in self.places.iter().enumerate() {
-            if place >= band_end {
-                starts.push(index);
-                band_end = place.next_multiple_of(map.width);
-            }
-        }
-        let bands = starts.len();
-        starts.push(self.places.len());
-        let chunk = (bands * CACHED_BLOCKS / self.places.len()).max(2);
-        for first in (0..bands + PERIOD as usize).step_by(chunk) {
-            for lag in 0..PERIOD as usize - 1 {
-                let start = |band: usize| starts[band.saturating_sub(lag).min(bands)];
-                let some = start(first)..start(first + chunk);
-                self.reached.step(simd, map, some, (colour + 1 + lag) % 2, |_, _, next| next);
-            }
-        }
+        self.places.len()
     }
 
     /// The last minute of a period. Its new cells wake blocks, unless the `rival` has them. Returns
@@ -123,17 +84,16 @@ impl Front {
         simd: S,
         map: &Map,
         colour: usize,
-        rival: Option<&Self>,
+        rival: Option<&Reached>,
     ) -> usize {
-        let (mut count, all) = (0, 0..self.places.len());
+        let mut count = 0;
         self.reached.step(
             simd,
             map,
-            all,
             colour,
             #[inline(always)]
             |slot, old, next| {
-                let taken = rival.map_or(&block::EMPTY, |rival| rival.reached.at(slot));
+                let taken = rival.map_or(&block::EMPTY, |rival| rival.at(slot));
                 let patches = next.without(old).without(taken[colour].get(simd)).patches();
                 if patches != 0 {
                     count += patches.count_ones() as usize;

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::block::{self, Block, COLS, ROWS};
-use crate::{GridView, Position, SimdLevel, memory, simd::with_simd};
+use crate::{GridView, Position, SimdLevel, format::FLOOR, memory, simd::with_simd};
 
 const UNREAD: u32 = 0;
 
@@ -66,9 +66,10 @@ impl Map {
         (self.bands.len() + 2) * self.width
     }
 
-    /// The place of a `cell` in these bands.
-    pub fn place_of(&self, cell: Position) -> usize {
-        (cell.row / ROWS - self.bands.start + 1) * self.width + cell.col / COLS + 1
+    /// The place of `cell`, if it is in these bands.
+    pub fn place_of(&self, cell: Position) -> Option<usize> {
+        let (band, first) = (cell.row / ROWS, self.bands.start);
+        self.bands.contains(&band).then(|| (band - first + 1) * self.width + cell.col / COLS + 1)
     }
 
     /// The slots of the block at `place`, and of those above, below, to the left and to the right.
@@ -109,7 +110,7 @@ impl Map {
         self.homes.push(Home { place, corner, steps });
         with_simd!(level, simd => {
             self.floors.push(Block::default());
-            block::read_floor(simd, grid, corner, &mut self.floors[slot]);
+            block::read(simd, grid, corner, [(FLOOR, &mut self.floors[slot])]);
         });
     }
 }

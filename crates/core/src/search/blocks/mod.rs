@@ -17,13 +17,15 @@
 //! [`front`] knows which are awake, and [`reached`] moves them on. [`exits`] waits for the fire.
 
 mod block;
+mod board;
 mod exits;
 mod front;
 mod map;
 mod reached;
 mod slab;
 
-use block::{COLS, ROWS};
+use block::ROWS;
+pub(super) use board::Board;
 use slab::{Period, Slab, Tally};
 
 use super::{Outcome, handover::Account};
@@ -35,10 +37,10 @@ const PERIOD: u32 = ROWS as u32 / 2;
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
 
-/// After this many minutes it pays to see whether there is any exit.
+/// After this many minutes it pays to see whether any exit is left.
 const LONG_RACE: u32 = 16 * PERIOD;
 
-/// Rather than look at more fires than this one by one, it lights them.
+/// No more fires or exits than this are looked at one by one.
 const MOST_LOOKED_AT: usize = 32;
 
 /// Fewer awake blocks than this are not worth sharing with another thread.
@@ -58,16 +60,11 @@ impl Default for Blocks {
 }
 
 struct Race<'a> {
-    grid: &'a GridView<'a>,
-    /// Where he starts.
-    runner: Position,
-    to_border: usize,
-    level: SimdLevel,
+    /// The latest.
+    period: Period<'a>,
     join: Join,
     slabs: &'a mut [Slab],
     account: &'a mut Account,
-    /// How far the runner has come.
-    minute: u32,
     /// The fires within this many rows and columns of his start are lit.
     lit: usize,
     last: Tally,
@@ -82,100 +79,101 @@ impl Blocks {
         join: Join,
         account: &mut Account,
     ) -> Outcome {
-        let (runner, last_band) = (grid.runner(), (grid.rows - 1) / ROWS);
+        let last_band = (grid.rows - 1) / ROWS;
         let count = (grid.rows.min(grid.cols) / self.slab_side).min(last_band).max(1);
         if self.slabs.len() < count {
             self.slabs.resize_with(count, Slab::default);
         }
+        let period =
+            Period { grid, level, runner: grid.runner(), start: 0, minute: 0, moves_runner: true };
         let slabs = &mut self.slabs[..count];
-        let mut first = 0;
-        for (slab, number) in slabs.iter_mut().zip(1..) {
-            let last = if number == count { last_band } else { number * last_band / count };
-            slab.start(level, grid, first..last + 1);
-            first = last;
+        for (index, slab) in slabs.iter_mut().enumerate() {
+            slab.start(&period, index * last_band / count..(index + 1) * last_band / count + 1);
         }
-        let (to_border, last) = (grid.steps_to_border(runner), Tally::default());
-        Race { grid, runner, to_border, level, join, slabs, account, minute: 0, lit: 0, last }.run()
+        Race { period, join, slabs, account, lit: 0, last: Tally::default() }.run()
     }
 }
 
 impl Race<'_> {
     fn run(&mut self) -> Outcome {
         // No route is shorter than a straight line to the nearest side.
-        let straight = self.to_border as u32;
-        if self.grid.straight_exits().any(|exit| !self.has_unlit_fire(exit, straight)) {
+        let Period { grid, runner, .. } = self.period;
+        let straight = grid.steps_to_border(runner) as u32;
+        if grid.straight_exits().any(|exit| !self.has_unlit_fire(exit, straight)) {
             return Outcome::Escapes(straight + 1);
         }
         while !self.account.is_overdrawn() {
-            self.minute += PERIOD;
-            self.period(self.minute - PERIOD, true);
-            let is_sealed_in = self.minute == LONG_RACE && !self.grid.has_exit();
-            let is_alive = self.last.runner_patches > 0 && !is_sealed_in;
-            let must_light = match self.last.escape {
-                Some((minute, exit)) => self.has_unlit_fire(exit, minute),
-                None => is_alive && self.is_fire_close(),
-            };
-            if must_light {
-                self.light();
-                for start in (0..self.minute).step_by(PERIOD as usize) {
+            self.period.minute += PERIOD;
+            let minute = self.period.minute;
+            self.advance(minute - PERIOD, true);
+            let is_alive = self.last.runner_patches > 0;
+            if let Some(reach) = self.fires_that_matter() {
+                self.light(reach);
+                for start in (0..minute).step_by(PERIOD as usize) {
                     if self.account.is_overdrawn() {
                         return Outcome::HandOver;
                     }
-                    self.period(start, false);
+                    self.advance(start, false);
                 }
             }
-            match self.last.escape {
-                Some((minute, _)) => return Outcome::Escapes(minute + 1),
-                None if !is_alive => return Outcome::Trapped,
-                None => {}
+            if let Some((minute, _)) = self.last.escape {
+                return Outcome::Escapes(minute + 1);
+            } else if !is_alive || self.exits_left().is_some_and(|mut it| it.next().is_none()) {
+                return Outcome::Trapped;
             }
         }
         Outcome::HandOver
     }
 
-    /// Whether a fire that is not lit may well have cut him off. It looks ever more seldom.
-    fn is_fire_close(&self) -> bool {
-        let close = (self.minute / 4).max(self.minute.min(ALWAYS_CLOSE));
-        self.minute.is_power_of_two() && self.has_unlit_fire(self.runner, close)
+    /// How far from his start to light the fires, if one that is not lit may be at his exit, or may
+    /// well have cut him off or burnt the last exits. It looks for those two ever more seldom.
+    fn fires_that_matter(&self) -> Option<usize> {
+        let Period { runner, minute, .. } = self.period;
+        // A fire can have met the runner only if it is within twice his minutes of his start.
+        // Half as far again puts off the next fresh start.
+        let near = (minute as usize).saturating_mul(3);
+        if let Some((minute, exit)) = self.last.escape {
+            return self.has_unlit_fire(exit, minute).then_some(near);
+        } else if self.last.runner_patches == 0 || !minute.is_power_of_two() {
+            return None;
+        } else if self.has_unlit_fire(runner, (minute / 4).max(minute.min(ALWAYS_CLOSE))) {
+            return Some(near);
+        }
+        let is_at_risk =
+            |(count, exit)| count < MOST_LOOKED_AT && self.has_unlit_fire(exit, minute);
+        self.exits_left()?.enumerate().all(is_at_risk).then_some(usize::MAX)
+    }
+
+    /// The exits that are not known to have burnt, if it is time to look for them.
+    fn exits_left(&self) -> Option<impl Iterator<Item = Position>> {
+        let Period { grid, minute, .. } = self.period;
+        let exits = grid.exits().map(|offset| grid.position_of(offset));
+        let left = exits.filter(|&exit| !self.slabs.iter().any(|slab| slab.has_burnt(exit)));
+        (minute >= LONG_RACE && minute.is_power_of_two()).then_some(left)
     }
 
     /// Whether a fire that is not lit might be at `cell` within `minutes`, if there were no walls.
     fn has_unlit_fire(&self, cell: Position, minutes: u32) -> bool {
-        let Self { grid, runner, lit, .. } = *self;
+        let (Period { grid, runner, .. }, lit, reach) = (self.period, self.lit, minutes as usize);
         let steps = |a: Position, b: Position| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
         let span = |a: Position, b: Position| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col));
-        let reach = minutes as usize;
         lit < (span(cell, runner) + reach).min(grid.rows.max(grid.cols))
-            && grid.fires_around(cell, reach, 1).enumerate().any(|(count, fire)| {
+            && grid.fires_in(grid.around(cell, reach)).enumerate().any(|(count, fire)| {
                 count == MOST_LOOKED_AT || steps(fire, cell) <= reach && span(fire, runner) > lit
             })
     }
 
-    /// Starts the fire afresh. A fire can have met the runner only if it is within twice his minutes
-    /// of his start. Lighting half as far again puts off the next fresh start.
-    fn light(&mut self) {
-        self.slabs.iter_mut().for_each(Slab::put_out_fire);
-        self.lit = (self.minute as usize).saturating_mul(3);
-        for fire in self.grid.fires_around(self.runner, self.lit, COLS) {
-            for slab in &mut *self.slabs {
-                slab.light(self.level, self.grid, fire);
-            }
-        }
+    /// Starts the fire afresh, in the blocks within `reach` rows and columns of his start.
+    fn light(&mut self, reach: usize) {
+        self.lit = reach;
+        let area = self.period.grid.around(self.period.runner, reach);
+        self.slabs.iter_mut().for_each(|slab| slab.light(&self.period, area.clone()));
     }
 
-    fn period(&mut self, start: u32, moves_runner: bool) {
-        let Self { grid, level, runner, to_border, minute, last, .. } = *self;
-        let period = Period {
-            grid,
-            level,
-            start,
-            colour: block::colour(runner),
-            moves_runner,
-            is_level: start + PERIOD == minute,
-            may_get_out: to_border <= minute as usize,
-        };
-        let join = if last.awake < LEAST_SHARED { IN_TURN } else { self.join };
-        self.last = share(self.slabs, &period, join);
+    fn advance(&mut self, start: u32, moves_runner: bool) {
+        self.period = Period { start, moves_runner, ..self.period };
+        let join = if self.last.awake < LEAST_SHARED { IN_TURN } else { self.join };
+        self.last = share(self.slabs, &self.period, join);
         self.account.book(self.last.awake, self.last.fire_patches, self.last.runner_patches);
     }
 }

@@ -10,8 +10,6 @@
 //! ```
 #![allow(unsafe_code)]
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 
 use super::{
@@ -68,21 +66,20 @@ impl Reached {
         self.awake.iter().map(|block| block[0] as usize / SCALE)
     }
 
-    /// Makes `colour` anew in `some` of the awake blocks. `settle` gets each one's slot, its old
+    /// Makes `colour` anew in the awake blocks. `settle` gets each one's slot, its old
     /// cells and its new ones, and returns those to keep.
     #[inline(always)]
     pub fn step<S: Simd>(
         &mut self,
         simd: S,
         map: &Map,
-        some: Range<usize>,
         colour: usize,
         settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
     ) {
         if colour == 0 {
-            self.step_to::<S, 0>(simd, map, some, settle);
+            self.step_to::<S, 0>(simd, map, settle);
         } else {
-            self.step_to::<S, 1>(simd, map, some, settle);
+            self.step_to::<S, 1>(simd, map, settle);
         }
     }
 
@@ -91,12 +88,11 @@ impl Reached {
         &mut self,
         simd: S,
         map: &Map,
-        some: Range<usize>,
         mut settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
     ) {
         assert!(self.blocks.len() <= map.floors.len());
         let (blocks, floors) = (self.blocks.as_mut_ptr(), map.floors.as_ptr());
-        for around in &self.awake[some] {
+        for around in &self.awake {
             // SAFETY: awake slots are within `blocks`, and so within `floors`. The shared borrows
             // end before the write. Five checks would add a third to the instructions.
             unsafe {

@@ -19,12 +19,12 @@ use fearless_simd::prelude::*;
 
 use super::{
     PERIOD,
-    block::{self, ROWS},
+    block::{self, COLS, ROWS},
     exits::Exits,
     front::Front,
     map::Map,
 };
-use crate::{GridView, Position, SimdLevel, simd::with_simd};
+use crate::{GridView, Position, SimdLevel, grid::Area, simd::with_simd};
 
 /// What a period cost and found.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,25 +53,13 @@ impl Tally {
 pub(super) struct Period<'a> {
     pub grid: &'a GridView<'a>,
     pub level: SimdLevel,
+    /// Where he was at minute 0.
+    pub runner: Position,
     pub start: u32,
-    /// The colour of the runner's cell at minute 0.
-    pub colour: usize,
+    /// How far he has come by the end.
+    pub minute: u32,
     /// If not, the fire is catching up with him.
     pub moves_runner: bool,
-    /// Whether this is his latest period.
-    pub is_level: bool,
-    /// Whether he could be on the border by the end, if there were no walls.
-    pub may_get_out: bool,
-}
-
-impl Period<'_> {
-    fn end(&self) -> u32 {
-        self.start + PERIOD
-    }
-
-    fn colour_at(&self, minute: u32) -> usize {
-        (self.colour + minute as usize) % 2
-    }
 }
 
 /// Aligned, so that two threads share no cache line.
@@ -86,105 +74,95 @@ pub(super) struct Slab {
 
 impl Slab {
     /// Sets the runner on his mark, with no fire lit.
-    pub fn start(&mut self, level: SimdLevel, grid: &GridView, bands: Range<usize>) {
-        let runner = grid.runner();
+    pub fn start(&mut self, &Period { grid, level, runner, .. }: &Period, bands: Range<usize>) {
         self.map.reset(grid, bands);
         self.fire.clear(&self.map);
         self.runner.clear(&self.map);
-        if let Some(slot) = self.slot_of(level, grid, runner) {
+        if let Some(place) = self.map.place_of(runner) {
+            let slot = self.map.slot(level, grid, place);
             // As floor, his cell stays in his sets, so they never shrink.
-            block::insert(&mut self.map.floors[slot], runner.row, block::lone(runner));
-            self.runner.seed(&self.map, slot, runner.row, block::lone(runner));
+            block::insert(&mut self.map.floors[slot], runner);
+            block::insert(self.runner.reached.at_mut(slot), runner);
+            with_simd!(level, simd => self.runner.wake_seeds(simd, &self.map, slot));
         }
     }
 
-    pub fn put_out_fire(&mut self) {
-        self.fire.clear(&self.map);
-    }
-
-    /// Lights `fire`, and all others in its row of its block.
-    pub fn light(&mut self, level: SimdLevel, grid: &GridView, fire: Position) {
-        if let Some(slot) = self.slot_of(level, grid, fire) {
-            let fires = with_simd!(level, simd => block::read_fires(simd, grid, fire));
-            self.fire.seed(&self.map, slot, fire.row, fires);
+    /// Starts the fire afresh, in the blocks that have any of some rows and columns.
+    pub fn light(&mut self, &Period { grid, level, .. }: &Period, [rows, cols]: Area) {
+        let (Self { map, fire, .. }, mut fires) = (self, block::EMPTY);
+        fire.clear(map);
+        let (mut row, end) =
+            (rows.start.max(map.bands.start * ROWS), rows.end.min(map.bands.end * ROWS));
+        while let Some(first) = grid.fires_in([row..end, cols.clone()]).next() {
+            row = first.row / ROWS * ROWS;
+            with_simd!(level, simd => for col in (cols.start / COLS * COLS..cols.end).step_by(COLS) {
+                let corner = Position::new(row, col);
+                block::read(simd, grid, corner, [(grid.symbols.fire, &mut fires)]);
+                if block::patches(simd, &fires) != 0 && let Some(place) = map.place_of(corner) {
+                    let slot = map.slot(level, grid, place);
+                    *fire.reached.at_mut(slot) = fires;
+                    fire.wake_seeds(simd, map, slot);
+                }
+            });
+            row += ROWS;
         }
     }
 
-    fn slot_of(&mut self, level: SimdLevel, grid: &GridView, cell: Position) -> Option<usize> {
-        let is_here = self.map.bands.contains(&(cell.row / ROWS));
-        is_here.then(|| self.map.slot(level, grid, self.map.place_of(cell)))
+    pub fn has_burnt(&self, cell: Position) -> bool {
+        let slot = self.map.place_of(cell).map(|place| self.map.slots_around(place)[0] as usize);
+        slot.is_some_and(|slot| block::contains(self.fire.reached.at(slot), cell))
     }
 
     pub fn run(&mut self, period: &Period) -> Tally {
-        let Period { level, colour, moves_runner, .. } = *period;
-        with_simd!(level, simd => {
-            let mut tally = Tally::default();
-            if moves_runner {
-                self.move_runner(simd, period);
-                tally.awake = self.runner.places.len();
-            }
-            tally.escape = self.move_fire(simd, period);
-            tally.awake += self.fire.places.len();
-
-            // The fire wins a tie, so in the last minute it goes first.
-            let Self { map, fire, runner, exits } = self;
-            tally.fire_patches = fire.last_step(simd, map, colour, moves_runner.then_some(runner));
-            if moves_runner {
-                tally.runner_patches = runner.last_step(simd, map, colour, Some(fire));
-                exits.note(&runner.reached, period.end(), colour);
-            }
-            if period.is_level && tally.escape.is_none() {
-                tally.escape = self.escape_at(simd, period, period.end());
-            }
-            tally
-        })
+        with_simd!(period.level, simd => self.run_with(simd, period))
     }
 
-    /// All but the last minute.
     #[inline(always)]
-    fn move_runner<S: Simd>(&mut self, simd: S, period: &Period) {
+    fn run_with<S: Simd>(&mut self, simd: S, period: &Period) -> Tally {
         let Self { map, fire, runner, exits } = self;
-        runner.get_up(simd, period.level, period.grid, map);
-        exits.open.clear();
-        if period.may_get_out {
-            exits.watch(simd, period.grid, map, &fire.reached, &runner.reached);
-        }
-        if runner.overflows_cache() && exits.open.is_empty() {
-            return runner.steps(simd, map, period.colour);
-        }
-        for minute in period.start + 1..period.end() {
-            runner.step(simd, map, period.colour_at(minute), false);
-            exits.note(&runner.reached, minute, period.colour_at(minute));
-        }
-    }
-
-    /// All but the last minute, or up to an escape.
-    #[inline(always)]
-    fn move_fire<S: Simd>(&mut self, simd: S, period: &Period) -> Option<(u32, Position)> {
-        // The runner's sets only grow, so the latest of each colour tells whether he met an exit.
-        let is_close = period.is_level
-            && (self.escape_at(simd, period, period.end() - 1).is_some()
-                || self.escape_at(simd, period, period.end() - 2).is_some());
-        self.fire.get_up(simd, period.level, period.grid, &mut self.map);
-        if self.fire.overflows_cache() && !is_close && period.start > 0 {
-            self.fire.steps(simd, &self.map, period.colour);
-        } else if is_close || !self.fire.places.is_empty() {
-            for minute in period.start + 1..period.end() {
-                // A fire on the other colour joins a minute late, which changes no race.
-                self.fire.step(simd, &self.map, period.colour_at(minute), minute == 1);
-                if is_close && let escape @ Some(_) = self.escape_at(simd, period, minute) {
-                    return escape;
-                }
+        let Period { grid, level, start, moves_runner, .. } = *period;
+        let (end, mut tally) = (start + PERIOD, Tally::default());
+        let colour = |minute: u32| (block::colour(period.runner) + minute as usize) % 2;
+        if moves_runner {
+            tally.awake += runner.get_up(simd, level, grid, map);
+            exits.open.clear();
+            if grid.steps_to_border(period.runner) <= end as usize {
+                exits.watch(simd, grid, map, &fire.reached, &runner.reached);
+            }
+            for minute in start + 1..end {
+                runner.reached.step(simd, map, colour(minute), |_, _, next| next);
+                exits.note(&runner.reached, minute, colour(minute));
             }
         }
-        None
-    }
-
-    /// The runner's escape at `minute`, if the fire came no further than it has.
-    #[inline(always)]
-    fn escape_at<S: Simd>(&self, simd: S, period: &Period, minute: u32) -> Option<(u32, Position)> {
-        let (fire, colour) = (&self.fire.reached, period.colour_at(minute));
-        Some((minute, self.exits.safe_one(simd, &self.map, fire, minute, colour)?))
+        tally.awake += fire.get_up(simd, level, grid, map);
+        for minute in start + 1..=end {
+            if minute == end {
+                // The fire wins a tie, so in the last minute it goes first.
+                let rival = moves_runner.then_some(&runner.reached);
+                tally.fire_patches = fire.last_step(simd, map, colour(end), rival);
+                if moves_runner {
+                    tally.runner_patches =
+                        runner.last_step(simd, map, colour(end), Some(&fire.reached));
+                    exits.note(&runner.reached, end, colour(end));
+                }
+            } else if minute == 1 {
+                // A fire on the other colour joins a minute late, which changes no race.
+                fire.reached.step(
+                    simd,
+                    map,
+                    colour(minute),
+                    #[inline(always)]
+                    |_, old, next| next.or(old),
+                );
+            } else {
+                fire.reached.step(simd, map, colour(minute), |_, _, next| next);
+            }
+            if end == period.minute && tally.escape.is_none() {
+                let exit = exits.safe_one(simd, map, &fire.reached, minute, colour(minute));
+                tally.escape = exit.map(|exit| (minute, exit));
+            }
+        }
+        tally
     }
 
     /// Lets this slab and the one `below` agree on the band that they share.

@@ -12,7 +12,10 @@
 
 use fearless_simd::{mask8x64, prelude::*};
 
-use super::cells::Cells;
+use super::{
+    maze::{Maze, TAKEN},
+    queue::{Entry, Queue, cell},
+};
 use crate::{
     GridView, Position, SimdLevel,
     bits::{BLOCK, first_bits, load},
@@ -43,34 +46,31 @@ impl Leaper {
         self.changes.clear();
     }
 
-    /// The halves of `entries` are the last two fronts, and the second is the runner's alone. If it
-    /// is the first moved by a step, moves both on as far as it can, and returns the minutes.
-    pub fn leap(
-        &mut self,
-        level: SimdLevel,
-        grid: &GridView,
-        entries: &mut [u32],
-        cells: &mut Cells,
-    ) -> u32 {
-        let (last, front) = entries.split_at(entries.len() / 2);
+    /// If the runner's front is the only one, and is the last moved by a step, moves it on as far
+    /// as it can, and returns the minutes.
+    pub fn leap(&mut self, queue: &mut Queue, maze: &mut Maze) -> u32 {
+        let (front, last) = (&mut queue.entries[..queue.len], &queue.last[..queue.last_len]);
         let way = front[0].wrapping_sub(last[0]);
-        if last.iter().zip(front).any(|(from, to)| to.wrapping_sub(*from) != way) {
+        let has_slid = front.iter().map(|to| to.wrapping_sub(way)).eq(last.iter().copied());
+        if queue.fire_len > 0 || !has_slid {
             return 0;
         }
-        let minutes = self.minutes(level, grid, last, way as i32 as isize) as u32;
-        for entry in entries {
+        let minutes = self.minutes(maze.level, maze.grid, last, way as isize) as u64;
+        for entry in front.iter_mut().filter(|_| minutes > 0) {
             *entry = entry.wrapping_add(way.wrapping_mul(minutes));
-            cells.shut(*entry as usize);
+            // A front also holds some cells that were taken two minutes ago.
+            *maze.at(cell(entry.wrapping_sub(way))) = TAKEN;
+            *maze.at(cell(entry.wrapping_sub(way).wrapping_sub(way))) = TAKEN;
         }
-        minutes
+        minutes as u32
     }
 
     /// For how many more minutes a `front` that has just moved by `way` keeps doing so. Its cells
     /// are not on the border.
-    fn minutes(&mut self, level: SimdLevel, grid: &GridView, front: &[u32], way: isize) -> usize {
+    fn minutes(&mut self, level: SimdLevel, grid: &GridView, front: &[Entry], way: isize) -> usize {
         let mut frame = Frame { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
-        for &cell in front {
-            let Position { row, col } = grid.position_of(cell as usize - grid.stride);
+        for &entry in front {
+            let Position { row, col } = grid.position_of(cell(entry));
             (frame.top, frame.bottom) = (frame.top.min(row - 1), frame.bottom.max(row + 1));
             (frame.left, frame.right) = (frame.left.min(col - 1), frame.right.max(col + 1));
         }

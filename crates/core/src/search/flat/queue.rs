@@ -1,192 +1,223 @@
-//! A queue that takes a cell's free neighbours in one vector store, with no branch on the maze.
+//! A queue that takes a cell and queues all its ways in one vector store, with no branch on the maze.
 //!
-//! A table has, for each set of open ways, the steps to those neighbours, packed to the front. All
-//! four are stored, and the end moves past the ones that count:
+//! A table has, for each set of ways, the steps to those neighbours, packed to the front. All four
+//! are stored, and the end moves past the ones that count:
 //!
 //! ```text
-//! open: right, down     cell + [ +1, +stride, junk, junk ]     end += 2
+//! ways: right, down     cell + [ +1, +stride, junk, junk ]     end += 2
 //! ```
 //!
-//! Only the live part of the queue is kept, so it stays in the cache.
+//! A cell may be queued twice, and the second time it has no ways left.
 #![allow(unsafe_code)]
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
-use super::cells::{Cells, FREE, OUTSIDE, SHUT, neighbours};
-use crate::memory;
+use fearless_simd::{prelude::*, u64x4};
 
-/// Spare entries, so that the live part is seldom moved.
-const SLACK: usize = 2048;
+use super::maze::{DOWN, EXIT, LEFT, Maze, RIGHT, TAKEN, TURN, UNLAID, UP};
+use crate::{memory, simd::with_simd};
+
+/// A cell in the lower half, and in the upper half the ways that may be taken from there.
+pub(super) type Entry = u64;
+
+/// Spare entries, so that the buffers seldom grow.
+const SLACK: usize = 200;
+
+const SIDEWAYS: u8 = LEFT | RIGHT;
+const UPRIGHT: u8 = UP | DOWN;
+const TURNS: u8 = SIDEWAYS << TURN;
+/// The ways that may follow a step to the left, to the right, up and down.
+const ONWARD: [u8; 4] = [LEFT | UPRIGHT, RIGHT | UPRIGHT, UP | TURNS, DOWN | TURNS];
+
+pub(super) fn cell(entry: Entry) -> usize {
+    entry as u32 as usize
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
-    /// Indices of cells.
-    pub entries: Vec<u32>,
-    /// The stride that `ways` was made for.
+    /// The fire's front and then the runner's, with room to spare.
+    pub entries: Vec<Entry>,
+    pub fire_len: usize,
+    pub len: usize,
+    /// The same of the minute before.
+    pub last: Vec<Entry>,
+    pub last_len: usize,
+    /// The stride that `table` was made for.
     stride: usize,
-    ways: [Ways; 16],
+    table: Box<Table>,
 }
 
-/// It takes up [`FREE`] bytes, so the sum of a cell's weighted neighbours is its address.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-struct Ways {
-    steps: [u32; 4],
-    count: usize,
+/// Both are by set of ways, and the sets are multiples of [`LEFT`].
+#[derive(Debug)]
+#[repr(C, align(64))]
+struct Table {
+    steps: [[Entry; 4]; 64],
+    bytes: [u8; 256],
 }
 
-/// The live part of the queue: the fire's front, then the runner's.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Fronts {
-    pub start: usize,
-    pub fire_end: usize,
-    pub end: usize,
-}
-
-/// Where some minutes of the race have led.
 pub(super) struct Run {
     pub minutes: u32,
     pub is_out: bool,
-    pub fronts: Fronts,
-    /// The fronts of the minute before still lie from here up to those.
-    pub last_start: usize,
 }
 
-impl Fronts {
-    pub fn len(self) -> usize {
-        self.end - self.start
-    }
-
-    pub fn fire(self) -> Range<usize> {
-        self.start..self.fire_end
-    }
-
-    pub fn runner(self) -> Range<usize> {
-        self.fire_end..self.end
-    }
-
-    /// Whether those of the next minute are sure to fit after them, in `room` entries.
-    fn fit(self, room: usize) -> bool {
-        self.end + 4 * self.len() <= room
+impl Default for Table {
+    fn default() -> Self {
+        Self { steps: [[0; 4]; 64], bytes: [0; 256] }
     }
 }
 
 impl Queue {
-    /// Puts a starting cell at `end`, and returns the new end.
-    #[inline(always)]
-    pub fn push(&mut self, end: usize, cell: usize) -> usize {
-        if end == self.entries.len() {
-            self.grow(0..end, 2 * end);
+    /// Starts from the `fires` and the `runner`.
+    pub fn start(
+        &mut self,
+        stride: usize,
+        fires: impl Iterator<Item = usize>,
+        runner: Option<usize>,
+    ) {
+        self.len = 0;
+        for cell in fires.chain(runner) {
+            if self.len == self.entries.len() {
+                self.entries.push(0);
+            }
+            self.entries[self.len] = cell as Entry | Entry::from(SIDEWAYS | UPRIGHT) << 32;
+            self.len += 1;
         }
-        self.entries[end] = cell as u32;
-        end + 1
+        self.fire_len = self.len - usize::from(runner.is_some());
+        if std::mem::replace(&mut self.stride, stride) != stride {
+            self.fill_table();
+        }
     }
 
-    /// Races for up to `minutes`, at least one, and stops early when the runner is out or gone, or
-    /// the fronts must be moved.
-    #[inline(always)]
-    pub fn run(&mut self, cells: &mut Cells, fronts: Fronts, minutes: u32) -> Run {
-        if self.stride != cells.stride() {
-            self.find_ways(cells.stride());
-        }
-        let fronts = if fronts.fit(self.entries.len()) { fronts } else { self.make_room(fronts) };
-        let (room, inner) = (self.entries.len(), cells.inner());
-        assert!(fronts.start <= fronts.fire_end && fronts.fire_end <= fronts.end);
-        let live = &self.entries[fronts.start..fronts.end];
-        assert!(fronts.fit(room) && live.iter().all(|&cell| inner.contains(&(cell as usize))));
+    /// What a step to the left, to the right, up and down adds to a cell.
+    fn steps(&self) -> [Entry; 4] {
+        let offsets = [-1, 1, -(self.stride as i64), self.stride as i64];
+        std::array::from_fn(|way| {
+            (Entry::from(ONWARD[way]) << 32).wrapping_add_signed(offsets[way])
+        })
+    }
 
-        let maze = Maze { cells: cells.as_mut_ptr(), stride: self.stride, ways: &self.ways };
-        let entries = self.entries.as_mut_ptr();
-        // SAFETY: the fronts lie in order within `entries`, and so do four more entries for each of
-        // their cells. That was asserted for the first minute, and is tested for each later one.
-        // The first cells were asserted to be inner ones, and later ones were free, so are too.
+    fn fill_table(&mut self) {
+        let single = self.steps();
+        for set in 1..16_usize {
+            let as_turns = (set % 4) << TURN | set & !3;
+            for index in [set, as_turns] {
+                let mut count = 0;
+                for way in 0..4 {
+                    self.table.steps[index][count] = single[way];
+                    count += set >> way & 1;
+                }
+                self.table.bytes[4 * index] = 8 * count as u8;
+            }
+        }
+    }
+
+    pub fn fire(&self) -> &[Entry] {
+        &self.entries[..self.fire_len]
+    }
+
+    pub fn runner(&self) -> &[Entry] {
+        &self.entries[self.fire_len..self.len]
+    }
+
+    /// Moves a lone runner on while he has one way to go, for up to `minutes`, and counts them.
+    /// In a register he is twice as fast as in the queue.
+    #[inline(never)]
+    pub fn walk(&mut self, maze: &mut Maze, minutes: u32) -> u32 {
+        let (mut entry, mut walked, [left, right, up, down]) = (self.entries[0], 0, self.steps());
+        while walked < minutes {
+            let byte = maze.at(cell(entry));
+            let ways = *byte & (entry >> 32) as u8;
+            if !ways.is_power_of_two() || *byte & EXIT != 0 {
+                break;
+            }
+            let sideways = select_unpredictable(ways & (LEFT | LEFT << TURN) != 0, left, right);
+            let upright = select_unpredictable(ways & UP != 0, up, down);
+            let step = select_unpredictable(ways & UPRIGHT != 0, upright, sideways);
+            (*byte, entry, walked) = (TAKEN, step.wrapping_add(cell(entry) as Entry), walked + 1);
+        }
+        self.entries[0] = entry;
+        walked
+    }
+
+    /// Races for up to `minutes`, at least one. Stops early when the runner is out or gone, or the
+    /// fronts need more room.
+    pub fn run(&mut self, maze: &mut Maze, minutes: u32) -> Run {
+        if 4 * self.len > self.entries.len().min(self.last.len()) {
+            self.last = memory::zeros(8 * self.len + SLACK);
+            let old = std::mem::replace(&mut self.entries, memory::zeros(self.last.len()));
+            self.entries[..self.len].copy_from_slice(&old[..self.len]);
+        }
+        let run = with_simd!(maze.level, simd => self.run_with(simd, maze, minutes));
+        if run.minutes % 2 == 1 {
+            std::mem::swap(&mut self.entries, &mut self.last);
+        }
+        run
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(&mut self, simd: S, maze: &mut Maze, minutes: u32) -> Run {
+        let (widest, table) = (self.entries.len().min(self.last.len()) / 4, &*self.table);
+        assert!(self.fire_len <= self.len && self.len <= widest && self.stride == maze.grid.stride);
+        let is_sound = |&it: &Entry| {
+            cell(it) < maze.grid.len() && it >> 32 & !Entry::from(SIDEWAYS | UPRIGHT | TURNS) == 0
+        };
+        assert!(self.entries[..self.len].iter().all(is_sound));
+        let (mut front, mut next) = (self.entries.as_mut_ptr(), self.last.as_mut_ptr());
+        // SAFETY: both buffers have room for four times the widest front. The first entries were
+        // asserted to be sound, and later ones follow ways of the maze, so are too.
         unsafe {
-            let [mut start, mut fire_end, mut end, limit] =
-                [fronts.start, fronts.fire_end, fronts.end, room].map(|index| entries.add(index));
+            let (mut fire_end, mut end) = (front.add(self.fire_len), front.add(self.len));
             let mut left = minutes;
             loop {
-                let (next_fire_end, _) = maze.spread::<OUTSIDE>(start..fire_end, end);
-                let (next_end, is_out) = maze.spread::<SHUT>(fire_end..end, next_fire_end);
-                let last_start = start;
-                (start, fire_end, end, left) = (end, next_fire_end, next_end, left - 1);
-                let is_full = end.addr() + 4 * (end.addr() - start.addr()) > limit.addr();
-                if is_out || left == 0 || fire_end == end || is_full {
-                    let [last_start, start, fire_end, end] = [last_start, start, fire_end, end]
-                        .map(|entry| entry.offset_from_unsigned(entries));
-                    let fronts = Fronts { start, fire_end, end };
-                    return Run { minutes: minutes - left, is_out, fronts, last_start };
+                let (next_fire_end, _) = spread(simd, maze, table, front..fire_end, next);
+                let (next_end, met) = spread(simd, maze, table, fire_end..end, next_fire_end);
+                let (is_out, len) =
+                    (met & usize::from(EXIT) != 0, next_end.offset_from_unsigned(next));
+                left -= 1;
+                if is_out || left == 0 || next_fire_end == next_end || len > widest {
+                    self.last_len = end.offset_from_unsigned(front);
+                    (self.fire_len, self.len) = (next_fire_end.offset_from_unsigned(next), len);
+                    return Run { minutes: minutes - left, is_out };
                 }
+                (front, next, fire_end, end) = (next, front, next_fire_end, next_end);
             }
         }
     }
-
-    fn find_ways(&mut self, stride: usize) {
-        self.stride = stride;
-        let steps = neighbours(stride, stride).map(|next| next.wrapping_sub(stride) as u32);
-        for set in 1..16_usize {
-            let Ways { steps: [a, b, c, _], count } = self.ways[set & (set - 1)];
-            let first = steps[set.trailing_zeros() as usize];
-            self.ways[set] = Ways { steps: [first, a, b, c], count: count + 1 };
-        }
-    }
-
-    #[cold]
-    fn make_room(&mut self, fronts: Fronts) -> Fronts {
-        let (Fronts { start, fire_end, end }, live) = (fronts, fronts.len());
-        if 5 * live <= self.entries.len() {
-            self.entries.copy_within(start..end, 0);
-        } else {
-            self.grow(start..end, 8 * live);
-        }
-        Fronts { start: 0, fire_end: fire_end - start, end: live }
-    }
-
-    #[cold]
-    fn grow(&mut self, kept: Range<usize>, len: usize) {
-        let old = std::mem::replace(&mut self.entries, memory::zeros(len + SLACK));
-        self.entries[..kept.len()].copy_from_slice(&old[kept]);
-    }
 }
 
-struct Maze<'a> {
-    cells: *mut u8,
-    stride: usize,
-    ways: &'a [Ways; 16],
-}
-
-impl Maze<'_> {
-    /// Takes the free neighbours of a front, and queues them at `end`. Returns the new end, and
-    /// whether the outside was met. A line end serves two rows, so the fire must leave it `KEPT`.
-    ///
-    /// # Safety
-    /// `front` must hold [inner](Cells::inner) cells, and for each of them four entries from `end`
-    /// on must be writable. Even one check for each cell costs a twelfth of the time.
-    #[inline(always)]
-    unsafe fn spread<const KEPT: u8>(
-        &self,
-        mut front: Range<*mut u32>,
-        mut end: *mut u32,
-    ) -> (*mut u32, bool) {
-        let mut met = 0;
-        while front.start < front.end {
-            // SAFETY: an inner cell has all its neighbours, and `end` grows by at most four a turn.
-            unsafe {
-                let cell = front.start.read();
-                let here = self.cells.add(cell as usize);
-                let around =
-                    [here.sub(1), here.add(1), here.sub(self.stride), here.add(self.stride)];
-                let [left, right, up, down] = around.map(|next| usize::from(next.read()));
-                around[0].write(left as u8 & KEPT);
-                around[2].write(SHUT);
-                around[3].write(SHUT);
-                around[1].write(right as u8 & KEPT);
-                // The set of free neighbours times `FREE`, plus the set of those outside.
-                let sum = left + 2 * right + 4 * (up + 2 * down);
-                let Ways { steps, count } = self.ways[sum / usize::from(FREE) % 16];
-                end.cast::<[u32; 4]>().write(steps.map(|step| step.wrapping_add(cell)));
-                (front.start, end, met) = (front.start.add(1), end.add(count), met | sum);
+/// Takes the cells of a front, and queues at `end` where their ways lead. Returns the new end, and
+/// the union of their bytes.
+///
+/// # Safety
+/// `front` must hold cells of the maze with sets of ways, and for each of them four entries from
+/// `end` on must be writable. With checks, a maze takes a third longer.
+#[inline(always)]
+unsafe fn spread<S: Simd>(
+    simd: S,
+    maze: &mut Maze,
+    table: &Table,
+    mut front: Range<*mut Entry>,
+    mut end: *mut Entry,
+) -> (*mut Entry, usize) {
+    let (mut cells, mut met) = (maze.as_mut_ptr(), 0);
+    while front.start < front.end {
+        // SAFETY: as above, and `end` grows by at most four a turn.
+        unsafe {
+            let entry = front.start.read();
+            let mut byte = usize::from(cells.add(cell(entry)).read());
+            if byte == UNLAID.into() {
+                maze.lay_out(cell(entry));
+                cells = maze.as_mut_ptr();
+                byte = cells.add(cell(entry)).read().into();
             }
+            cells.add(cell(entry)).write(TAKEN);
+            let ways = byte & (entry >> 32) as usize;
+            let steps = &*table.steps.as_ptr().byte_add(8 * ways);
+            let steps = u64x4::load_array_ref(simd, steps) + cell(entry) as Entry;
+            end.cast::<[Entry; 4]>().write(steps.to_array());
+            (front.start, end, met) =
+                (front.start.add(1), end.byte_add(table.bytes[ways].into()), met | byte);
         }
-        (end, met % usize::from(FREE) != 0)
     }
+    (end, met)
 }

@@ -58,18 +58,19 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
-    assert_eq!(solver.flat.race(grid, level, usize::MAX), expected, "flat at {level}\n{grid:?}");
+    assert_eq!(solver.flat.start(grid, level).run(usize::MAX), expected, "at {level}\n{grid:?}");
     if grid.is_on_border(grid.runner()) {
         return;
     }
-    // The second cuts a slab for every band.
-    for slab_side in [solver.blocks.slab_side, 1] {
-        let usual = std::mem::replace(&mut solver.blocks.slab_side, slab_side);
-        let mut endless = Account::default();
-        endless.allowed = u64::MAX / 2;
-        let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
-        assert_eq!(outcome, expected, "blocks at {level}, slabs of {slab_side}\n{grid:?}");
-        solver.blocks.slab_side = usual;
+    if Board::fits(grid) {
+        let outcome = solver.board.race(grid, level, &mut Account::endless());
+        assert_eq!(outcome, expected, "board at {level}\n{grid:?}");
+    }
+    // The first cuts a slab for every band.
+    for side in [1, solver.blocks.slab_side] {
+        solver.blocks.slab_side = side;
+        let outcome = solver.blocks.race(grid, level, solver.join, &mut Account::endless());
+        assert_eq!(outcome, expected, "blocks at {level}, slabs of {side}\n{grid:?}");
     }
 }
 
@@ -151,7 +152,8 @@ fn small_grids() {
 #[test]
 fn sides_around_word_and_block_sizes() {
     let (mut examiner, mut dice) = (Examiner::new(), Dice::new(2));
-    let sides = [2, 16, 32, 48, 64, 96, 128, 192, 256].map(|side| [side - 1, side, side + 1]);
+    let sides =
+        [2, 8, 16, 32, 48, 64, 96, 128, 160, 192, 256].map(|side| [side - 1, side, side + 1]);
     for &height in sides.as_flattened() {
         for &width in sides.as_flattened() {
             examiner.examine(&dice.grid(height, width), dice.line_end());

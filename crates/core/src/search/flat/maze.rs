@@ -1,0 +1,130 @@
+//! A byte for each byte of the grid's text, which says where to go from there.
+//!
+//! Of two equally short ways round a corner, only the one that starts sideways is taken. So whoever
+//! goes up or down turns only where he passes a wall, and in a field each cell is queued once:
+//!
+//! ```text
+//! . . J . .       < < J > >
+//! . # . . .       v # v v v
+//! . . . . .       v < v v v     The turn is needed, as the way through the wall is shut.
+//! ```
+//!
+//! The bytes are laid out a page at a time, when the search first comes there.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x64};
+
+use crate::{
+    GridView, Position, SimdLevel, Step,
+    bits::{BLOCK, window},
+    format::FLOOR,
+    memory,
+    simd::with_simd,
+};
+
+pub(super) const UNLAID: u8 = 0;
+/// Set in every cell that is laid out, and all that is left of one that is taken.
+pub(super) const TAKEN: u8 = 1;
+pub(super) const EXIT: u8 = 2;
+pub(super) const LEFT: u8 = 4;
+pub(super) const RIGHT: u8 = 8;
+pub(super) const UP: u8 = 16;
+pub(super) const DOWN: u8 = 32;
+/// A way to the side that passes a wall is also a turn, so many bits higher.
+pub(super) const TURN: u8 = 4;
+
+const PAGE: usize = 2048;
+
+#[derive(Debug, Default)]
+pub(super) struct Buffer {
+    cells: Vec<u8>,
+    laid: Vec<Range<usize>>,
+}
+
+pub(super) struct Maze<'a> {
+    pub grid: &'a GridView<'a>,
+    pub level: SimdLevel,
+    cells: &'a mut [u8],
+    laid: &'a mut Vec<Range<usize>>,
+}
+
+impl<'a> Maze<'a> {
+    pub fn new(
+        grid: &'a GridView,
+        level: SimdLevel,
+        Buffer { cells, laid }: &'a mut Buffer,
+    ) -> Self {
+        laid.drain(..).for_each(|page| cells[page].fill(UNLAID));
+        if cells.len() < grid.len() + BLOCK {
+            *cells = memory::zeros(grid.len() + BLOCK);
+            memory::use_huge_pages(cells);
+        }
+        Self { grid, level, cells, laid }
+    }
+
+    pub fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.cells.as_mut_ptr()
+    }
+
+    /// The byte of `cell`.
+    #[inline(always)]
+    pub fn at(&mut self, cell: usize) -> &mut u8 {
+        if self.cells[cell] == UNLAID {
+            self.lay_out(cell);
+        }
+        &mut self.cells[cell]
+    }
+
+    /// Adds the ways to a `place` that is not floor in the text.
+    pub fn open(&mut self, place: Position) {
+        let ways_back = [DOWN, UP, RIGHT | RIGHT << TURN, LEFT | LEFT << TURN];
+        for (step, way_back) in Step::ALL.into_iter().zip(ways_back) {
+            if let Some(neighbour) = self.grid.neighbour(place, step) {
+                *self.at(self.grid.offset_of(neighbour)) |= way_back;
+            }
+        }
+    }
+
+    pub fn is_taken(&self, cell: usize) -> bool {
+        self.cells[cell] == TAKEN
+    }
+
+    /// Lays out the page that holds `cell`.
+    #[cold]
+    #[inline(never)]
+    pub fn lay_out(&mut self, cell: usize) {
+        let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
+        let start = cell / PAGE * PAGE;
+        let page = start..(start + PAGE).min(text.len().next_multiple_of(BLOCK));
+        self.laid.push(page.clone());
+        let (blocks, _) = self.cells[page].as_chunks_mut();
+        with_simd!(self.level, simd => for (index, block) in blocks.iter_mut().enumerate() {
+            *block = ways(simd, text, start + index * BLOCK, stride).to_array();
+        });
+    }
+}
+
+/// The bytes of the 64 cells from `start`.
+#[inline(always)]
+fn ways<S: Simd>(simd: S, text: &[u8], start: usize, stride: usize) -> u8x64<S> {
+    let [up_left, up, up_right] = window(simd, text, start.wrapping_sub(stride));
+    let [left, _, right] = window(simd, text, start);
+    let [down_left, down, down_right] = window(simd, text, start + stride);
+    let (to_left, to_right) = (left.simd_eq(FLOOR), right.simd_eq(FLOOR));
+    let bits = [
+        (LEFT, to_left),
+        (RIGHT, to_right),
+        (UP, up.simd_eq(FLOOR)),
+        (DOWN, down.simd_eq(FLOOR)),
+        (LEFT << TURN, to_left & !(up_left.simd_eq(FLOOR) & down_left.simd_eq(FLOOR))),
+        (RIGHT << TURN, to_right & !(up_right.simd_eq(FLOOR) & down_right.simd_eq(FLOOR))),
+        // Line ends, and the zeros around the text, come before all symbols.
+        (EXIT, left.min(right).min(up.min(down)).simd_lt(b' ')),
+    ];
+    let mut ways = u8x64::splat(simd, TAKEN);
+    for (bit, is_set) in bits {
+        ways |= is_set.select(u8x64::splat(simd, bit), u8x64::splat(simd, 0));
+    }
+    ways
+}
