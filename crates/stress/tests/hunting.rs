@@ -1,7 +1,7 @@
 //! Real programs with known flaws, and the verdict that each must get. Needs a C compiler.
 #![cfg(unix)]
 
-use std::{num::NonZeroUsize, path::Path, sync::LazyLock, time::Duration};
+use std::{num::NonZeroUsize, path::Path, sync::LazyLock, thread, time::Duration};
 
 use firemaze_core::{Format, Grid};
 use firemaze_stress::{Bug, Hunt, Judge, Mistake, OwnTest, Program, Verdict};
@@ -41,6 +41,17 @@ fn small_hunt(format: Format) -> Hunt {
     hunt
 }
 
+/// A hunt lasts for a set time more than for a set amount of work, so three can share the wait.
+fn three_at_a_time<T: Copy + Send>(items: &[T], test: impl Fn(T) + Sync) {
+    for some in items.chunks(3) {
+        thread::scope(|scope| {
+            for (&item, test) in some.iter().zip([&test; 3]) {
+                scope.spawn(move || test(item));
+            }
+        });
+    }
+}
+
 fn size(bug: &Bug) -> (usize, usize) {
     let grid = bug.cases.last().unwrap().grid.view();
     (grid.rows(), grid.cols())
@@ -48,7 +59,7 @@ fn size(bug: &Bug) -> (usize, usize) {
 
 #[test]
 fn logic_bugs_are_shrunk_and_named() {
-    for flaw in [
+    let flaws = [
         "only-first-fire",
         "only-last-fire",
         "never-burns-is-zero",
@@ -64,13 +75,14 @@ fn logic_bugs_are_shrunk_and_named() {
         "sides-swapped",
         "state-left-over",
         "fire-misses-top",
-    ] {
+    ];
+    three_at_a_time(&flaws, |flaw| {
         let bug = find(&small_hunt(Format::Uva), &flawed(flaw));
         assert_eq!(bug.verdict, Verdict::WrongAnswer, "{flaw}");
         assert_eq!(bug.mistake.map(Mistake::name), Some(flaw), "{bug:?}");
         assert_eq!(bug.cases.len(), if flaw == "state-left-over" { 2 } else { 1 }, "{flaw}");
         assert!(size(&bug).0 * size(&bug).1 <= 30, "{bug:?}");
-    }
+    });
 }
 
 #[test]
@@ -81,11 +93,11 @@ fn a_mistake_is_named_whatever_form_it_takes() {
 
     let folder = tempfile::tempdir().unwrap();
     let program = Program::compile(Path::new("tests/solutions/monsters.c"), folder.path()).unwrap();
-    for seed in 1..=4 {
+    three_at_a_time(&[1, 2, 3, 4], |seed| {
         let mut hunt = small_hunt(Format::Cses);
         hunt.seed = seed;
         assert_eq!(name(find(&hunt, &program)), Some("runner-wins-ties"), "seed {seed}");
-    }
+    });
 }
 
 #[test]
@@ -113,11 +125,12 @@ fn bugs_that_need_a_large_case_are_found_and_not_misnamed() {
 
 #[test]
 fn misbehaviour_gets_its_verdict() {
-    for (flaw, verdict) in [
+    let flaws = [
         ("hang", Verdict::TimeLimit),
         ("flood", Verdict::EndlessOutput),
         ("hoard", Verdict::MemoryLimit),
-    ] {
+    ];
+    three_at_a_time(&flaws, |(flaw, verdict)| {
         let mut hunt = small_hunt(Format::Uva);
         (hunt.limits.memory, hunt.limits.output) = (64 << 20, 1 << 20);
         if flaw == "hang" {
@@ -125,7 +138,7 @@ fn misbehaviour_gets_its_verdict() {
         }
         let bug = find(&hunt, &flawed(flaw));
         assert_eq!((bug.verdict, bug.cases.len(), bug.cases[0].answer()), (verdict, 1, Some(3)));
-    }
+    });
 }
 
 #[test]
@@ -190,19 +203,20 @@ fn said(bug: &Bug) -> String {
 
 #[test]
 fn one_bug_does_not_hide_the_next() {
-    for (flaws, expected) in [
+    let pairs = [
         ("runner-wins-ties step-out-not-counted", ["runner-wins-ties", "step-out-not-counted"]),
         ("crash-with-no-fire only-last-fire", ["only when there is no fire", "only-last-fire"]),
         (
             "misspelt runner-wins-ties",
             ["`Impossible` must be written `IMPOSSIBLE`", "runner-wins-ties"],
         ),
-    ] {
+    ];
+    three_at_a_time(&pairs, |(flaws, expected)| {
         let mut found: Vec<_> =
             find_all(&small_hunt(Format::Uva), &flawed(flaws)).iter().map(said).collect();
         found.sort();
         assert_eq!(found, expected);
-    }
+    });
 }
 
 #[test]
