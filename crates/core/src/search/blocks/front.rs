@@ -18,9 +18,9 @@ use super::{
     block,
     map::{Home, Map},
     reached::Reached,
+    slab::Period,
 };
 use crate::{
-    GridView, SimdLevel,
     bits::{BLOCK, load, ones},
     memory,
 };
@@ -56,19 +56,13 @@ impl Front {
 
     /// Starts a period: the woken blocks become the awake ones. Returns their number.
     #[inline(always)]
-    pub fn get_up<S: Simd>(
-        &mut self,
-        simd: S,
-        level: SimdLevel,
-        grid: &GridView,
-        map: &mut Map,
-    ) -> usize {
+    pub fn get_up<S: Simd>(&mut self, simd: S, period: &Period, map: &mut Map) -> usize {
         self.places.clear();
         for first in (0..std::mem::take(&mut self.woken_end)).step_by(BLOCK) {
             for bit in ones(load(simd, &self.woken, first).simd_eq(1).to_bitmask()) {
                 self.woken[first + bit] = 0;
                 self.places.push(first + bit);
-                map.slot(level, grid, first + bit);
+                map.slot(period.level, period.grid, first + bit);
             }
         }
         let awake = self.places.iter().map(|&place| map.slots_around(place));
@@ -84,7 +78,7 @@ impl Front {
         simd: S,
         map: &Map,
         colour: usize,
-        rival: Option<&Reached>,
+        rival: &Reached,
     ) -> usize {
         let mut count = 0;
         self.reached.step(
@@ -93,13 +87,12 @@ impl Front {
             colour,
             #[inline(always)]
             |slot, old, next| {
-                let taken = rival.map_or(&block::EMPTY, |rival| rival.at(slot));
-                let patches = next.without(old).without(taken[colour].get(simd)).patches();
+                let patches = next.without(old).without(rival.at(slot)[colour].get(simd)).patches();
                 if patches != 0 {
                     count += patches.count_ones() as usize;
                     wake(&mut self.woken, &map.homes[slot], patches);
                 }
-                next
+                false
             },
         );
         self.woken_end = if count > 0 { map.places() } else { 0 };

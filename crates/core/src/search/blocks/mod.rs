@@ -141,7 +141,8 @@ impl Race<'_> {
         }
         let is_at_risk =
             |(count, exit)| count < MOST_LOOKED_AT && self.has_unlit_fire(exit, minute);
-        self.exits_left()?.enumerate().all(is_at_risk).then_some(usize::MAX)
+        let mut exits = self.exits_left()?.enumerate().peekable();
+        (exits.peek().is_some() && exits.all(is_at_risk)).then_some(usize::MAX)
     }
 
     /// The exits that are not known to have burnt, if it is time to look for them.

@@ -66,20 +66,20 @@ impl Reached {
         self.awake.iter().map(|block| block[0] as usize / SCALE)
     }
 
-    /// Makes `colour` anew in the awake blocks. `settle` gets each one's slot, its old
-    /// cells and its new ones, and returns those to keep.
+    /// Makes `colour` anew in the awake blocks. `keeps` gets each one's slot, its old cells and its
+    /// new ones, and says whether old ones that are not floor must stay.
     #[inline(always)]
     pub fn step<S: Simd>(
         &mut self,
         simd: S,
         map: &Map,
         colour: usize,
-        settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
+        keeps: impl FnMut(usize, Cells<S>, Cells<S>) -> bool,
     ) {
         if colour == 0 {
-            self.step_to::<S, 0>(simd, map, settle);
+            self.step_to::<S, 0>(simd, map, keeps)
         } else {
-            self.step_to::<S, 1>(simd, map, settle);
+            self.step_to::<S, 1>(simd, map, keeps)
         }
     }
 
@@ -88,7 +88,7 @@ impl Reached {
         &mut self,
         simd: S,
         map: &Map,
-        mut settle: impl FnMut(usize, Cells<S>, Cells<S>) -> Cells<S>,
+        mut keeps: impl FnMut(usize, Cells<S>, Cells<S>) -> bool,
     ) {
         assert!(self.blocks.len() <= map.floors.len());
         let (blocks, floors) = (self.blocks.as_mut_ptr(), map.floors.as_ptr());
@@ -101,7 +101,8 @@ impl Reached {
                 let floor = &*floors.byte_add(8 * around[0] as usize);
                 let next = block::neighbours::<S, TO>(simd, sets).and(floor[TO].get(simd));
                 let old = sets[0][TO].get(simd);
-                (*set(0))[TO] = settle(around[0] as usize / SCALE, old, next).put();
+                let is_kept = keeps(around[0] as usize / SCALE, old, next);
+                (*set(0))[TO] = if is_kept { next.or(old) } else { next }.put();
             }
         }
     }

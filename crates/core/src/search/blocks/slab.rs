@@ -23,6 +23,7 @@ use super::{
     exits::Exits,
     front::Front,
     map::Map,
+    reached::Reached,
 };
 use crate::{GridView, Position, SimdLevel, grid::Area, simd::with_simd};
 
@@ -120,42 +121,35 @@ impl Slab {
     #[inline(always)]
     fn run_with<S: Simd>(&mut self, simd: S, period: &Period) -> Tally {
         let Self { map, fire, runner, exits } = self;
-        let Period { grid, level, start, moves_runner, .. } = *period;
+        let Period { grid, start, moves_runner, .. } = *period;
         let (end, mut tally) = (start + PERIOD, Tally::default());
         let colour = |minute: u32| (block::colour(period.runner) + minute as usize) % 2;
         if moves_runner {
-            tally.awake += runner.get_up(simd, level, grid, map);
+            tally.awake += runner.get_up(simd, period, map);
             exits.open.clear();
             if grid.steps_to_border(period.runner) <= end as usize {
                 exits.watch(simd, grid, map, &fire.reached, &runner.reached);
             }
             for minute in start + 1..end {
-                runner.reached.step(simd, map, colour(minute), |_, _, next| next);
+                runner.reached.step(simd, map, colour(minute), |_, _, _| false);
                 exits.note(&runner.reached, minute, colour(minute));
             }
         }
-        tally.awake += fire.get_up(simd, level, grid, map);
+        tally.awake += fire.get_up(simd, period, map);
         for minute in start + 1..=end {
-            if minute == end {
-                // The fire wins a tie, so in the last minute it goes first.
-                let rival = moves_runner.then_some(&runner.reached);
-                tally.fire_patches = fire.last_step(simd, map, colour(end), rival);
-                if moves_runner {
-                    tally.runner_patches =
-                        runner.last_step(simd, map, colour(end), Some(&fire.reached));
-                    exits.note(&runner.reached, end, colour(end));
-                }
-            } else if minute == 1 {
+            if minute < end {
                 // A fire on the other colour joins a minute late, which changes no race.
-                fire.reached.step(
-                    simd,
-                    map,
-                    colour(minute),
-                    #[inline(always)]
-                    |_, old, next| next.or(old),
-                );
+                match minute {
+                    1 => fire.reached.step(simd, map, colour(minute), |_, _, _| true),
+                    _ => fire.reached.step(simd, map, colour(minute), |_, _, _| false),
+                }
+            } else if moves_runner {
+                // The fire wins a tie, so in the last minute it goes first.
+                tally.fire_patches = fire.last_step(simd, map, colour(end), &runner.reached);
+                tally.runner_patches = runner.last_step(simd, map, colour(end), &fire.reached);
+                exits.note(&runner.reached, end, colour(end));
             } else {
-                fire.reached.step(simd, map, colour(minute), |_, _, next| next);
+                tally.fire_patches = fire.last_step(simd, map, colour(end), &Reached::default());
             }
             if end == period.minute && tally.escape.is_none() {
                 let exit = exits.safe_one(simd, map, &fire.reached, minute, colour(minute));

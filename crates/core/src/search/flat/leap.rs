@@ -17,7 +17,7 @@ use super::{
     queue::{Entry, Queue, cell},
 };
 use crate::{
-    GridView, Position, SimdLevel,
+    GridView, Position,
     bits::{BLOCK, first_bits, load},
     simd::with_simd,
 };
@@ -26,11 +26,8 @@ use crate::{
 /// So this many rows are compared at a time, and the result is kept.
 const BAND: usize = 32;
 
-#[derive(Debug, Default)]
-pub(super) struct Leaper {
-    /// For each 64 columns and each band that have been looked at, the columns that change.
-    changes: Vec<Option<u64>>,
-}
+/// For each 64 columns and each band that have been looked at, the columns that change.
+pub(super) type Changes = Vec<Option<u64>>;
 
 /// The rows and columns of a front, with a margin of one cell. Both ends count.
 #[derive(Clone, Copy)]
@@ -41,97 +38,80 @@ struct Frame {
     right: usize,
 }
 
-impl Leaper {
-    pub fn forget_grid(&mut self) {
-        self.changes.clear();
+/// If the runner's front is the only one, and is the last moved by a step, moves it on as far as it
+/// can, and returns the minutes.
+pub(super) fn leap(queue: &mut Queue, maze: &mut Maze, known: &mut Changes) -> u32 {
+    let (front, last) = (&mut queue.entries[..queue.len], &queue.last[..queue.last_len]);
+    let way = front[0].wrapping_sub(last[0]);
+    if queue.fire_len > 0 || !front.iter().map(|to| to.wrapping_sub(way)).eq(last.iter().copied()) {
+        return 0;
     }
-
-    /// If the runner's front is the only one, and is the last moved by a step, moves it on as far
-    /// as it can, and returns the minutes.
-    pub fn leap(&mut self, queue: &mut Queue, maze: &mut Maze) -> u32 {
-        let (front, last) = (&mut queue.entries[..queue.len], &queue.last[..queue.last_len]);
-        let way = front[0].wrapping_sub(last[0]);
-        let has_slid = front.iter().map(|to| to.wrapping_sub(way)).eq(last.iter().copied());
-        if queue.fire_len > 0 || !has_slid {
-            return 0;
-        }
-        let minutes = self.minutes(maze.level, maze.grid, last, way as isize) as u64;
-        for entry in front.iter_mut().filter(|_| minutes > 0) {
-            *entry = entry.wrapping_add(way.wrapping_mul(minutes));
-            // A front also holds some cells that were taken two minutes ago.
-            *maze.at(cell(entry.wrapping_sub(way))) = TAKEN;
-            *maze.at(cell(entry.wrapping_sub(way).wrapping_sub(way))) = TAKEN;
-        }
-        minutes as u32
+    // He is not out, so the last front was not on the border.
+    let (grid, step) = (maze.grid, way as isize);
+    let mut frame = Frame { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
+    for &entry in last {
+        let Position { row, col } = grid.position_of(cell(entry));
+        (frame.top, frame.bottom) = (frame.top.min(row - 1), frame.bottom.max(row + 1));
+        (frame.left, frame.right) = (frame.left.min(col - 1), frame.right.max(col + 1));
     }
-
-    /// For how many more minutes a `front` that has just moved by `way` keeps doing so. Its cells
-    /// are not on the border.
-    fn minutes(&mut self, level: SimdLevel, grid: &GridView, front: &[Entry], way: isize) -> usize {
-        let mut frame = Frame { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
-        for &entry in front {
-            let Position { row, col } = grid.position_of(cell(entry));
-            (frame.top, frame.bottom) = (frame.top.min(row - 1), frame.bottom.max(row + 1));
-            (frame.left, frame.right) = (frame.left.min(col - 1), frame.right.max(col + 1));
-        }
-        let (height, width) = (frame.bottom - frame.top, frame.right - frame.left);
+    let (height, width) = (frame.bottom - frame.top, frame.right - frame.left);
+    let minutes = with_simd!(maze.level, simd => match step.unsigned_abs() {
         // Between fronts that are far apart there is much to compare, and it seldom repeats.
-        if height.max(width) > front.len() + 1 {
-            0
-        } else if way.unsigned_abs() == 1 {
-            with_simd!(level, simd => equal_columns(simd, grid, frame, way > 0))
-                .saturating_sub(width)
-        } else if way.unsigned_abs() == grid.stride {
-            with_simd!(level, simd => self.equal_rows(simd, grid, frame, way > 0))
-                .saturating_sub(height)
-        } else {
-            0
+        _ if height.max(width) > last.len() + 1 => 0,
+        1 => equal_columns(simd, grid, frame, step > 0).saturating_sub(width),
+        len if len == grid.stride => equal_rows(simd, grid, frame, step > 0, known).saturating_sub(height),
+        _ => 0,
+    });
+    for entry in front.iter_mut().filter(|_| minutes > 0) {
+        *entry = entry.wrapping_add(way.wrapping_mul(minutes as Entry));
+        // He must not turn back. A front also holds some cells that were taken two minutes ago.
+        for back in 1..=2 {
+            *maze.at(cell(*entry).wrapping_add_signed(-back * step)) = TAKEN;
         }
     }
+    minutes as u32
+}
 
-    /// How many rows after the frame's rear one are the same as it.
-    #[inline(always)]
-    fn equal_rows<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &GridView,
-        frame: Frame,
-        is_down: bool,
-    ) -> usize {
-        let GridView { text, rows, cols, stride, .. } = *grid;
-        let (rear, mut last) = if is_down { (frame.top, rows - 1) } else { (frame.bottom, 0) };
-        let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
-        let bands = if cols > BLOCK { rows / BAND } else { 0 };
-        self.changes.resize(bands * cols.div_ceil(BLOCK), None);
-        for strip in frame.left / BLOCK..=frame.right / BLOCK {
-            let col = strip * BLOCK;
-            let inside =
-                first_bits(frame.right + 1 - col) & !first_bits(frame.left.saturating_sub(col));
-            let model = load(simd, text, rear * stride + col);
-            let known = &mut self.changes[strip * bands..][..bands];
-            let mut row = rear;
-            while row != last {
-                if row.is_multiple_of(BAND) && row.abs_diff(last) >= BAND && bands > 0 {
-                    let top = row.min(ahead(row, BAND));
-                    let changes = match known[top / BAND] {
-                        Some(changes) => changes,
-                        None => *known[top / BAND].insert(changes(simd, grid, top * stride + col)),
-                    };
-                    if changes & inside == 0 {
-                        row = ahead(row, BAND);
-                        continue;
-                    }
+/// How many rows after the frame's rear one are the same as it.
+#[inline(always)]
+fn equal_rows<S: Simd>(
+    simd: S,
+    grid: &GridView,
+    frame: Frame,
+    is_down: bool,
+    known: &mut Changes,
+) -> usize {
+    let GridView { text, rows, cols, stride, .. } = *grid;
+    let (rear, mut last) = if is_down { (frame.top, rows - 1) } else { (frame.bottom, 0) };
+    let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
+    let bands = if cols > BLOCK { rows / BAND } else { 0 };
+    known.resize(bands * cols.div_ceil(BLOCK), None);
+    for strip in frame.left / BLOCK..=frame.right / BLOCK {
+        let (col, known) = (strip * BLOCK, &mut known[strip * bands..][..bands]);
+        let inside =
+            first_bits(frame.right + 1 - col) & !first_bits(frame.left.saturating_sub(col));
+        let (model, mut row) = (load(simd, text, rear * stride + col), rear);
+        while row != last {
+            if row.is_multiple_of(BAND) && row.abs_diff(last) >= BAND && bands > 0 {
+                let top = row.min(ahead(row, BAND));
+                let changes = match known[top / BAND] {
+                    Some(changes) => changes,
+                    None => *known[top / BAND].insert(changes(simd, grid, top * stride + col)),
+                };
+                if changes & inside == 0 {
+                    row = ahead(row, BAND);
+                    continue;
                 }
-                let next = load(simd, text, ahead(row, 1) * stride + col);
-                if !next.simd_eq(model).to_bitmask() & inside != 0 {
-                    break;
-                }
-                row = ahead(row, 1);
             }
-            last = row;
+            let next = load(simd, text, ahead(row, 1) * stride + col);
+            if !next.simd_eq(model).to_bitmask() & inside != 0 {
+                break;
+            }
+            row = ahead(row, 1);
         }
-        last.abs_diff(rear)
+        last = row;
     }
+    last.abs_diff(rear)
 }
 
 /// Which of the 64 columns from `offset` change in the next [`BAND`] rows.

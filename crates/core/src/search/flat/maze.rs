@@ -36,44 +36,37 @@ pub(super) const TURN: u8 = 4;
 
 const PAGE: usize = 2048;
 
+/// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way
+/// leads only to another cell.
 #[derive(Debug, Default)]
-pub(super) struct Buffer {
-    cells: Vec<u8>,
+pub(super) struct Cells {
+    pub bytes: Vec<u8>,
     laid: Vec<Range<usize>>,
+}
+
+impl Cells {
+    pub fn clear(&mut self, grid: &GridView) {
+        self.laid.drain(..).for_each(|page| self.bytes[page].fill(UNLAID));
+        if self.bytes.len() < grid.len() + BLOCK {
+            self.bytes = memory::zeros(grid.len() + BLOCK);
+            memory::use_huge_pages(&self.bytes);
+        }
+    }
 }
 
 pub(super) struct Maze<'a> {
     pub grid: &'a GridView<'a>,
     pub level: SimdLevel,
-    cells: &'a mut [u8],
-    laid: &'a mut Vec<Range<usize>>,
+    pub cells: &'a mut Cells,
 }
 
-impl<'a> Maze<'a> {
-    pub fn new(
-        grid: &'a GridView,
-        level: SimdLevel,
-        Buffer { cells, laid }: &'a mut Buffer,
-    ) -> Self {
-        laid.drain(..).for_each(|page| cells[page].fill(UNLAID));
-        if cells.len() < grid.len() + BLOCK {
-            *cells = memory::zeros(grid.len() + BLOCK);
-            memory::use_huge_pages(cells);
-        }
-        Self { grid, level, cells, laid }
-    }
-
-    pub fn as_mut_ptr(&mut self) -> *mut u8 {
-        self.cells.as_mut_ptr()
-    }
-
-    /// The byte of `cell`.
+impl Maze<'_> {
     #[inline(always)]
     pub fn at(&mut self, cell: usize) -> &mut u8 {
-        if self.cells[cell] == UNLAID {
+        if self.cells.bytes[cell] == UNLAID {
             self.lay_out(cell);
         }
-        &mut self.cells[cell]
+        &mut self.cells.bytes[cell]
     }
 
     /// Adds the ways to a `place` that is not floor in the text.
@@ -87,7 +80,7 @@ impl<'a> Maze<'a> {
     }
 
     pub fn is_taken(&self, cell: usize) -> bool {
-        self.cells[cell] == TAKEN
+        self.cells.bytes[cell] == TAKEN
     }
 
     /// Lays out the page that holds `cell`.
@@ -97,8 +90,8 @@ impl<'a> Maze<'a> {
         let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
         let start = cell / PAGE * PAGE;
         let page = start..(start + PAGE).min(text.len().next_multiple_of(BLOCK));
-        self.laid.push(page.clone());
-        let (blocks, _) = self.cells[page].as_chunks_mut();
+        self.cells.laid.push(page.clone());
+        let (blocks, _) = self.cells.bytes[page].as_chunks_mut();
         with_simd!(self.level, simd => for (index, block) in blocks.iter_mut().enumerate() {
             *block = ways(simd, text, start + index * BLOCK, stride).to_array();
         });

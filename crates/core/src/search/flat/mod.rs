@@ -15,8 +15,7 @@ mod leap;
 mod maze;
 mod queue;
 
-use leap::Leaper;
-use maze::Maze;
+use maze::{Cells, Maze};
 use queue::{Entry, Queue, cell};
 
 use super::Outcome;
@@ -34,14 +33,15 @@ const WORTHWHILE_CELLS: usize = 24;
 
 #[derive(Debug, Default)]
 pub(super) struct Flat {
-    maze: maze::Buffer,
+    cells: Cells,
     /// By offset in the text.
     times: Vec<u32>,
     queue: Queue,
-    leaper: Leaper,
+    changes: leap::Changes,
     route: Vec<Step>,
-    /// The minutes of the last race that were not leapt over.
+    /// The minutes of the last race that were stepped through, and that were leapt over.
     pub steps: u32,
+    leapt: u32,
 }
 
 /// The minute at which the fire reaches each cell of a grid.
@@ -62,33 +62,49 @@ impl FireTimes<'_> {
     }
 }
 
-/// A race that can be broken off, and taken up again.
-pub(super) struct Race<'a> {
-    maze: Maze<'a>,
-    queue: &'a mut Queue,
-    leaper: &'a mut Leaper,
-    steps: &'a mut u32,
-    leapt: u32,
-}
-
 impl Flat {
-    pub fn start<'a>(&'a mut self, grid: &'a GridView, level: SimdLevel) -> Race<'a> {
-        let Self { maze, queue, leaper, steps, .. } = self;
-        queue.start(grid.stride, grid.fire_offsets(), Some(grid.runner));
-        leaper.forget_grid();
-        *steps = 0;
-        Race { maze: Maze::new(grid, level, maze), queue, leaper, steps, leapt: 0 }
+    /// Sets the fires and the runner on their marks.
+    pub fn start(&mut self, grid: &GridView) -> &mut Self {
+        self.queue.start(grid);
+        self.cells.clear(grid);
+        self.changes.clear();
+        (self.steps, self.leapt) = (0, 0);
+        self
+    }
+
+    /// Goes on with the race, unless the fronts grow to more cells than `widest`.
+    pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
+        let Self { cells, queue, changes, steps, leapt, .. } = self;
+        let (mut maze, mut pause) = (Maze { grid, level, cells }, SHORTEST_PAUSE);
+        let mut exits = grid.exits().peekable();
+        while queue.len <= widest {
+            let walked = if queue.len == 1 { queue.walk(&mut maze, pause - 1) } else { 0 };
+            let (minutes, is_out) = queue.run(&mut maze, pause - walked);
+            *steps += walked + minutes;
+            // In a long race it pays to see whether any exit is left.
+            let is_long = pause == LONGEST_PAUSE;
+            while is_long && exits.next_if(|&exit| maze.is_taken(exit)).is_some() {}
+            if is_out {
+                return Outcome::Escapes(*steps + *leapt);
+            } else if queue.runner().is_empty() || is_long && exits.peek().is_none() {
+                return Outcome::Trapped;
+            }
+            let minutes = leap::leap(queue, &mut maze, changes);
+            *leapt += minutes;
+            let has_paid = minutes as usize * queue.len >= WORTHWHILE_CELLS;
+            pause = if has_paid { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause + pause / 2) };
+        }
+        Outcome::HandOver
     }
 
     pub fn route(&mut self, grid: &GridView, level: SimdLevel) -> Option<&[Step]> {
-        self.queue.start(grid.stride, grid.fire_offsets(), Some(grid.runner));
-        let Self { maze, times, queue, route, .. } = self;
-        let (mut maze, mut minute) = (Maze::new(grid, level, maze), 0);
+        let Self { cells, times, queue, route, .. } = self.start(grid);
+        let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
         clear(times, grid);
         loop {
             record(times, queue.fire(), BURNT);
             record(times, queue.runner(), minute);
-            if queue.run(&mut maze, 1).is_out {
+            if let (_, true) = queue.run(&mut maze, 1) {
                 break;
             } else if queue.runner().is_empty() {
                 return None;
@@ -111,48 +127,17 @@ impl Flat {
     }
 
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
-        let Self { maze, times, queue, .. } = self;
-        let (mut maze, mut minute) = (Maze::new(grid, level, maze), 0);
-        queue.start(grid.stride, grid.fire_offsets(), None);
+        let Self { cells, times, queue, .. } = self.start(grid);
+        let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
+        // The runner leaves the race, and his cell can burn.
+        queue.len = queue.fire_len;
         maze.open(grid.runner());
         clear(times, grid);
         while queue.len > 0 {
             record(times, queue.fire(), minute);
-            minute += queue.run(&mut maze, 1).minutes;
+            minute += queue.run(&mut maze, 1).0;
         }
         FireTimes { times, rows: grid.rows, cols: grid.cols, stride: grid.stride }
-    }
-}
-
-impl Race<'_> {
-    /// Goes on until the fronts have grown wider than `widest`.
-    pub fn run(&mut self, widest: usize) -> Outcome {
-        let Self { maze, queue, leaper, steps, leapt } = self;
-        let mut pause = SHORTEST_PAUSE;
-        let mut exits = maze.grid.exits().peekable();
-        while queue.len <= widest {
-            let walked = if queue.len == 1 { queue.walk(maze, pause - 1) } else { 0 };
-            let run = queue.run(maze, pause - walked);
-            **steps += walked + run.minutes;
-            if run.is_out {
-                return Outcome::Escapes(**steps + *leapt);
-            }
-            if queue.runner().is_empty() {
-                return Outcome::Trapped;
-            }
-            // In a long race it pays to see whether any exit is left.
-            if pause == LONGEST_PAUSE {
-                while exits.next_if(|&exit| maze.is_taken(exit)).is_some() {}
-                if exits.peek().is_none() {
-                    return Outcome::Trapped;
-                }
-            }
-            let minutes = leaper.leap(queue, maze);
-            *leapt += minutes;
-            let has_paid = minutes as usize * queue.len >= WORTHWHILE_CELLS;
-            pause = if has_paid { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause + pause / 2) };
-        }
-        Outcome::HandOver
     }
 }
 

@@ -15,7 +15,7 @@ use std::{hint::select_unpredictable, ops::Range};
 use fearless_simd::{prelude::*, u64x4};
 
 use super::maze::{DOWN, EXIT, LEFT, Maze, RIGHT, TAKEN, TURN, UNLAID, UP};
-use crate::{memory, simd::with_simd};
+use crate::{GridView, memory, simd::with_simd};
 
 /// A cell in the lower half, and in the upper half the ways that may be taken from there.
 pub(super) type Entry = u64;
@@ -47,17 +47,14 @@ pub(super) struct Queue {
     table: Box<Table>,
 }
 
-/// Both are by set of ways, and the sets are multiples of [`LEFT`].
+/// A set of ways is a multiple of [`LEFT`], which is 4.
 #[derive(Debug)]
 #[repr(C, align(64))]
 struct Table {
+    /// By a quarter of the set, what to add to a cell.
     steps: [[Entry; 4]; 64],
+    /// By the set, how much of that counts.
     bytes: [u8; 256],
-}
-
-pub(super) struct Run {
-    pub minutes: u32,
-    pub is_out: bool,
 }
 
 impl Default for Table {
@@ -67,46 +64,32 @@ impl Default for Table {
 }
 
 impl Queue {
-    /// Starts from the `fires` and the `runner`.
-    pub fn start(
-        &mut self,
-        stride: usize,
-        fires: impl Iterator<Item = usize>,
-        runner: Option<usize>,
-    ) {
+    pub fn start(&mut self, grid: &GridView) {
         self.len = 0;
-        for cell in fires.chain(runner) {
+        for cell in grid.fire_offsets().chain([grid.runner]) {
             if self.len == self.entries.len() {
                 self.entries.push(0);
             }
             self.entries[self.len] = cell as Entry | Entry::from(SIDEWAYS | UPRIGHT) << 32;
             self.len += 1;
         }
-        self.fire_len = self.len - usize::from(runner.is_some());
-        if std::mem::replace(&mut self.stride, stride) != stride {
+        self.fire_len = self.len - 1;
+        if std::mem::replace(&mut self.stride, grid.stride) != grid.stride {
             self.fill_table();
         }
     }
 
-    /// What a step to the left, to the right, up and down adds to a cell.
-    fn steps(&self) -> [Entry; 4] {
-        let offsets = [-1, 1, -(self.stride as i64), self.stride as i64];
-        std::array::from_fn(|way| {
-            (Entry::from(ONWARD[way]) << 32).wrapping_add_signed(offsets[way])
-        })
-    }
-
     fn fill_table(&mut self) {
-        let single = self.steps();
-        for set in 1..16_usize {
-            let as_turns = (set % 4) << TURN | set & !3;
-            for index in [set, as_turns] {
+        let offsets = [-1, 1, -(self.stride as i64), self.stride as i64];
+        for set in 1..16 {
+            for index in [set, (set % 4) << TURN | set & !3] {
                 let mut count = 0;
-                for way in 0..4 {
-                    self.table.steps[index][count] = single[way];
+                for (way, offset) in offsets.into_iter().enumerate() {
+                    let onward = Entry::from(ONWARD[way]) << 32;
+                    self.table.steps[index][count] = onward.wrapping_add_signed(offset);
                     count += set >> way & 1;
                 }
-                self.table.bytes[4 * index] = 8 * count as u8;
+                self.table.bytes[4 * index] = (count * size_of::<Entry>()) as u8;
             }
         }
     }
@@ -123,7 +106,8 @@ impl Queue {
     /// In a register he is twice as fast as in the queue.
     #[inline(never)]
     pub fn walk(&mut self, maze: &mut Maze, minutes: u32) -> u32 {
-        let (mut entry, mut walked, [left, right, up, down]) = (self.entries[0], 0, self.steps());
+        let [left, right, up, down] = self.table.steps[15];
+        let (mut entry, mut walked) = (self.entries[0], 0);
         while walked < minutes {
             let byte = maze.at(cell(entry));
             let ways = *byte & (entry >> 32) as u8;
@@ -140,27 +124,26 @@ impl Queue {
     }
 
     /// Races for up to `minutes`, at least one. Stops early when the runner is out or gone, or the
-    /// fronts need more room.
-    pub fn run(&mut self, maze: &mut Maze, minutes: u32) -> Run {
+    /// fronts need more room. Returns the minutes, and whether he is out.
+    pub fn run(&mut self, maze: &mut Maze, minutes: u32) -> (u32, bool) {
         if 4 * self.len > self.entries.len().min(self.last.len()) {
             self.last = memory::zeros(8 * self.len + SLACK);
             let old = std::mem::replace(&mut self.entries, memory::zeros(self.last.len()));
             self.entries[..self.len].copy_from_slice(&old[..self.len]);
         }
         let run = with_simd!(maze.level, simd => self.run_with(simd, maze, minutes));
-        if run.minutes % 2 == 1 {
+        if run.0 % 2 == 1 {
             std::mem::swap(&mut self.entries, &mut self.last);
         }
         run
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, maze: &mut Maze, minutes: u32) -> Run {
+    fn run_with<S: Simd>(&mut self, simd: S, maze: &mut Maze, minutes: u32) -> (u32, bool) {
         let (widest, table) = (self.entries.len().min(self.last.len()) / 4, &*self.table);
         assert!(self.fire_len <= self.len && self.len <= widest && self.stride == maze.grid.stride);
-        let is_sound = |&it: &Entry| {
-            cell(it) < maze.grid.len() && it >> 32 & !Entry::from(SIDEWAYS | UPRIGHT | TURNS) == 0
-        };
+        assert!(maze.grid.len() <= maze.cells.bytes.len());
+        let is_sound = |&it: &Entry| cell(it) < maze.grid.len() && (it >> 32) % 4 == 0;
         assert!(self.entries[..self.len].iter().all(is_sound));
         let (mut front, mut next) = (self.entries.as_mut_ptr(), self.last.as_mut_ptr());
         // SAFETY: both buffers have room for four times the widest front. The first entries were
@@ -171,13 +154,12 @@ impl Queue {
             loop {
                 let (next_fire_end, _) = spread(simd, maze, table, front..fire_end, next);
                 let (next_end, met) = spread(simd, maze, table, fire_end..end, next_fire_end);
-                let (is_out, len) =
-                    (met & usize::from(EXIT) != 0, next_end.offset_from_unsigned(next));
+                let (is_out, len) = (met & EXIT != 0, next_end.offset_from_unsigned(next));
                 left -= 1;
                 if is_out || left == 0 || next_fire_end == next_end || len > widest {
                     self.last_len = end.offset_from_unsigned(front);
                     (self.fire_len, self.len) = (next_fire_end.offset_from_unsigned(next), len);
-                    return Run { minutes: minutes - left, is_out };
+                    return (minutes - left, is_out);
                 }
                 (front, next, fire_end, end) = (next, front, next_fire_end, next_end);
             }
@@ -198,8 +180,8 @@ unsafe fn spread<S: Simd>(
     table: &Table,
     mut front: Range<*mut Entry>,
     mut end: *mut Entry,
-) -> (*mut Entry, usize) {
-    let (mut cells, mut met) = (maze.as_mut_ptr(), 0);
+) -> (*mut Entry, u8) {
+    let (mut cells, mut met) = (maze.cells.bytes.as_mut_ptr(), 0);
     while front.start < front.end {
         // SAFETY: as above, and `end` grows by at most four a turn.
         unsafe {
@@ -207,7 +189,7 @@ unsafe fn spread<S: Simd>(
             let mut byte = usize::from(cells.add(cell(entry)).read());
             if byte == UNLAID.into() {
                 maze.lay_out(cell(entry));
-                cells = maze.as_mut_ptr();
+                cells = maze.cells.bytes.as_mut_ptr();
                 byte = cells.add(cell(entry)).read().into();
             }
             cells.add(cell(entry)).write(TAKEN);
@@ -219,5 +201,5 @@ unsafe fn spread<S: Simd>(
                 (front.start.add(1), end.byte_add(table.bytes[ways].into()), met | byte);
         }
     }
-    (end, met)
+    (end, met as u8)
 }
