@@ -4,8 +4,10 @@ use super::{Reader, header, lexis::next_header};
 use crate::{
     bits::{BLOCK, TINY_BYTES},
     format::Symbols,
-    memory::{PREFETCH_DISTANCE, prefetch},
+    memory::prefetch,
 };
+
+const PREFETCH_DISTANCE: usize = 8 << 10;
 
 /// A case whose text would fit [`TINY_BYTES`], and which that many bytes follow.
 #[derive(Clone, Copy, Debug, Default)]
