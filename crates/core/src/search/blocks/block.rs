@@ -28,6 +28,16 @@ pub(super) type Block = [Half; 2];
 
 pub(super) const EMPTY: Block = [Half([[0; LANES]; 2]); 2];
 
+/// The cells that may be within sixteen steps of a block that touches this one only at a corner.
+pub(super) const CORNERS: Half = {
+    let (mut lanes, mut lane) = ([0; LANES], 0);
+    while lane < LANES / 2 {
+        let triangles = 0xFF >> lane | 0xFF00_0000 << lane;
+        (lanes[lane], lanes[LANES - 1 - lane], lane) = (triangles, triangles, lane + 1);
+    }
+    Half([lanes; 2])
+};
+
 /// The cells of one colour: by the parity of the row, and then by lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -49,10 +59,10 @@ pub(super) fn contains(block: &Block, cell: Position) -> bool {
     block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] >> (cell.col % COLS / 2) & 1 == 1
 }
 
-/// The [patches](Cells::patches) of both colours.
+/// The two colours laid over each other.
 #[inline(always)]
-pub(super) fn patches<S: Simd>(simd: S, block: &Block) -> u64 {
-    block[0].get(simd).or(block[1].get(simd)).patches()
+pub(super) fn both<S: Simd>(simd: S, block: &Block) -> Cells<S> {
+    block[0].get(simd).or(block[1].get(simd))
 }
 
 /// Gives each of two blocks the cells of both.

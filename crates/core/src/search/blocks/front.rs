@@ -6,7 +6,7 @@
 //! ```text
 //! +--------+--------+--------+
 //! | awake  | awake  |        |     A new cell wakes its own block,
-//! +--------+--------+--------+     and those within sixteen rows and columns.
+//! +--------+--------+--------+     and those within sixteen steps.
 //! | awake  |o awake |        |
 //! |        |        |        |
 //! +--------+--------+--------+
@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    block,
+    block::{self, Cells},
     map::{Home, Map},
     reached::Reached,
     slab::Period,
@@ -50,7 +50,7 @@ impl Front {
     /// Starts from the cells that have been put in the block of `slot`.
     #[inline(always)]
     pub fn wake_seeds<S: Simd>(&mut self, simd: S, map: &Map, slot: usize) {
-        wake(&mut self.woken, &map.homes[slot], block::patches(simd, self.reached.at(slot)));
+        wake(simd, &mut self.woken, &map.homes[slot], block::both(simd, self.reached.at(slot)));
         self.woken_end = map.places();
     }
 
@@ -87,10 +87,10 @@ impl Front {
             colour,
             #[inline(always)]
             |slot, old, next| {
-                let patches = next.without(old).without(rival.at(slot)[colour].get(simd)).patches();
-                if patches != 0 {
-                    count += patches.count_ones() as usize;
-                    wake(&mut self.woken, &map.homes[slot], patches);
+                let new = next.without(old).without(rival.at(slot)[colour].get(simd));
+                if new.patches() != 0 {
+                    count += new.patches().count_ones() as usize;
+                    wake(simd, &mut self.woken, &map.homes[slot], new);
                 }
                 false
             },
@@ -118,16 +118,17 @@ impl Front {
     }
 }
 
-/// Wakes the blocks that some [patches](block::Cells::patches) at `home` can reach in a period.
+/// Wakes the blocks that some `cells` at `home` can reach in a period.
 #[inline(always)]
-fn wake(woken: &mut [u8], home: &Home, patches: u64) {
+fn wake<S: Simd>(simd: S, woken: &mut [u8], home: &Home, cells: Cells<S>) {
     const UPPER: u64 = u64::MAX >> 32;
     const LEFT: u64 = 0x1111_1111_1111_1111;
     const RIGHT: u64 = LEFT << 3;
     let Home { place, steps: [up, down, left, right], .. } = *home;
-    let step = |step: u32, near: u64| step as usize * usize::from(patches & near != 0);
-    let (above, below) = (place - step(up, UPPER), place + step(down, !UPPER));
-    for (middle, near) in [(above, UPPER), (place, u64::MAX), (below, !UPPER)] {
+    let step = |step: u32, near: u64| step as usize * usize::from(near != 0);
+    let (all, corners) = (cells.patches(), cells.and(block::CORNERS.get(simd)).patches());
+    let (above, below) = (place - step(up, all & UPPER), place + step(down, all & !UPPER));
+    for (middle, near) in [(above, corners & UPPER), (place, all), (below, corners & !UPPER)] {
         woken[middle - step(left, LEFT & near)] = 1;
         woken[middle] = 1;
         woken[middle + step(right, RIGHT & near)] = 1;

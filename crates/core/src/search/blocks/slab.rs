@@ -99,7 +99,7 @@ impl Slab {
             with_simd!(level, simd => for col in (cols.start / COLS * COLS..cols.end).step_by(COLS) {
                 let corner = Position::new(row, col);
                 block::read(simd, grid, corner, [(grid.symbols.fire, &mut fires)]);
-                if block::patches(simd, &fires) != 0 && let Some(place) = map.place_of(corner) {
+                if !block::both(simd, &fires).is_empty() && let Some(place) = map.place_of(corner) {
                     let slot = map.slot(level, grid, place);
                     *fire.reached.at_mut(slot) = fires;
                     fire.wake_seeds(simd, map, slot);
