@@ -84,10 +84,10 @@ impl Flat {
             // In a long race it pays to see whether any exit is left.
             let is_long = pause == LONGEST_PAUSE;
             while is_long && exits.next_if(|&exit| maze.is_taken(exit)).is_some() {}
-            if is_out {
-                return Outcome::Escapes(*steps + *leapt);
-            } else if queue.runner().is_empty() || is_long && exits.peek().is_none() {
-                return Outcome::Trapped;
+            if is_out || queue.runner().is_empty() || is_long && exits.peek().is_none() {
+                // Now they are in the cache, and would not be at the next start.
+                maze.cells.clear(grid);
+                return if is_out { Outcome::Escapes(*steps + *leapt) } else { Outcome::Trapped };
             }
             let minutes = leap::leap(queue, &mut maze, changes);
             *leapt += minutes;
