@@ -24,12 +24,12 @@ const PERIOD: u64 = 400;
 const BYTES_PER_CYCLE: u64 = 16384;
 const AWAKE_BLOCK: u64 = 250;
 /// The queue's, for the cells in one patch of a front.
-const PATCH: u64 = 280;
+const PATCH: u64 = 220;
 
 /// The most patches in a front that is taken to be in a corridor.
 const CORRIDOR: usize = 64;
 /// Fronts of more cells than this are worth another try.
-pub(super) const WIDE: usize = 128;
+const WIDE: usize = 128;
 
 /// The first credit lets a front get going. The second lets it cross a small maze, and is about
 /// half of what the queue needs to lay out the grid.
@@ -48,6 +48,7 @@ pub(super) struct Account {
     /// Each period looks through a byte for each block. A thin grid has one for every 32 rows.
     period: u64,
     last_patches: usize,
+    minutes: u32,
 }
 
 impl Account {
@@ -65,6 +66,11 @@ impl Account {
         Self { allowed: u64::MAX / 2, ..Self::default() }
     }
 
+    /// Whether a queue with so many `cells` at `minute` has met something that the bits have not.
+    pub fn wants_second_turn(&self, minute: u32, cells: usize) -> bool {
+        cells > WIDE && minute >= self.minutes
+    }
+
     /// Opens the second turn.
     pub fn renew(&mut self) -> &mut Self {
         self.allowed = self.spent + self.credit;
@@ -73,6 +79,7 @@ impl Account {
 
     /// Books a period with `awake` blocks, after which the fronts lie in so many patches of 2 x 16.
     pub fn book(&mut self, awake: usize, fire: usize, runner: usize) {
+        self.minutes += 16;
         self.spent += self.period + AWAKE_BLOCK * awake as u64;
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
         if !(is_steady && fire == 0 && runner <= CORRIDOR) {

@@ -123,7 +123,7 @@ impl Solver {
         let outcome = match self.engine {
             _ if grid.is_on_border(grid.runner()) => Outcome::Escapes(1),
             Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
-            Engine::Flat => self.flat.start(grid).race(grid, self.simd, usize::MAX),
+            Engine::Flat => self.flat.start(grid).race(grid, self.simd, None),
         };
         outcome.time()
     }
@@ -141,9 +141,9 @@ impl Solver {
         {
             return turn;
         }
-        settled((flat.start(grid).race(grid, *simd, handover::WIDE), Search::Flat))
+        settled((flat.start(grid).race(grid, *simd, Some(account)), Search::Flat))
             .or_else(|| settled(bits(account.renew())))
-            .unwrap_or_else(|| (flat.race(grid, *simd, usize::MAX), Search::Flat))
+            .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))
     }
 
     /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time

@@ -92,7 +92,7 @@ impl Front {
                     count += new.patches().count_ones() as usize;
                     wake(simd, &mut self.woken, &map.homes[slot], new);
                 }
-                false
+                true
             },
         );
         self.woken_end = if count > 0 { map.places() } else { 0 };

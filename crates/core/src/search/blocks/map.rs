@@ -94,23 +94,32 @@ impl Map {
         self.slots[place] as usize
     }
 
+    /// Memory gives a long piece of a row much faster than its parts, so on a wide grid a few
+    /// blocks are read together.
     #[inline(never)]
     fn read(&mut self, level: SimdLevel, grid: &GridView, place: usize) {
-        let width = self.width as u32;
-        let band = self.bands.start + (place as u32 / width) as usize - 1;
-        let corner = Position::new(band * ROWS, ((place as u32 % width) as usize - 1) * COLS);
-        let steps = [
-            width * u32::from(band > self.bands.start),
-            width * u32::from(band + 1 < self.bands.end),
-            u32::from(corner.col > 0),
-            u32::from(corner.col + COLS < grid.cols),
-        ];
-        let slot = self.homes.len();
-        self.slots[place] = slot as u32;
-        self.homes.push(Home { place, corner, steps });
-        with_simd!(level, simd => {
-            self.floors.push(Block::default());
-            block::read(simd, grid, corner, [(FLOOR, &mut self.floors[slot])]);
-        });
+        let (width, strip) = (self.width, place % self.width - 1);
+        let (band, len) = (self.bands.start + place / width - 1, (width / 16).clamp(1, 4));
+        let strips = strip / len * len..(strip / len * len + len).min(width - 1);
+        for row in (band * ROWS..(band + 1) * ROWS).take_while(|_| len > 1) {
+            for strip in strips.start..=strips.end {
+                memory::prefetch(grid.text, row * grid.stride + strip * COLS);
+            }
+        }
+        for (strip, place) in strips.clone().zip(place - strip + strips.start..) {
+            let (slot, corner) = (self.homes.len(), Position::new(band * ROWS, strip * COLS));
+            let steps = [
+                width as u32 * u32::from(band > self.bands.start),
+                width as u32 * u32::from(band + 1 < self.bands.end),
+                u32::from(strip > 0),
+                u32::from(strip + 2 < width),
+            ];
+            self.slots[place] = slot as u32;
+            self.homes.push(Home { place, corner, steps });
+            with_simd!(level, simd => {
+                self.floors.push(Block::default());
+                block::read(simd, grid, corner, [(FLOOR, &mut self.floors[slot])]);
+            });
+        }
     }
 }

@@ -139,10 +139,7 @@ impl Slab {
         for minute in start + 1..=end {
             if minute < end {
                 // A fire on the other colour joins a minute late, which changes no race.
-                match minute {
-                    1 => fire.reached.step(simd, map, colour(minute), |_, _, _| true),
-                    _ => fire.reached.step(simd, map, colour(minute), |_, _, _| false),
-                }
+                fire.reached.step(simd, map, colour(minute), |_, _, _| true);
             } else if moves_runner {
                 // The fire wins a tie, so in the last minute it goes first.
                 tally.fire_patches = fire.last_step(simd, map, colour(end), &runner.reached);

@@ -18,7 +18,7 @@ mod queue;
 use maze::{Cells, Maze};
 use queue::{Entry, Queue, cell};
 
-use super::Outcome;
+use super::{Account, Outcome};
 use crate::{GridView, Position, SimdLevel, Step};
 
 const NEVER: u32 = u32::MAX;
@@ -72,12 +72,12 @@ impl Flat {
         self
     }
 
-    /// Goes on with the race, unless the fronts grow to more cells than `widest`.
-    pub fn race(&mut self, grid: &GridView, level: SimdLevel, widest: usize) -> Outcome {
+    /// Goes on with the race, unless a `rival` wants a turn.
+    pub fn race(&mut self, grid: &GridView, level: SimdLevel, rival: Option<&Account>) -> Outcome {
         let Self { cells, queue, changes, steps, leapt, .. } = self;
         let (mut maze, mut pause) = (Maze { grid, level, cells }, SHORTEST_PAUSE);
         let mut exits = grid.exits().peekable();
-        while queue.len <= widest {
+        while !rival.is_some_and(|it| it.wants_second_turn(*steps + *leapt, queue.len)) {
             let walked = if queue.len == 1 { queue.walk(&mut maze, pause - 1) } else { 0 };
             let (minutes, is_out) = queue.run(&mut maze, pause - walked);
             *steps += walked + minutes;

@@ -58,7 +58,7 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
-    let outcome = solver.flat.start(grid).race(grid, level, usize::MAX);
+    let outcome = solver.flat.start(grid).race(grid, level, None);
     assert_eq!(outcome, expected, "flat at {level}\n{grid:?}");
     if grid.is_on_border(grid.runner()) {
         return;
