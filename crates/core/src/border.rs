@@ -16,16 +16,33 @@ impl<'t> GridView<'t> {
         row.min(col).min(self.rows - 1 - row).min(self.cols - 1 - col)
     }
 
-    /// The exits on the nearest side that the runner can reach by going straight over floor.
-    pub(crate) fn straight_exits(&self) -> impl Iterator<Item = Position> {
+    /// The escape time, if the runner can go straight over floor to the nearest side and no fire is
+    /// near that exit. No route is shorter.
+    pub(crate) fn straight_escape(&self) -> Option<u32> {
         let runner @ Position { row, col } = self.runner();
         let (len, down) = (self.steps_to_border(runner), self.stride as isize);
         let ends = [(0, col), (self.rows - 1, col), (row, 0), (row, self.cols - 1)];
-        ends.into_iter().zip([-down, down, -1, 1]).filter_map(move |((end_row, end_col), step)| {
-            let is_nearest = end_row.abs_diff(row) + end_col.abs_diff(col) == len;
+        let is_way = |((end_row, end_col), step): ((usize, usize), isize)| {
             let is_floor = |at| self.text[self.runner.wrapping_add_signed(step * at)] == FLOOR;
-            (is_nearest && (1..=len as isize).all(is_floor))
-                .then(|| Position::new(end_row, end_col))
+            end_row.abs_diff(row) + end_col.abs_diff(col) == len
+                && (1..=len as isize).all(is_floor)
+                && !self.may_burn(Position::new(end_row, end_col), len, |_| true)
+        };
+        ends.into_iter().zip([-down, down, -1, 1]).any(is_way).then_some(len as u32 + 1)
+    }
+
+    /// Whether a fire that `counts` might be at `cell` within `minutes`, if there were no walls.
+    /// Rather than look at many fires, it says yes.
+    pub(crate) fn may_burn(
+        &self,
+        cell: Position,
+        minutes: usize,
+        counts: impl Fn(Position) -> bool,
+    ) -> bool {
+        const MOST_LOOKED_AT: usize = 32;
+        self.fires_in(self.around(cell, minutes)).enumerate().any(|(index, fire)| {
+            let steps = fire.row.abs_diff(cell.row) + fire.col.abs_diff(cell.col);
+            index == MOST_LOOKED_AT || steps <= minutes && counts(fire)
         })
     }
 }

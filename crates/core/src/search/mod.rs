@@ -57,6 +57,7 @@ impl Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Search {
+    Straight,
     Board,
     Blocks,
     Flat,
@@ -130,6 +131,12 @@ impl Solver {
 
     /// Follows the rule in [`handover`], and tells which search settled the race.
     fn take_turns(&mut self, grid: &GridView, account: &mut Account) -> (Outcome, Search) {
+        // On a board, to look for a straight way costs more than it saves.
+        if !Board::fits(grid)
+            && let Some(minutes) = grid.straight_escape()
+        {
+            return (Outcome::Escapes(minutes), Search::Straight);
+        }
         let Self { flat, board, blocks, simd, join, .. } = self;
         let mut bits = |account: &mut Account| match Board::fits(grid) {
             true => (board.race(grid, *simd, account), Search::Board),

@@ -40,7 +40,7 @@ const ALWAYS_CLOSE: u32 = 24;
 /// After this many minutes it pays to see whether any exit is left.
 const LONG_RACE: u32 = 16 * PERIOD;
 
-/// No more fires or exits than this are looked at one by one.
+/// No more exits than this are looked at one by one.
 const MOST_LOOKED_AT: usize = 32;
 
 /// Fewer awake blocks than this are not worth sharing with another thread.
@@ -96,12 +96,6 @@ impl Blocks {
 
 impl Race<'_> {
     fn run(&mut self) -> Outcome {
-        // No route is shorter than a straight line to the nearest side.
-        let Period { grid, runner, .. } = self.period;
-        let straight = grid.steps_to_border(runner) as u32;
-        if grid.straight_exits().any(|exit| !self.has_unlit_fire(exit, straight)) {
-            return Outcome::Escapes(straight + 1);
-        }
         while !self.account.is_overdrawn() {
             self.period.minute += PERIOD;
             let minute = self.period.minute;
@@ -156,12 +150,9 @@ impl Race<'_> {
     /// Whether a fire that is not lit might be at `cell` within `minutes`, if there were no walls.
     fn has_unlit_fire(&self, cell: Position, minutes: u32) -> bool {
         let (Period { grid, runner, .. }, lit, reach) = (self.period, self.lit, minutes as usize);
-        let steps = |a: Position, b: Position| a.row.abs_diff(b.row) + a.col.abs_diff(b.col);
-        let span = |a: Position, b: Position| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col));
-        lit < (span(cell, runner) + reach).min(grid.rows.max(grid.cols))
-            && grid.fires_in(grid.around(cell, reach)).enumerate().any(|(count, fire)| {
-                count == MOST_LOOKED_AT || steps(fire, cell) <= reach && span(fire, runner) > lit
-            })
+        let span = |at: Position| at.row.abs_diff(runner.row).max(at.col.abs_diff(runner.col));
+        lit < (span(cell) + reach).min(grid.rows.max(grid.cols))
+            && grid.may_burn(cell, reach, |fire| span(fire) > lit)
     }
 
     /// Starts the fire afresh, in the blocks within `reach` rows and columns of his start.
