@@ -1,20 +1,8 @@
 //! Hints to the CPU and the system about memory. None of them changes a result.
 #![allow(unsafe_code)]
 
-use crate::bits::BLOCK;
-
-/// Fetches ahead of a scan, which calls this for each `block` that it comes to.
-///
-/// Memory delivers more from several pages at once than from one. So while the scan goes through
-/// four pages in order, the next four are asked for by turns, a line from each.
-#[inline(always)]
-pub(crate) fn read_ahead(block: &[u8; BLOCK]) {
-    const PAGES: usize = 4;
-    const PAGE: usize = 4096;
-    let offset = block.as_ptr().addr() % (PAGES * PAGE);
-    let (line, page) = (offset / BLOCK / PAGES, offset / BLOCK % PAGES);
-    prefetch(block, (PAGES + page) * PAGE + line * BLOCK - offset);
-}
+/// How far ahead of a scan to [`prefetch`].
+pub(crate) const PREFETCH_DISTANCE: usize = 4096;
 
 /// Asks for the cache line of `items` at `index`, which may lie beyond them. CPUs do not fetch
 /// ahead across pages by themselves.

@@ -20,7 +20,7 @@ use crate::{
     bits::{BLOCK, FIRST_BITS, LINE_ENDS, TINY_BYTES, first_bits, load},
     format::{FLOOR, Symbols, WALL},
     grid::band_len,
-    memory::{prefetch, read_ahead},
+    memory::{PREFETCH_DISTANCE, prefetch},
     simd::with_simd,
 };
 
@@ -30,7 +30,6 @@ const SHARED_BYTES: usize = 2 << 20;
 pub(super) const TRUSTING: usize = 1 << 16;
 pub(super) const WARY: usize = BLOCK;
 const GROWTH: usize = 8;
-const PREFETCH_DISTANCE: usize = 4096;
 const THIN: usize = BLOCK / 4;
 
 /// The grid that `text` starts with, if it is clean.
@@ -151,7 +150,7 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
         let (blocks, rest) = text[start..end].as_chunks();
         let mut fires = mask8x64::splat(simd, false);
         for (index, block) in blocks.iter().enumerate() {
-            read_ahead(block);
+            prefetch(block, PREFETCH_DISTANCE);
             let block = u8x64::load_array_ref(simd, block);
             census.cells += is_cell(block, symbols).to_bitmask().count_ones() as usize;
             fires |= block.simd_eq(symbols.fire);

@@ -14,8 +14,9 @@ use super::{
 };
 use crate::{
     Format,
+    bits::BLOCK,
     format::{FLOOR, WALL},
-    memory::read_ahead,
+    memory::{PREFETCH_DISTANCE, prefetch},
 };
 
 /// A heading is short. With more lines or longer ones, this is not a maze file.
@@ -126,9 +127,12 @@ fn formats_by_symbols(text: &[u8], first_row: usize) -> Vec<Format> {
     for start in (first_row..text.len()).step_by(STRETCH) {
         let stretch = &text[start..text.len().min(start + STRETCH)];
         let tells_nothing = |byte: u8| (byte == FLOOR) | (byte <= WALL);
-        let is_plain = |bytes: &[u8]| bytes.iter().fold(true, |all, &it| all & tells_nothing(it));
-        let (blocks, rest) = stretch.as_chunks();
-        if blocks.iter().inspect(|it| read_ahead(it)).all(|it| is_plain(it)) && is_plain(rest) {
+        let is_plain = |block: &[u8]| {
+            prefetch(block, PREFETCH_DISTANCE);
+            block.iter().fold(true, |all, &byte| all & tells_nothing(byte))
+        };
+        let (blocks, rest) = stretch.as_chunks::<BLOCK>();
+        if blocks.iter().all(|block| is_plain(block)) && is_plain(rest) {
             continue;
         }
         let next_case = first_boundary(text, start..start + STRETCH);

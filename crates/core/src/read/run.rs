@@ -4,10 +4,8 @@ use super::{Reader, header, lexis::next_header};
 use crate::{
     bits::{BLOCK, TINY_BYTES},
     format::Symbols,
-    memory::prefetch,
+    memory::{PREFETCH_DISTANCE, prefetch},
 };
-
-const PREFETCH_DISTANCE: usize = 8 << 10;
 
 /// A case whose text would fit [`TINY_BYTES`], and which that many bytes follow.
 #[derive(Clone, Copy, Debug, Default)]

@@ -24,7 +24,11 @@ use super::lexis::{
     is_at_line_end, is_line_end, line_end, line_start, numbers_on_line, skip_blanks, skip_space,
     starts_with_number,
 };
-use crate::{Format, bits::BLOCK, memory::read_ahead};
+use crate::{
+    Format,
+    bits::BLOCK,
+    memory::{PREFETCH_DISTANCE, prefetch},
+};
 
 /// The first boundary within `range`. [`Reader::for_part`](crate::Reader::for_part) reads from it.
 pub fn first_boundary(text: &[u8], range: Range<usize>) -> Option<usize> {
@@ -90,7 +94,7 @@ fn follows_numbers(text: &[u8], mut line: usize) -> bool {
 fn first_digit(text: &[u8]) -> Option<usize> {
     let (blocks, _) = text.as_chunks::<BLOCK>();
     let is_plain = |block: &&[u8; BLOCK]| {
-        read_ahead(block);
+        prefetch(*block, PREFETCH_DISTANCE);
         !has_digit(*block)
     };
     let block = blocks.iter().take_while(is_plain).count() * BLOCK;
