@@ -82,11 +82,13 @@ fn ranges(
     fixed_len: Option<usize>,
 ) -> impl Iterator<Item = Range<usize>> {
     let longest = first_case_len.saturating_mul(16).clamp(1 << 20, 16 << 20);
+    // Cases are often of one size. A range that starts where a case does needs no search for one.
+    let unit = if first_case_len <= SWEEP_LEN { first_case_len.max(1) } else { 1 };
     let mut start = bytes.start;
     std::iter::from_fn(move || {
         let left = bytes.end - start;
         let shortest = if start == bytes.start { first_case_len } else { 0 };
-        let len = (left / (2 * threads)).clamp(MIN_RANGE, longest).max(shortest);
+        let len = (left / (2 * threads)).clamp(MIN_RANGE, longest).max(shortest).next_multiple_of(unit);
         let range = start..start + fixed_len.unwrap_or(len).min(left);
         start = range.end;
         (left > 0).then_some(range)
