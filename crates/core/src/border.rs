@@ -16,19 +16,24 @@ impl<'t> GridView<'t> {
         row.min(col).min(self.rows - 1 - row).min(self.cols - 1 - col)
     }
 
-    /// The escape time, if the runner can go straight over floor to the nearest side and no fire is
-    /// near that exit. No route is shorter.
-    pub(crate) fn straight_escape(&self) -> Option<u32> {
+    /// The border cells nearest to the runner, each with the step in the text that leads there.
+    pub(crate) fn nearest_ends(&self) -> impl Iterator<Item = (Position, isize)> {
         let runner @ Position { row, col } = self.runner();
         let (len, down) = (self.steps_to_border(runner), self.stride as isize);
         let ends = [(0, col), (self.rows - 1, col), (row, 0), (row, self.cols - 1)];
-        let is_way = |((end_row, end_col), step): ((usize, usize), isize)| {
+        let ends = ends.into_iter().map(|(row, col)| Position::new(row, col));
+        ends.zip([-down, down, -1, 1]).filter(move |&(end, _)| steps_between(end, runner) == len)
+    }
+
+    /// The escape time, if the runner can go straight over floor to the nearest side and no fire is
+    /// near that exit. No route is shorter.
+    pub(crate) fn straight_escape(&self) -> Option<u32> {
+        let len = self.steps_to_border(self.runner());
+        let is_way = |(end, step): (Position, isize)| {
             let is_floor = |at| self.text[self.runner.wrapping_add_signed(step * at)] == FLOOR;
-            end_row.abs_diff(row) + end_col.abs_diff(col) == len
-                && (1..=len as isize).all(is_floor)
-                && !self.may_burn(Position::new(end_row, end_col), len, |_| true)
+            (1..=len as isize).all(is_floor) && !self.may_burn(end, len, |_| true)
         };
-        ends.into_iter().zip([-down, down, -1, 1]).any(is_way).then_some(len as u32 + 1)
+        self.nearest_ends().any(is_way).then_some(len as u32 + 1)
     }
 
     /// Whether a fire that `counts` might be at `cell` within `minutes`, if there were no walls.
@@ -41,8 +46,11 @@ impl<'t> GridView<'t> {
     ) -> bool {
         const MOST_LOOKED_AT: usize = 32;
         self.fires_in(self.around(cell, minutes)).enumerate().any(|(index, fire)| {
-            let steps = fire.row.abs_diff(cell.row) + fire.col.abs_diff(cell.col);
-            index == MOST_LOOKED_AT || steps <= minutes && counts(fire)
+            index == MOST_LOOKED_AT || steps_between(fire, cell) <= minutes && counts(fire)
         })
     }
+}
+
+fn steps_between(from: Position, to: Position) -> usize {
+    from.row.abs_diff(to.row) + from.col.abs_diff(to.col)
 }

@@ -132,11 +132,22 @@ impl Race<'_> {
             return None;
         } else if self.has_unlit_fire(runner, (minute / 4).max(minute.min(ALWAYS_CLOSE))) {
             return Some(near);
+        } else if self.is_nearest_side_at_risk() {
+            return Some(usize::MAX);
         }
         let is_at_risk =
             |(count, exit)| count < MOST_LOOKED_AT && self.has_unlit_fire(exit, minute);
         let mut exits = self.exits_left()?.enumerate().peekable();
         (exits.peek().is_some() && exits.all(is_at_risk)).then_some(usize::MAX)
+    }
+
+    /// Fronts that move together stop each other, so a fire that will matter is best lit early. This
+    /// looks once, when he may have come a quarter of the way, and allows him a detour of a quarter.
+    fn is_nearest_side_at_risk(&self) -> bool {
+        let Period { grid, runner, minute, .. } = self.period;
+        let steps = grid.steps_to_border(runner) as u32;
+        (steps / 4..steps / 2).contains(&minute)
+            && grid.nearest_ends().all(|(end, _)| self.has_unlit_fire(end, steps + steps / 4))
     }
 
     /// The exits that are not known to have burnt, if it is time to look for them.
