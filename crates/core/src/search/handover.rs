@@ -16,11 +16,12 @@
 //! get one more turn with a larger credit, and after that the queue runs on to the end. So no more
 //! is wasted than the two credits, two periods, and half of the queue's own work for each turn.
 
+use super::blocks::PERIOD;
 use crate::GridView;
 
 // Costs of a period, in about a CPU cycle each. Reading a block is left out, as is the queue's
 // laying out of the same cells.
-const PERIOD: u64 = 400;
+const UPKEEP: u64 = 400;
 const BYTES_PER_CYCLE: u64 = 16384;
 const AWAKE_BLOCK: u64 = 250;
 /// The queue's, for the cells in one patch of a front.
@@ -54,7 +55,7 @@ pub(super) struct Account {
 impl Account {
     pub fn new(grid: &GridView) -> Self {
         let len = grid.len() as u64;
-        let period = PERIOD + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
+        let period = UPKEEP + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
         let credit = LEAST_CREDIT + len / BYTES_PER_CREDIT;
         let is_thin = grid.rows.min(grid.cols) < THIN;
         let allowed = if is_thin { 0 } else { credit.min(MOST_FIRST_CREDIT) };
@@ -79,11 +80,11 @@ impl Account {
 
     /// Books a period with `awake` blocks, after which the fronts lie in so many patches of 2 x 16.
     pub fn book(&mut self, awake: usize, fire: usize, runner: usize) {
-        self.minutes += 16;
+        self.minutes += PERIOD;
         self.spent += self.period + AWAKE_BLOCK * awake as u64;
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
         if !(is_steady && fire == 0 && runner <= CORRIDOR) {
-            self.allowed += (PERIOD + PATCH * (fire + runner) as u64) / 2;
+            self.allowed += (UPKEEP + PATCH * (fire + runner) as u64) / 2;
         }
     }
 

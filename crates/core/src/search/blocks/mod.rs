@@ -32,7 +32,7 @@ use super::{Outcome, handover::Account};
 use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN};
 
 /// The minutes between two looks at the fronts: half the rows of a block.
-const PERIOD: u32 = ROWS as u32 / 2;
+pub(super) const PERIOD: u32 = ROWS as u32 / 2;
 
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
