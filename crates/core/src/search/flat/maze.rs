@@ -9,7 +9,7 @@
 //! . . . . .       v < v v v     The turn is needed, as the way through the wall is shut.
 //! ```
 //!
-//! The bytes are laid out only when the search first comes there.
+//! The bytes are laid out a page at a time, when the search first comes there.
 
 use std::ops::Range;
 
@@ -34,7 +34,6 @@ pub(super) const DOWN: u8 = 32;
 /// A way to the side that passes a wall is also a turn, so many bits higher.
 pub(super) const TURN: u8 = 4;
 
-const PIECE: usize = 128;
 const PAGE: usize = 2048;
 
 /// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way
@@ -84,22 +83,17 @@ impl Maze<'_> {
         self.cells.bytes[cell] == TAKEN
     }
 
-    /// Lays out the piece that holds `cell`, or its whole page if the search has been next door.
+    /// Lays out the page that holds `cell`.
     #[cold]
     #[inline(never)]
     pub fn lay_out(&mut self, cell: usize) {
         let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
-        let is_laid = |at: usize| self.cells.bytes.get(at).is_some_and(|&byte| byte != UNLAID);
-        let is_busy = stride < PIECE || is_laid(cell + PIECE) || is_laid(cell.wrapping_sub(PIECE));
-        let (start, len) =
-            if is_busy { (cell / PAGE * PAGE, PAGE) } else { (cell / PIECE * PIECE, PIECE) };
-        let page = start..(start + len).min(text.len().next_multiple_of(BLOCK));
+        let start = cell / PAGE * PAGE;
+        let page = start..(start + PAGE).min(text.len().next_multiple_of(BLOCK));
         self.cells.laid.push(page.clone());
         let (blocks, _) = self.cells.bytes[page].as_chunks_mut();
         with_simd!(self.level, simd => for (index, block) in blocks.iter_mut().enumerate() {
-            if block[0] == UNLAID {
-                *block = ways(simd, text, start + index * BLOCK, stride).to_array();
-            }
+            *block = ways(simd, text, start + index * BLOCK, stride).to_array();
         });
     }
 }
