@@ -88,7 +88,8 @@ fn ranges(
     std::iter::from_fn(move || {
         let left = bytes.end - start;
         let shortest = if start == bytes.start { first_case_len } else { 0 };
-        let len = (left / (2 * threads)).clamp(MIN_RANGE, longest).max(shortest).next_multiple_of(unit);
+        let len =
+            (left / (2 * threads)).clamp(MIN_RANGE, longest).max(shortest).next_multiple_of(unit);
         let range = start..start + fixed_len.unwrap_or(len).min(left);
         start = range.end;
         (left > 0).then_some(range)
