@@ -9,12 +9,13 @@
 //! . . J # . F     It is never lit.
 //! ```
 //!
-//! Otherwise the fire is lit and catches up, and from then on both move together. It is also lit
-//! when it is close to him, so that a runner who is cut off does not roam on. Near fires are lit
-//! first, and on a grid that is full of them they settle the race.
+//! Otherwise the fire is lit and catches up, and from then on both move together. It is lit sooner
+//! if it is close to him or to his nearest side, so that a runner who is cut off does not roam on.
+//! Near fires are lit first, and on a grid that is full of them they settle the race.
 //!
 //! A [`slab`] runs the minutes, sixteen to a period. Its [`map`] reads each [`block`] on demand, a
 //! [`front`] knows which are awake, and [`reached`] moves them on. [`exits`] waits for the fire.
+//! A grid of a few blocks needs none of that, and races on a [`board`].
 
 mod block;
 mod board;
@@ -29,7 +30,7 @@ pub(super) use board::Board;
 use slab::{Period, Slab, Tally};
 
 use super::{Outcome, handover::Account};
-use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN};
+use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN, simd::with_simd};
 
 /// The minutes between two looks at the fronts: half the rows of a block.
 pub(super) const PERIOD: u32 = ROWS as u32 / 2;
@@ -183,7 +184,7 @@ impl Race<'_> {
 
 fn share(slabs: &mut [Slab], period: &Period, join: Join) -> Tally {
     if let [slab] = slabs {
-        return slab.run(period);
+        return with_simd!(period.level, simd => slab.run(simd, period));
     }
     let (upper, lower) = slabs.split_at_mut(slabs.len() / 2);
     upper[upper.len() - 1].trade(&mut lower[0], period);

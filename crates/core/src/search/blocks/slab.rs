@@ -114,12 +114,8 @@ impl Slab {
         slot.is_some_and(|slot| block::contains(self.fire.reached.at(slot), cell))
     }
 
-    pub fn run(&mut self, period: &Period) -> Tally {
-        with_simd!(period.level, simd => self.run_with(simd, period))
-    }
-
     #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, period: &Period) -> Tally {
+    pub fn run<S: Simd>(&mut self, simd: S, period: &Period) -> Tally {
         let Self { map, fire, runner, exits } = self;
         let Period { grid, start, moves_runner, .. } = *period;
         let (end, mut tally) = (start + PERIOD, Tally::default());

@@ -1,38 +1,29 @@
 //! Which search a shape ends in, and after how much work. A wrong hand-over fails with no clock.
 
 use super::*;
-use crate::{Cell, Grid};
 
 const SIDE: usize = 401;
 
 /// Holds the bits to `most_cost` for each byte of the grid, and the queue to `most_steps` minutes
 /// that it does not leap over. Returns the escape time.
 #[track_caller]
-fn assert_ends_in(grid: &Grid, search: Search, most_cost: f64, most_steps: u32) -> Option<u32> {
-    let rows: Rows = grid.to_string().lines().map(Vec::from).collect();
+fn assert_ends_in(rows: &Rows, search: Search, most_cost: f64, most_steps: u32) -> Option<u32> {
+    let grid: crate::Grid = str::from_utf8(&rows.join(&b'\n')).unwrap().parse().unwrap();
     let (mut solver, mut account) = (Solver::new(), Account::new(&grid.view()));
     let (outcome, last) = solver.take_turns(&grid.view(), &mut account);
     let (cost, steps) = (account.spent as f64 / grid.view().len() as f64, solver.flat.steps);
-    assert_eq!((outcome.time(), last), (naive::play(&rows).escape_time, search));
+    assert_eq!((outcome.time(), last), (naive::play(rows).escape_time, search));
     assert!(cost <= most_cost && steps <= most_steps, "cost {cost}, {steps} steps");
     outcome.time()
 }
 
 /// A square with the runner in the middle.
-fn square(side: usize, mut is_wall: impl FnMut(usize, usize) -> bool) -> Grid {
-    let cell = |at: Position| if is_wall(at.row, at.col) { Cell::Wall } else { Cell::Floor };
-    Grid::drawn(side, side, Position::new(side / 2, side / 2), cell)
-}
-
-fn with(mut grid: Grid, cells: &[(usize, usize, Cell)]) -> Grid {
-    for &(row, col, cell) in cells {
-        grid.set(Position::new(row, col), cell);
-    }
-    grid
+fn square(side: usize, is_wall: impl FnMut(usize, usize) -> bool) -> Rows {
+    with(drawn(side, side, is_wall), &[(side / 2, side / 2, b'J')])
 }
 
 /// Rings of wall out to `reach` in a field, with their gaps on either side by turns.
-fn rings(reach: usize, side: usize) -> Grid {
+fn rings(reach: usize, side: usize) -> Rows {
     let middle = side / 2;
     square(side, |row, col| {
         let ring = row.abs_diff(middle).max(col.abs_diff(middle));
@@ -45,59 +36,70 @@ fn rings(reach: usize, side: usize) -> Grid {
 fn fields_rubble_and_a_comb_stay_in_the_bits() {
     let mut dice = Dice::new(10);
     for (side, search) in [(SIDE, Search::Blocks), (101, Search::Board)] {
-        for percent in [1, 15, 30, 38] {
-            let grid = with(square(side, |_, _| dice.below(100) < percent), &[(5, 9, Cell::Fire)]);
-            assert!(assert_ends_in(&grid, search, 3.0, 0) > Some(side as u32 / 2), "{percent}%");
+        for percent in [2, 15, 30, 38] {
+            let rows = with(square(side, |_, _| dice.below(100) < percent), &[(5, 9, b'F')]);
+            assert!(assert_ends_in(&rows, search, 3.0, 0) > Some(side as u32 / 2), "{percent}%");
         }
     }
-    let comb = square(SIDE, |row, col| row == 0 || col % 400 == 0 || row > 1 && col % 2 == 0);
-    assert_ends_in(&with(comb, &[(1, 1, Cell::Runner)]), Search::Blocks, 3.0, 0);
+    let comb = drawn(SIDE, SIDE, |row, col| row == 0 || col % 400 == 0 || row > 1 && col % 2 == 0);
+    assert_ends_in(&with(comb, &[(1, 1, b'J')]), Search::Blocks, 3.0, 0);
+}
+
+#[test]
+fn a_straight_way_needs_no_search_unless_the_fire_may_be_at_its_end() {
+    let field = |fire| with(drawn(SIDE, SIDE, |_, _| false), &[(100, 200, b'J'), (0, fire, b'F')]);
+    assert_eq!(assert_ends_in(&field(99), Search::Straight, 0.0, 0), Some(101));
+    assert_eq!(assert_ends_in(&field(100), Search::Blocks, 3.0, 0), Some(201));
 }
 
 #[test]
 fn a_maze_goes_to_the_queue_and_comes_back_if_it_opens_on_a_field() {
     assert!(assert_ends_in(&rings(SIDE, SIDE), Search::Flat, 0.1, 40_000) > Some(1000));
     assert!(assert_ends_in(&rings(99, 99), Search::Flat, 0.6, 3000) > Some(1000));
+    assert!(assert_ends_in(&rings(31, 31), Search::Board, 0.0, 0) > Some(200));
     assert_ends_in(&rings(10, SIDE), Search::Blocks, 3.0, 300);
 }
 
 #[test]
+fn a_field_that_the_bits_have_crossed_gives_them_no_second_turn() {
+    let mut rows = with(winding(1, 199, SIDE), &[(1, 200, b'J')]);
+    rows[2..100].iter_mut().for_each(|row| row[1..SIDE - 1].fill(b'.'));
+    assert!(assert_ends_in(&rows, Search::Flat, 1.0, 2500) > Some(50_000));
+}
+
+#[test]
 fn fires_all_around_settle_the_race_near_the_runner() {
-    let cell = |at: Position| [Cell::Floor, Cell::Fire][usize::from(at.row % 9 + at.col % 9 == 0)];
-    let grid = Grid::drawn(SIDE, SIDE, Position::new(200, 200), cell);
-    assert_eq!(assert_ends_in(&grid, Search::Blocks, 0.2, 0), None);
+    let fires: Vec<_> = (0..45 * 45).map(|fire| (fire / 45 * 9, fire % 45 * 9, b'F')).collect();
+    let rows = with(square(SIDE, |_, _| false), &fires);
+    assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.2, 0), None);
 }
 
 #[test]
 fn a_winding_corridor_of_any_breadth_is_soon_handed_over_and_mostly_leapt() {
-    for (pitch, is_upright) in [2, 3, 4, 8, 21].into_iter().flat_map(|n| [(n, false), (n, true)]) {
-        let last = (SIDE - 1) / pitch * pitch;
-        let grid = square(last + 1, |row, col| {
-            let (across, along) = if is_upright { (col, row) } else { (row, col) };
-            let to_turn = if (across / pitch).is_multiple_of(2) { along } else { last - along };
-            across == 0 || along % last == 0 || across % pitch == 0 && to_turn >= pitch
-        });
-        let (row, col) = if is_upright { (6, 1) } else { (1, 6) };
-        let grid = with(grid, &[(row, col, Cell::Runner), (1, 1, Cell::Fire)]);
-        let most_steps = (last * (last / pitch - 1) / 4) as u32;
-        assert!(assert_ends_in(&grid, Search::Flat, 0.4, most_steps) > Some(3 * most_steps));
+    for breadth in [1, 2, 3, 7, 20] {
+        let turns = SIDE / (breadth + 1);
+        let rows = with(winding(breadth, turns, SIDE), &[(1, 6, b'J'), (1, 1, b'F')]);
+        let most_steps = (SIDE * turns / 4) as u32;
+        for rows in [turned(&rows), rows] {
+            assert!(assert_ends_in(&rows, Search::Flat, 0.4, most_steps) > Some(3 * most_steps));
+        }
     }
 }
 
 #[test]
 fn a_thin_grid_starts_in_the_queue() {
-    let cell = |at: Position| if at.row == 0 || at.col % 4 == 0 { Cell::Wall } else { Cell::Floor };
-    let shaft = with(Grid::drawn(100, 5, Position::new(5, 2), cell), &[(1, 1, Cell::Fire)]);
-    assert_eq!(assert_ends_in(&shaft, Search::Flat, 0.0, 20), Some(95));
+    let shaft = drawn(100, 5, |row, col| row == 0 || col % 4 == 0);
+    let rows = with(shaft, &[(5, 2, b'J'), (1, 1, b'F')]);
+    assert_eq!(assert_ends_in(&rows, Search::Flat, 0.0, 20), Some(95));
 }
 
 #[test]
 fn both_searches_stop_when_no_exit_is_left() {
-    let burnt_door = [(0, 1, Cell::Floor), (0, 2, Cell::Fire), (0, 3, Cell::Wall)];
-    let maze = with(rings(SIDE, 403), &[(201, 402, Cell::Wall)]);
+    let burnt_door = [(0, 1, b'.'), (0, 2, b'F'), (0, 3, b'#')];
+    let maze = with(rings(SIDE, 403), &[(201, 402, b'#')]);
     assert_eq!(assert_ends_in(&with(maze, &burnt_door), Search::Flat, 0.1, 600), None);
     let room = || square(1501, |row, col| row % 1500 == 0 || col % 1500 == 0);
-    for grid in [room(), with(room(), &burnt_door)] {
-        assert_eq!(assert_ends_in(&grid, Search::Blocks, 0.1, 0), None);
+    for rows in [room(), with(room(), &burnt_door)] {
+        assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.1, 0), None);
     }
 }

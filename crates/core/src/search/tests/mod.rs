@@ -3,16 +3,12 @@
 mod choice;
 mod naive;
 mod runs;
+mod shapes;
 
-use rand_chacha::{
-    ChaCha8Rng,
-    rand_core::{Rng, SeedableRng},
-};
+use shapes::*;
 
 use super::*;
 use crate::{Position, Reader};
-
-type Rows = Vec<Vec<u8>>;
 
 /// Holds one solver per level, so that each also has to cope with what the last grid left behind.
 struct Examiner(Vec<Solver>);
@@ -95,39 +91,6 @@ fn check_route(route: Option<&[Step]>, grid: GridView, expected: &naive::Race) {
     assert!(grid.is_on_border(place), "{grid:?}");
 }
 
-struct Dice(ChaCha8Rng);
-
-impl Dice {
-    fn new(seed: u64) -> Self {
-        Self(ChaCha8Rng::seed_from_u64(seed))
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-
-    /// Rubble, often fenced so that the race runs long.
-    fn grid(&mut self, height: usize, width: usize) -> Rows {
-        let (walls, fence) = ([0, 10, 25, 38][self.below(4)], [0, 90, 99][self.below(3)]);
-        let mut rows = vec![vec![b'.'; width]; height];
-        for (row, col) in (0..height).flat_map(|row| (0..width).map(move |col| (row, col))) {
-            let is_border = row == 0 || col == 0 || row == height - 1 || col == width - 1;
-            if self.below(100) < if is_border { fence } else { walls } {
-                rows[row][col] = b'#';
-            }
-        }
-        for _ in 0..[0, 1, 1, 2, 3, 6, 40][self.below(7)] {
-            rows[self.below(height)][self.below(width)] = b'F';
-        }
-        rows[self.below(height)][self.below(width)] = b'J';
-        rows
-    }
-
-    fn line_end(&mut self) -> &'static str {
-        ["\n", "\n", "\r\n", " \n"][self.below(4)]
-    }
-}
-
 #[test]
 fn every_three_by_three_grid() {
     let mut examiner = Examiner::new();
@@ -165,13 +128,10 @@ fn sides_around_word_and_block_sizes() {
 #[test]
 fn grids_large_enough_to_share_between_threads() {
     let (mut examiner, mut dice) = (Examiner::new(), Dice::new(3));
-    for _ in 0..2 {
-        let mut rows = dice.grid(1100, 1950);
-        for _ in 0..150 {
-            let cell = &mut rows[dice.below(500)][dice.below(1950)];
-            *cell = if *cell == b'J' { b'J' } else { b'F' };
-        }
-        examiner.examine(&rows, "\n");
+    for (height, width) in [(1100, 2100), (600, 4200)] {
+        let fires = [(); 150].map(|()| (dice.below(height / 2), dice.below(width), b'F'));
+        let rows = with(dice.rubble(height, width), &fires);
+        examiner.examine(&with(rows, &[(height * 2 / 3, dice.below(width), b'J')]), "\n");
     }
 }
 
@@ -182,9 +142,7 @@ fn long_races_from_the_middle() {
     for round in 0..60 {
         let side = if round < 4 { 700 } else { 60 };
         let (height, width) = (side + dice.below(150), side + dice.below(150));
-        let mut rows = dice.grid(height, width);
-        rows.iter_mut().flatten().filter(|cell| **cell == b'J').for_each(|cell| *cell = b'.');
-        rows[height / 2 + dice.below(2)][width / 2] = b'J';
+        let rows = with(dice.rubble(height, width), &[(height / 2, width / 2, b'J')]);
         long_escapes += usize::from(examiner.examine(&rows, dice.line_end()) > Some(32));
     }
     assert!((15..55).contains(&long_escapes), "{long_escapes} make a lopsided test");
@@ -207,54 +165,25 @@ fn the_last_exit_is_taken_by_the_runner_or_the_fire() {
 }
 
 #[test]
-fn winding_corridors_with_side_rooms() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(4));
-    for _ in 0..150 {
-        let (height, width) = (5 + 2 * dice.below(70), 5 + dice.below(140));
-        let mut rows = vec![vec![b'#'; width]; height];
-        for row in (1..height - 1).step_by(2) {
-            rows[row][1..width - 1].fill(b'.');
-            rows[row + 1][if row % 4 == 1 { width - 2 } else { 1 }] = b'.';
-        }
-        for _ in 0..dice.below(4) {
-            rows[1 + dice.below(height - 2)][1 + dice.below(width - 2)] = b"..#F"[dice.below(4)];
-        }
-        rows[1][1] = b".F"[dice.below(2)];
-        rows[1][2 + dice.below(width - 3)] = b'J';
-        let turned = (0..width).map(|col| rows.iter().map(|row| row[col]).collect()).collect();
-        assert_eq!(examiner.examine(&rows, "\n"), examiner.examine(&turned, dice.line_end()));
-    }
-}
-
-#[test]
-fn halls_and_strips_with_pillars() {
+fn winding_corridors_with_pillars_side_doors_and_fires() {
     let (mut examiner, mut dice) = (Examiner::new(), Dice::new(5));
     let mut long_escapes = 0;
-    for _ in 0..200 {
-        let (breadth, turns) = (1 + dice.below(6), dice.below(5));
-        let (height, width) = ((turns + 1) * (breadth + 1) + 1, 20 + dice.below(300));
-        let mut rows = vec![vec![b'#'; width]; height];
-        for row in 1..height - 1 {
-            let turn = [1..1 + breadth, width - 1 - breadth..width - 1];
-            let is_wall = row % (breadth + 1) == 0;
-            let open = if is_wall { turn[row / (breadth + 1) % 2].clone() } else { 1..width - 1 };
-            rows[row][open].fill(b'.');
+    for round in 0..350 {
+        let breadth = if round < 150 { 1 } else { 1 + dice.below(6) };
+        let turns = dice.below(if round < 150 { 70 } else { 5 });
+        let mut rows = winding(breadth, turns, 16 + dice.below(if turns > 5 { 130 } else { 300 }));
+        let (height, width) = (rows.len(), rows[0].len());
+        for change in 0..dice.below(breadth * breadth * 4) {
+            let cell = if change < 3 { dice.one_of(b"..#F") } else { b'#' };
+            rows[1 + dice.below(height - 1)][1 + dice.below(width - 1)] = cell;
         }
-        for _ in 0..dice.below(breadth * breadth * 4) {
-            rows[1 + dice.below(height - 2)][1 + dice.below(width - 2)] = b'#';
-        }
-        for _ in 0..dice.below(3) / 2 {
-            rows[1 + dice.below(height - 2)][1 + dice.below(width - 2)] = b'F';
-        }
-        rows[height - 1 - dice.below(2)][[1, width - 2, width - 1][dice.below(3)]] = b'.';
-        rows[1][1] = b".F"[dice.below(2)];
+        rows[1][1] = dice.one_of(b".F");
         rows[1 + dice.below(breadth)][2 + dice.below(12)] = b'J';
-        let turned = (0..width).map(|col| rows.iter().map(|row| row[col]).collect()).collect();
         let time = examiner.examine(&rows, dice.line_end());
-        assert_eq!(examiner.examine(&turned, dice.line_end()), time);
+        assert_eq!(examiner.examine(&turned(&rows), dice.line_end()), time);
         long_escapes += usize::from(time > Some(100));
     }
-    assert!((20..180).contains(&long_escapes), "{long_escapes} make a lopsided test");
+    assert!((50..300).contains(&long_escapes), "{long_escapes} make a lopsided test");
 }
 
 #[test]
