@@ -154,16 +154,19 @@ pub(super) fn read<S: Simd, const N: usize>(
     mut sets: [(u8, &mut Block); N],
 ) {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    let mut offset = corner.row * stride + corner.col;
-    for lane in 0..ROWS.min(rows - corner.row).div_ceil(2) {
+    // Four rows at a time: a compare makes two lanes.
+    for pair in 0..ROWS.min(rows - corner.row).div_ceil(4) {
         for parity in 0..2 {
-            let (left, right) = load(simd, text, offset).split();
-            let (even, odd) = left.deinterleave(right);
+            let offset = (corner.row + 4 * pair + parity) * stride + corner.col;
+            let (upper, lower) = (load(simd, text, offset), load(simd, text, offset + 2 * stride));
+            let (even, odd) = upper.deinterleave(lower);
             for (symbol, block) in &mut sets {
-                block[parity].0[parity][lane] = even.simd_eq(*symbol).to_bitmask() as u32;
-                block[1 - parity].0[parity][lane] = odd.simd_eq(*symbol).to_bitmask() as u32;
+                for (colour, bytes) in [(parity, even), (1 - parity, odd)] {
+                    let bits = bytes.simd_eq(*symbol).to_bitmask();
+                    block[colour].0[parity].as_chunks_mut().0[pair] =
+                        [bits as u32, (bits >> 32) as u32];
+                }
             }
-            offset += stride;
         }
     }
     // What lies beyond the grid is other text.

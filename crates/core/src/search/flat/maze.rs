@@ -34,7 +34,10 @@ pub(super) const DOWN: u8 = 32;
 /// A way to the side that passes a wall is also a turn, so many bits higher.
 pub(super) const TURN: u8 = 4;
 
-const PAGE: usize = 2048;
+/// A page of many rows reads each of them from memory once, and not three times.
+const PAGE_ROWS: usize = 32;
+const SHORTEST_PAGE: usize = 2 << 10;
+const LONGEST_PAGE: usize = 32 << 10;
 
 /// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way
 /// leads only to another cell.
@@ -87,13 +90,15 @@ impl Maze<'_> {
     #[cold]
     #[inline(never)]
     pub fn lay_out(&mut self, cell: usize) {
-        let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
-        let start = cell / PAGE * PAGE;
-        let page = start..(start + PAGE).min(text.len().next_multiple_of(BLOCK));
-        self.cells.laid.push(page.clone());
-        let (blocks, _) = self.cells.bytes[page].as_chunks_mut();
-        with_simd!(self.level, simd => for (index, block) in blocks.iter_mut().enumerate() {
-            *block = ways(simd, text, start + index * BLOCK, stride).to_array();
+        with_simd!(self.level, simd => {
+            let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
+            let len = (PAGE_ROWS * stride).clamp(SHORTEST_PAGE, LONGEST_PAGE).next_power_of_two();
+            let start = cell & !(len - 1);
+            let page = start..(start + len).min(text.len().next_multiple_of(BLOCK));
+            self.cells.laid.push(page.clone());
+            for (index, block) in self.cells.bytes[page].as_chunks_mut().0.iter_mut().enumerate() {
+                *block = ways(simd, text, start + index * BLOCK, stride).to_array();
+            }
         });
     }
 }
