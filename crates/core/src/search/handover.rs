@@ -41,9 +41,9 @@ const BYTES_PER_CREDIT: u64 = 6;
 const THIN: usize = 8;
 
 /// What the bit search may cost, and what it has.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Account {
-    allowed: u64,
+    pub allowed: u64,
     pub spent: u64,
     credit: u64,
     /// Each period looks through a byte for each block. A thin grid has one for every 32 rows.
@@ -59,12 +59,7 @@ impl Account {
         let credit = LEAST_CREDIT + len / BYTES_PER_CREDIT;
         let is_thin = grid.rows.min(grid.cols) < THIN;
         let allowed = if is_thin { 0 } else { credit.min(MOST_FIRST_CREDIT) };
-        Self { allowed, credit, period, ..Self::default() }
-    }
-
-    #[cfg(test)]
-    pub fn endless() -> Self {
-        Self { allowed: u64::MAX / 2, ..Self::default() }
+        Self { allowed, spent: 0, credit, period, last_patches: 0, minutes: 0 }
     }
 
     /// Whether a queue with so many `cells` at `minute` has met something that the bits have not.

@@ -75,14 +75,8 @@ impl Map {
     /// The slots of the block at `place`, and of those above, below, to the left and to the right.
     #[inline(always)]
     pub fn slots_around(&self, place: usize) -> [u32; 5] {
-        let Self { slots, width, .. } = self;
-        [
-            slots[place],
-            slots[place - width],
-            slots[place + width],
-            slots[place - 1],
-            slots[place + 1],
-        ]
+        [place, place - self.width, place + self.width, place - 1, place + 1]
+            .map(|it| self.slots[it])
     }
 
     /// The slot of the block at `place`, which is read if it has not been.

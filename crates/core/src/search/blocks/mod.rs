@@ -47,17 +47,14 @@ const MOST_LOOKED_AT: usize = 32;
 /// Fewer awake blocks than this are not worth sharing with another thread.
 const LEAST_SHARED: usize = 128;
 
-#[derive(Debug)]
-pub(super) struct Blocks {
-    /// A grid is cut into a slab for each this many cells of its shorter side.
-    pub slab_side: usize,
-    slabs: Vec<Slab>,
-}
+/// A grid is cut into a slab for each this many cells of its shorter side.
+const SLAB_SIDE: usize = 1024;
 
-impl Default for Blocks {
-    fn default() -> Self {
-        Self { slab_side: 1024, slabs: Vec::new() }
-    }
+#[derive(Debug, Default)]
+pub(super) struct Blocks {
+    /// Lets the tests cut small grids too.
+    pub more_slabs: usize,
+    slabs: Vec<Slab>,
 }
 
 struct Race<'a> {
@@ -81,7 +78,7 @@ impl Blocks {
         account: &mut Account,
     ) -> Outcome {
         let last_band = (grid.rows - 1) / ROWS;
-        let count = (grid.rows.min(grid.cols) / self.slab_side).min(last_band).max(1);
+        let count = (grid.rows.min(grid.cols) / SLAB_SIDE + self.more_slabs).min(last_band).max(1);
         if self.slabs.len() < count {
             self.slabs.resize_with(count, Slab::default);
         }

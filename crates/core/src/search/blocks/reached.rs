@@ -76,10 +76,9 @@ impl Reached {
         colour: usize,
         keeps: impl FnMut(usize, Cells<S>, Cells<S>) -> bool,
     ) {
-        if colour == 0 {
-            self.step_to::<S, 0>(simd, map, keeps)
-        } else {
-            self.step_to::<S, 1>(simd, map, keeps)
+        match colour {
+            0 => self.step_to::<S, 0>(simd, map, keeps),
+            _ => self.step_to::<S, 1>(simd, map, keeps),
         }
     }
 

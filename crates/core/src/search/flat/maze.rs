@@ -13,12 +13,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use crate::{
-    GridView, Position, SimdLevel, Step,
+    GridView, SimdLevel,
     bits::{BLOCK, window},
-    format::FLOOR,
+    format::WALL,
     memory,
     simd::with_simd,
 };
@@ -72,16 +72,6 @@ impl Maze<'_> {
         &mut self.cells.bytes[cell]
     }
 
-    /// Adds the ways to a `place` that is not floor in the text.
-    pub fn open(&mut self, place: Position) {
-        let ways_back = [DOWN, UP, RIGHT | RIGHT << TURN, LEFT | LEFT << TURN];
-        for (step, way_back) in Step::ALL.into_iter().zip(ways_back) {
-            if let Some(neighbour) = self.grid.neighbour(place, step) {
-                *self.at(self.grid.offset_of(neighbour)) |= way_back;
-            }
-        }
-    }
-
     pub fn is_taken(&self, cell: usize) -> bool {
         self.cells.bytes[cell] == TAKEN
     }
@@ -106,19 +96,20 @@ impl Maze<'_> {
 /// The bytes of the 64 cells from `start`.
 #[inline(always)]
 fn ways<S: Simd>(simd: S, text: &[u8], start: usize, stride: usize) -> u8x64<S> {
+    // Line ends, and the zeros around the text, come before the wall. All other symbols come after.
+    let is_open = |bytes: u8x64<S>| bytes.bitcast::<i8x64<S>>().simd_gt(WALL as i8);
     let [up_left, up, up_right] = window(simd, text, start.wrapping_sub(stride));
     let [left, _, right] = window(simd, text, start);
     let [down_left, down, down_right] = window(simd, text, start + stride);
-    let (to_left, to_right) = (left.simd_eq(FLOOR), right.simd_eq(FLOOR));
+    let (to_left, to_right) = (is_open(left), is_open(right));
     let bits = [
         (LEFT, to_left),
         (RIGHT, to_right),
-        (UP, up.simd_eq(FLOOR)),
-        (DOWN, down.simd_eq(FLOOR)),
-        (LEFT << TURN, to_left & !(up_left.simd_eq(FLOOR) & down_left.simd_eq(FLOOR))),
-        (RIGHT << TURN, to_right & !(up_right.simd_eq(FLOOR) & down_right.simd_eq(FLOOR))),
-        // Line ends, and the zeros around the text, come before all symbols.
-        (EXIT, left.min(right).min(up.min(down)).simd_lt(b' ')),
+        (UP, is_open(up)),
+        (DOWN, is_open(down)),
+        (LEFT << TURN, to_left & !(is_open(up_left) & is_open(down_left))),
+        (RIGHT << TURN, to_right & !(is_open(up_right) & is_open(down_right))),
+        (EXIT, left.min(right).min(up.min(down)).simd_lt(WALL)),
     ];
     let mut ways = u8x64::splat(simd, TAKEN);
     for (bit, is_set) in bits {

@@ -129,9 +129,8 @@ impl Flat {
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
         let Self { cells, times, queue, .. } = self.start(grid);
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
-        // The runner leaves the race, and his cell can burn.
+        // The runner leaves the race.
         queue.len = queue.fire_len;
-        maze.open(grid.runner());
         clear(times, grid);
         while queue.len > 0 {
             record(times, queue.fire(), minute);

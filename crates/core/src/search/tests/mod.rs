@@ -59,24 +59,23 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
     if grid.is_on_border(grid.runner()) {
         return;
     }
+    let mut endless = Account::new(grid);
+    endless.allowed = u64::MAX / 2;
     if Board::fits(grid) {
-        let outcome = solver.board.race(grid, level, &mut Account::endless());
+        let outcome = solver.board.race(grid, level, &mut endless);
         assert_eq!(outcome, expected, "board at {level}\n{grid:?}");
     }
-    // The first cuts a slab for every band.
-    for side in [1, solver.blocks.slab_side] {
-        solver.blocks.slab_side = side;
-        let outcome = solver.blocks.race(grid, level, solver.join, &mut Account::endless());
-        assert_eq!(outcome, expected, "blocks at {level}, slabs of {side}\n{grid:?}");
+    for more in [1000, 0] {
+        solver.blocks.more_slabs = more;
+        let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
+        assert_eq!(outcome, expected, "blocks at {level}, {more} more slabs\n{grid:?}");
     }
 }
 
 fn check_fire_times(solver: &mut Solver, grid: GridView, expected: &naive::Race) {
     let times = solver.fire_times(grid);
-    for (row, expected) in expected.fire_times.iter().enumerate() {
-        let actual = (0..grid.cols).map(|col| times.at(Position::new(row, col)));
-        assert!(actual.eq(expected.iter().copied()), "fire in row {row}\n{grid:?}");
-    }
+    let is_wrong = |at: &Position| times.at(*at) != expected.fire_times[at.row][at.col];
+    assert_eq!(grid.places().find(is_wrong), None, "fire times\n{grid:?}");
 }
 
 fn check_route(route: Option<&[Step]>, grid: GridView, expected: &naive::Race) {

@@ -1,13 +1,14 @@
 //! Runs of tiny cases, with untidy and bad ones among them.
 
 use super::*;
-use crate::ReadError;
+
+type Answers = Vec<Result<Option<u32>, crate::ReadError>>;
 
 /// A file and the simulator's answers. One case in `mishaps` has a byte changed or added.
 fn file(dice: &mut Dice, format: Format, mishaps: Option<usize>) -> (Vec<u8>, Vec<Option<u32>>) {
     const CASES: usize = 150;
     let (mut text, mut times) = (format!("{CASES}\n").into_bytes(), Vec::new());
-    let (line_end, gap) = (["\n", "\r\n"][dice.below(2)], dice.below(3));
+    let (line_end, gap) = (dice.one_of(&["\n", "\r\n"]), dice.below(3));
     for _ in 0..CASES {
         let height = 1 + dice.below(13);
         let width = 1 + dice.below(if height < 4 { 66 } else { 14 });
@@ -31,11 +32,7 @@ fn file(dice: &mut Dice, format: Format, mishaps: Option<usize>) -> (Vec<u8>, Ve
 }
 
 /// Every answer or error in order, and how many of them came in runs.
-fn answers(
-    text: &[u8],
-    format: Format,
-    mut solver: Solver,
-) -> (Vec<Result<Option<u32>, ReadError>>, usize) {
+fn answers(text: &[u8], format: Format, mut solver: Solver) -> (Answers, usize) {
     let mut reader = Reader::new(text, Some(format)).unwrap().with_simd(solver.simd);
     let (mut answers, mut in_runs) = (Vec::new(), 0);
     loop {
