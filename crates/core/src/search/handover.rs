@@ -16,7 +16,7 @@
 //! get one more turn with a larger credit, and after that the queue runs on to the end. So no more
 //! is wasted than the two credits, two periods, and half of the queue's own work for each turn.
 
-use super::blocks::PERIOD;
+use super::blocks::{Board, PERIOD};
 use crate::GridView;
 
 // Costs of a period, in about a CPU cycle each. Reading a block is left out, as is the queue's
@@ -34,7 +34,6 @@ const WIDE: usize = 128;
 
 /// The first credit lets a front get going. The second lets it cross a small maze, and is about
 /// half of what the queue needs to lay out the grid.
-const LEAST_CREDIT: u64 = 900;
 const MOST_FIRST_CREDIT: u64 = 7000;
 const BYTES_PER_CREDIT: u64 = 6;
 /// On a grid with a shorter side than this, blocks are mostly empty, and get no first credit.
@@ -46,8 +45,8 @@ pub(super) struct Account {
     pub allowed: u64,
     pub spent: u64,
     credit: u64,
-    /// Each period looks through a byte for each block. A thin grid has one for every 32 rows.
-    period: u64,
+    /// Each period looks through a byte for each block, unless they are on a board.
+    upkeep: u64,
     last_patches: usize,
     minutes: u32,
 }
@@ -55,11 +54,12 @@ pub(super) struct Account {
 impl Account {
     pub fn new(grid: &GridView) -> Self {
         let len = grid.len() as u64;
-        let period = UPKEEP + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
-        let credit = LEAST_CREDIT + len / BYTES_PER_CREDIT;
+        let upkeep = UPKEEP + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
+        let upkeep = if Board::fits(grid) { 0 } else { upkeep };
+        let credit = 2 * upkeep + len / BYTES_PER_CREDIT;
         let is_thin = grid.rows.min(grid.cols) < THIN;
         let allowed = if is_thin { 0 } else { credit.min(MOST_FIRST_CREDIT) };
-        Self { allowed, spent: 0, credit, period, last_patches: 0, minutes: 0 }
+        Self { allowed, spent: 0, credit, upkeep, last_patches: 0, minutes: 0 }
     }
 
     /// Whether a queue with so many `cells` at `minute` has met something that the bits have not.
@@ -76,9 +76,10 @@ impl Account {
     /// Books a period with `awake` blocks, after which the fronts lie in so many patches of 2 x 16.
     pub fn book(&mut self, awake: usize, fire: usize, runner: usize) {
         self.minutes += PERIOD;
-        self.spent += self.period + AWAKE_BLOCK * awake as u64;
+        self.spent += self.upkeep + AWAKE_BLOCK * awake as u64;
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
-        if !(is_steady && fire == 0 && runner <= CORRIDOR) {
+        // A board's corridors are too short for long leaps.
+        if !(is_steady && fire == 0 && runner <= CORRIDOR && self.upkeep > 0) {
             self.allowed += (UPKEEP + PATCH * (fire + runner) as u64) / 2;
         }
     }
