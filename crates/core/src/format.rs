@@ -52,7 +52,6 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     const fn of([runner, fire]: [u8; 2]) -> Self {
-        assert!(runner > WALL && fire > WALL, "the flat search takes lower bytes for shut cells");
         Self { runner, fire }
     }
 

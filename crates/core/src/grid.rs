@@ -108,7 +108,29 @@ impl<'t> GridView<'t> {
         })
     }
 
+    /// The offsets of the fires within `reach` rows and columns of the runner that can spread.
+    pub(crate) fn live_fires_near(&self, reach: usize) -> impl Iterator<Item = usize> {
+        let fires = self.fires_in(self.around(self.runner(), reach));
+        fires.map(|fire| self.offset_of(fire)).filter(|&fire| self.is_beside_floor(fire))
+    }
+
+    /// Whether a floor cell lies beside the one at `offset`.
+    pub(crate) fn is_beside_floor(&self, offset: usize) -> bool {
+        let text = &self.text[..self.len()];
+        let around = [
+            offset.wrapping_sub(1),
+            offset + 1,
+            offset.wrapping_sub(self.stride),
+            offset + self.stride,
+        ];
+        around.into_iter().any(|at| text.get(at) == Some(&FLOOR))
+    }
+
     fn first_fire(&self, mut bytes: Range<usize>) -> Option<usize> {
+        // In a solid block of fires, a search would cost more than it skips.
+        if !bytes.is_empty() && self.text[bytes.start] == self.symbols.fire {
+            return Some(bytes.start);
+        }
         let band_len = band_len(self.len());
         while bytes.start < bytes.end {
             let band = bytes.start >> band_len.trailing_zeros();

@@ -3,6 +3,7 @@
 mod bits;
 mod border;
 mod cell;
+mod engine;
 mod format;
 mod grid;
 mod join;
@@ -14,11 +15,12 @@ mod simd;
 mod write;
 
 pub use cell::{Cell, Position, Step};
+pub use engine::Engine;
 pub use format::{Format, UnknownFormat};
 pub use grid::{Grid, GridView, MAX_CELLS};
 pub use join::Join;
 pub use printable::printable;
 pub use read::{AsTyped, Case, Locator, ReadError, Reader, split};
-pub use search::{Engine, FireTimes, Solver};
+pub use search::{FireTimes, Solver};
 pub use simd::SimdLevel;
 pub use write::Answer;

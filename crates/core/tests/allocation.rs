@@ -63,3 +63,17 @@ fn lanes_allocate_nothing() {
     let run = measure(|| assert_eq!(solver.answer_run(&mut reader)[..50], [Some(2); 50]));
     assert_eq!(run.count_total, 0);
 }
+
+#[test]
+fn fires_that_cannot_matter_take_no_room_in_the_queue() {
+    let crowd = |is_fire: fn(Position) -> bool| {
+        let cell = |at| if is_fire(at) { Cell::Fire } else { Cell::Floor };
+        Grid::drawn(1000, 1000, Position::new(500, 500), cell)
+    };
+    let (all_around, far_and_solid) = (crowd(|at| at.col % 2 == 1), crowd(|at| at.col < 250));
+    for (grid, time) in [(all_around, None), (far_and_solid, Some(500))] {
+        let mut solver = Solver::new().with_engine(Engine::Flat);
+        let cold = measure(|| assert_eq!(solver.escape_time(&grid), time));
+        assert!(cold.bytes_max < 2 * 1000 * 1000, "{cold:?}");
+    }
+}

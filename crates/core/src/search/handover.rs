@@ -32,9 +32,9 @@ const CORRIDOR: usize = 64;
 /// Fronts of more cells than this are worth another try.
 const WIDE: usize = 128;
 
-/// The first credit lets a front get going. The second lets it cross a small maze, and is about
-/// half of what the queue needs to lay out the grid.
-const MOST_FIRST_CREDIT: u64 = 7000;
+/// Besides two periods' upkeep, the first credit lets a front get going. The second lets it cross a
+/// small maze, and is about half of what the queue needs to lay out the grid.
+const MOST_FIRST_CREDIT: u64 = 6000;
 const BYTES_PER_CREDIT: u64 = 6;
 /// On a grid with a shorter side than this, blocks are mostly empty, and get no first credit.
 const THIN: usize = 8;
@@ -58,7 +58,7 @@ impl Account {
         let upkeep = if Board::fits(grid) { 0 } else { upkeep };
         let credit = 2 * upkeep + len / BYTES_PER_CREDIT;
         let is_thin = grid.rows.min(grid.cols) < THIN;
-        let allowed = if is_thin { 0 } else { credit.min(MOST_FIRST_CREDIT) };
+        let allowed = if is_thin { 0 } else { credit.min(2 * upkeep + MOST_FIRST_CREDIT) };
         Self { allowed, spent: 0, credit, upkeep, last_patches: 0, minutes: 0 }
     }
 

@@ -13,32 +13,9 @@ pub use flat::FireTimes;
 use handover::Account;
 
 use crate::{
-    Answer, Case, Format, GridView, Join, Reader, SimdLevel, Step, join::IN_TURN, simd::with_simd,
+    Answer, Case, Engine, Format, GridView, Join, Reader, SimdLevel, Step, join::IN_TURN,
+    simd::with_simd,
 };
-
-/// Which searches a [`Solver`] may use. All give the same results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The fastest for each grid.
-    #[default]
-    Auto,
-    /// Only the flat-array breadth-first search.
-    Flat,
-}
-
-impl Engine {
-    /// Every engine.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Flat];
-
-    /// The engine's name in lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Flat => "flat",
-        }
-    }
-}
 
 /// How a search's turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +101,7 @@ impl Solver {
         let outcome = match self.engine {
             _ if grid.is_on_border(grid.runner()) => Outcome::Escapes(1),
             Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
-            Engine::Flat => self.flat.start(grid).race(grid, self.simd, None),
+            Engine::Flat => self.flat.start(grid, self.simd).race(grid, self.simd, None),
         };
         outcome.time()
     }
@@ -148,7 +125,7 @@ impl Solver {
         {
             return turn;
         }
-        settled((flat.start(grid).race(grid, *simd, Some(account)), Search::Flat))
+        settled((flat.start(grid, *simd).race(grid, *simd, Some(account)), Search::Flat))
             .or_else(|| settled(bits(account.renew())))
             .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))
     }

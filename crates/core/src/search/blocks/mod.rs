@@ -42,7 +42,7 @@ const ALWAYS_CLOSE: u32 = 24;
 const LONG_RACE: u32 = 16 * PERIOD;
 
 /// No more exits than this are looked at one by one.
-const MOST_LOOKED_AT: usize = 32;
+const FEW_EXITS: usize = 32;
 
 /// Fewer awake blocks than this are not worth sharing with another thread.
 const LEAST_SHARED: usize = 128;
@@ -117,8 +117,8 @@ impl Race<'_> {
         Outcome::HandOver
     }
 
-    /// How far from his start to light the fires, if one that is not lit may be at his exit, or may
-    /// well have cut him off or burnt the last exits. It looks for those two ever more seldom.
+    /// How far from his start to light the fires, if one that is not lit may be at his exit. Only
+    /// that first test is needed for a right answer. The others save time, and run ever more seldom.
     fn fires_that_matter(&self) -> Option<usize> {
         let Period { runner, minute, .. } = self.period;
         // A fire can have met the runner only if it is within twice his minutes of his start.
@@ -133,8 +133,7 @@ impl Race<'_> {
         } else if self.is_nearest_side_at_risk() {
             return Some(usize::MAX);
         }
-        let is_at_risk =
-            |(count, exit)| count < MOST_LOOKED_AT && self.has_unlit_fire(exit, minute);
+        let is_at_risk = |(count, exit)| count < FEW_EXITS && self.has_unlit_fire(exit, minute);
         let mut exits = self.exits_left()?.enumerate().peekable();
         (exits.peek().is_some() && exits.all(is_at_risk)).then_some(usize::MAX)
     }

@@ -57,7 +57,7 @@ pub(super) struct Period<'a> {
     /// Where he was at minute 0.
     pub runner: Position,
     pub start: u32,
-    /// How far he has come by the end.
+    /// The runner's minute when the period ends. The fire may be at an earlier one.
     pub minute: u32,
     /// If not, the fire is catching up with him.
     pub moves_runner: bool,

@@ -26,6 +26,9 @@ use crate::{
 /// So this many rows are compared at a time, and the result is kept.
 const BAND: usize = 32;
 
+/// Each 64 columns are compared by themselves, and the next may stop at once. This bounds the waste.
+const MOST_ROWS: usize = 32 * BAND;
+
 /// For each 64 columns and each band that have been looked at, the columns that change.
 pub(super) type Changes = Vec<Option<u64>>;
 
@@ -82,7 +85,10 @@ fn equal_rows<S: Simd>(
     known: &mut Changes,
 ) -> usize {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    let (rear, mut last) = if is_down { (frame.top, rows - 1) } else { (frame.bottom, 0) };
+    let (rear, mut last) = match is_down {
+        true => (frame.top, (frame.bottom + MOST_ROWS).min(rows - 1)),
+        false => (frame.bottom, frame.top.saturating_sub(MOST_ROWS)),
+    };
     let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
     let bands = if cols > BLOCK { rows / BAND } else { 0 };
     known.resize(bands * cols.div_ceil(BLOCK), None);

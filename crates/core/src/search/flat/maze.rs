@@ -13,12 +13,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i8x64, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
 
 use crate::{
     GridView, SimdLevel,
     bits::{BLOCK, window},
-    format::WALL,
+    format::FLOOR,
     memory,
     simd::with_simd,
 };
@@ -83,21 +83,20 @@ impl Maze<'_> {
         with_simd!(self.level, simd => {
             let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
             let len = (PAGE_ROWS * stride).clamp(SHORTEST_PAGE, LONGEST_PAGE).next_power_of_two();
-            let start = cell & !(len - 1);
+            let (start, runner) = (cell & !(len - 1), self.grid.symbols.runner);
             let page = start..(start + len).min(text.len().next_multiple_of(BLOCK));
             self.cells.laid.push(page.clone());
             for (index, block) in self.cells.bytes[page].as_chunks_mut().0.iter_mut().enumerate() {
-                *block = ways(simd, text, start + index * BLOCK, stride).to_array();
+                *block = ways(simd, text, start + index * BLOCK, stride, runner).to_array();
             }
         });
     }
 }
 
-/// The bytes of the 64 cells from `start`.
+/// The bytes of the 64 cells from `start`. The `runner`'s cell is open, as a fire may pass through.
 #[inline(always)]
-fn ways<S: Simd>(simd: S, text: &[u8], start: usize, stride: usize) -> u8x64<S> {
-    // Line ends, and the zeros around the text, come before the wall. All other symbols come after.
-    let is_open = |bytes: u8x64<S>| bytes.bitcast::<i8x64<S>>().simd_gt(WALL as i8);
+fn ways<S: Simd>(simd: S, text: &[u8], start: usize, stride: usize, runner: u8) -> u8x64<S> {
+    let is_open = |bytes: u8x64<S>| bytes.simd_eq(FLOOR) | bytes.simd_eq(runner);
     let [up_left, up, up_right] = window(simd, text, start.wrapping_sub(stride));
     let [left, _, right] = window(simd, text, start);
     let [down_left, down, down_right] = window(simd, text, start + stride);
@@ -107,9 +106,10 @@ fn ways<S: Simd>(simd: S, text: &[u8], start: usize, stride: usize) -> u8x64<S> 
         (RIGHT, to_right),
         (UP, is_open(up)),
         (DOWN, is_open(down)),
-        (LEFT << TURN, to_left & !(is_open(up_left) & is_open(down_left))),
-        (RIGHT << TURN, to_right & !(is_open(up_right) & is_open(down_right))),
-        (EXIT, left.min(right).min(up.min(down)).simd_lt(WALL)),
+        (LEFT << TURN, to_left & !(up_left.simd_eq(FLOOR) & down_left.simd_eq(FLOOR))),
+        (RIGHT << TURN, to_right & !(up_right.simd_eq(FLOOR) & down_right.simd_eq(FLOOR))),
+        // Line ends, and the zeros around the text, come before all symbols.
+        (EXIT, left.min(right).min(up.min(down)).simd_lt(b' ')),
     ];
     let mut ways = u8x64::splat(simd, TAKEN);
     for (bit, is_set) in bits {

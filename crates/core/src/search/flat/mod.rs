@@ -31,6 +31,10 @@ const LONGEST_PAUSE: u32 = 128;
 /// A leap over fewer cells than this costs more than the walk.
 const WORTHWHILE_CELLS: usize = 24;
 
+/// A grid with more fires than this is first tried with those within each reach of the runner.
+const CROWD: usize = 256;
+const REACHES: [usize; 3] = [32, 256, 2048];
+
 #[derive(Debug, Default)]
 pub(super) struct Flat {
     cells: Cells,
@@ -63,9 +67,23 @@ impl FireTimes<'_> {
 }
 
 impl Flat {
-    /// Sets the fires and the runner on their marks.
-    pub fn start(&mut self, grid: &GridView) -> &mut Self {
-        self.queue.start(grid);
+    /// Sets the runner on his mark, with all the fires that can matter to him.
+    pub fn start(&mut self, grid: &GridView, level: SimdLevel) -> &mut Self {
+        let is_crowded = grid.len() > 4 * CROWD && grid.fire_offsets().nth(CROWD).is_some();
+        let reaches = REACHES.iter().filter(|&it| is_crowded && 2 * it < grid.rows.max(grid.cols));
+        let reach = reaches.copied().find(|&reach| self.ends_within(grid, level, reach));
+        self.light(grid, grid.live_fires_near(reach.unwrap_or(usize::MAX)))
+    }
+
+    /// Whether the race is over before a fire from beyond `reach` could have met the runner.
+    fn ends_within(&mut self, grid: &GridView, level: SimdLevel, reach: usize) -> bool {
+        let Self { cells, queue, .. } = self.light(grid, grid.live_fires_near(reach));
+        let mut maze = Maze { grid, level, cells };
+        (0..=reach / 2).any(|_| queue.run(&mut maze, 1).1 || queue.runner().is_empty())
+    }
+
+    fn light(&mut self, grid: &GridView, fires: impl Iterator<Item = usize>) -> &mut Self {
+        self.queue.start(grid, fires);
         self.cells.clear(grid);
         self.changes.clear();
         (self.steps, self.leapt) = (0, 0);
@@ -98,9 +116,10 @@ impl Flat {
     }
 
     pub fn route(&mut self, grid: &GridView, level: SimdLevel) -> Option<&[Step]> {
-        let Self { cells, times, queue, route, .. } = self.start(grid);
+        let Self { cells, times, queue, route, .. } = self.start(grid, level);
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
-        clear(times, grid);
+        times.clear();
+        times.resize(grid.len(), NEVER);
         loop {
             record(times, queue.fire(), BURNT);
             record(times, queue.runner(), minute);
@@ -127,22 +146,18 @@ impl Flat {
     }
 
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
-        let Self { cells, times, queue, .. } = self.start(grid);
+        let Self { cells, times, queue, .. } = self.light(grid, grid.fire_offsets());
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
         // The runner leaves the race.
         queue.len = queue.fire_len;
-        clear(times, grid);
+        times.clear();
+        times.resize(grid.len(), NEVER);
         while queue.len > 0 {
             record(times, queue.fire(), minute);
             minute += queue.run(&mut maze, 1).0;
         }
         FireTimes { times, rows: grid.rows, cols: grid.cols, stride: grid.stride }
     }
-}
-
-fn clear(times: &mut Vec<u32>, grid: &GridView) {
-    times.clear();
-    times.resize(grid.len(), NEVER);
 }
 
 /// Gives `time` to those cells of a `front` that have none yet.

@@ -21,7 +21,7 @@ use crate::{GridView, memory, simd::with_simd};
 pub(super) type Entry = u64;
 
 /// Spare entries, so that the buffers seldom grow.
-const SLACK: usize = 200;
+const SLACK: usize = 400;
 
 const SIDEWAYS: u8 = LEFT | RIGHT;
 const UPRIGHT: u8 = UP | DOWN;
@@ -64,9 +64,9 @@ impl Default for Table {
 }
 
 impl Queue {
-    pub fn start(&mut self, grid: &GridView) {
+    pub fn start(&mut self, grid: &GridView, fires: impl Iterator<Item = usize>) {
         self.len = 0;
-        for cell in grid.fire_offsets().chain([grid.runner]) {
+        for cell in fires.chain([grid.runner]) {
             if self.len == self.entries.len() {
                 self.entries.push(0);
             }
@@ -82,6 +82,7 @@ impl Queue {
     fn fill_table(&mut self) {
         let offsets = [-1, 1, -(self.stride as i64), self.stride as i64];
         for set in 1..16 {
+            // Its two ways to the side may also be given as turns.
             for index in [set, (set % 4) << TURN | set & !3] {
                 let mut count = 0;
                 for (way, offset) in offsets.into_iter().enumerate() {
@@ -127,7 +128,7 @@ impl Queue {
     /// fronts need more room. Returns the minutes, and whether he is out.
     pub fn run(&mut self, maze: &mut Maze, minutes: u32) -> (u32, bool) {
         if 4 * self.len > self.entries.len().min(self.last.len()) {
-            self.last = memory::zeros(8 * self.len + SLACK);
+            self.last = memory::zeros(5 * self.len + SLACK);
             let old = std::mem::replace(&mut self.entries, memory::zeros(self.last.len()));
             self.entries[..self.len].copy_from_slice(&old[..self.len]);
         }

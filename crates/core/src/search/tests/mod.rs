@@ -54,7 +54,7 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
-    let outcome = solver.flat.start(grid).race(grid, level, None);
+    let outcome = solver.flat.start(grid, level).race(grid, level, None);
     assert_eq!(outcome, expected, "flat at {level}\n{grid:?}");
     if grid.is_on_border(grid.runner()) {
         return;
@@ -188,11 +188,11 @@ fn winding_corridors_with_pillars_side_doors_and_fires() {
 #[test]
 fn a_fire_too_far_to_be_lit_at_first_still_counts() {
     let mut examiner = Examiner::new();
-    for (exit, fire) in (20..64).flat_map(|exit| (-2..=2).map(move |lead| (exit, 2 * exit + lead)))
-    {
-        let mut rows = vec![vec![b'#'; 400], vec![b'.'; 400], vec![b'#'; 400]];
-        (rows[1][0], rows[1][200]) = (b'#', b'J');
-        (rows[0][200 + exit as usize], rows[1][200 + fire as usize]) = (b'.', b'F');
-        assert_eq!(examiner.examine(&rows, "\n").is_some(), fire > 2 * exit);
+    for (exit, lead) in (10..64).chain(126..131).flat_map(|exit| (0..5).map(move |n| (exit, n))) {
+        let mut rows = drawn(5, 600, |row, col| row != 1 || col == 0);
+        // A crowd behind a wall makes the queue try the near fires first.
+        rows[3].fill(b'F');
+        let cells = [(1, 200, b'J'), (0, 200 + exit, b'.'), (1, 198 + 2 * exit + lead, b'F')];
+        assert_eq!(examiner.examine(&with(rows, &cells), "\n").is_some(), lead > 2);
     }
 }
