@@ -115,7 +115,7 @@ impl<'t> GridView<'t> {
     }
 
     /// Whether a floor cell lies beside the one at `offset`.
-    pub(crate) fn is_beside_floor(&self, offset: usize) -> bool {
+    fn is_beside_floor(&self, offset: usize) -> bool {
         let text = &self.text[..self.len()];
         let around = [
             offset.wrapping_sub(1),

@@ -80,7 +80,7 @@ impl Account {
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
         // A board's corridors are too short for long leaps.
         if !(is_steady && fire == 0 && runner <= CORRIDOR && self.upkeep > 0) {
-            self.allowed += (UPKEEP + PATCH * (fire + runner) as u64) / 2;
+            self.allowed += UPKEEP / 2 + PATCH / 2 * (fire + runner) as u64;
         }
     }
 

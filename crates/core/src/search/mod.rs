@@ -115,9 +115,11 @@ impl Solver {
             return (Outcome::Escapes(minutes), Search::Straight);
         }
         let Self { flat, board, blocks, simd, join, .. } = self;
-        let mut bits = |account: &mut Account| match Board::fits(grid) {
-            true => (board.race(grid, *simd, account), Search::Board),
-            false => (blocks.race(grid, *simd, *join, account), Search::Blocks),
+        let mut bits = |account: &mut Account| {
+            if Board::fits(grid) {
+                return (board.race(grid, *simd, account), Search::Board);
+            }
+            (blocks.race(grid, *simd, *join, account), Search::Blocks)
         };
         let settled = |turn: (Outcome, Search)| Some(turn).filter(|_| turn.0 != Outcome::HandOver);
         if !account.is_overdrawn()

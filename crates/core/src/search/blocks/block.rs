@@ -172,7 +172,7 @@ pub(super) fn read<S: Simd, const N: usize>(
     // What lies beyond the grid is other text.
     if corner.row + ROWS > rows || corner.col + COLS > cols {
         let [even, odd] = in_rows(simd, corner, &(0..rows)).0;
-        let inside = [1, 0].map(|more| first_bits((cols - corner.col + more) / 2) as u32);
+        let inside = [0, 1].map(|odd| first_bits((cols - corner.col - odd).div_ceil(2)) as u32);
         for (_, block) in sets {
             for (colour, half) in block.iter_mut().enumerate() {
                 *half = half

@@ -85,10 +85,9 @@ fn equal_rows<S: Simd>(
     known: &mut Changes,
 ) -> usize {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    let (rear, mut last) = match is_down {
-        true => (frame.top, (frame.bottom + MOST_ROWS).min(rows - 1)),
-        false => (frame.bottom, frame.top.saturating_sub(MOST_ROWS)),
-    };
+    let furthest = [frame.top.saturating_sub(MOST_ROWS), (frame.bottom + MOST_ROWS).min(rows - 1)];
+    let (rear, mut last) =
+        if is_down { (frame.top, furthest[1]) } else { (frame.bottom, furthest[0]) };
     let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
     let bands = if cols > BLOCK { rows / BAND } else { 0 };
     known.resize(bands * cols.div_ceil(BLOCK), None);

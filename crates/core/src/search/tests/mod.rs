@@ -38,7 +38,9 @@ impl Examiner {
             let mut reader = Reader::new(&text, None).unwrap().with_simd(solver.simd);
             let grid = reader.next_case().unwrap().unwrap().grid;
             check_escape_times(solver, &grid, expected.escape_time);
-            check_fire_times(solver, grid, &expected);
+            let times = solver.fire_times(grid);
+            let is_wrong = |at: &Position| times.at(*at) != expected.fire_times[at.row][at.col];
+            assert_eq!(grid.places().find(is_wrong), None, "fire times\n{grid:?}");
             routes.push(solver.route(grid).map(<[Step]>::to_vec));
             check_route(routes.last().unwrap().as_deref(), grid, &expected);
         }
@@ -70,12 +72,6 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
         assert_eq!(outcome, expected, "blocks at {level}, {more} more slabs\n{grid:?}");
     }
-}
-
-fn check_fire_times(solver: &mut Solver, grid: GridView, expected: &naive::Race) {
-    let times = solver.fire_times(grid);
-    let is_wrong = |at: &Position| times.at(*at) != expected.fire_times[at.row][at.col];
-    assert_eq!(grid.places().find(is_wrong), None, "fire times\n{grid:?}");
 }
 
 fn check_route(route: Option<&[Step]>, grid: GridView, expected: &naive::Race) {

@@ -13,7 +13,9 @@ pub fn drawn(height: usize, width: usize, mut is_wall: impl FnMut(usize, usize) 
 }
 
 pub fn with(mut rows: Rows, cells: &[(usize, usize, u8)]) -> Rows {
-    cells.iter().for_each(|&(row, col, cell)| rows[row][col] = cell);
+    for &(row, col, cell) in cells {
+        rows[row][col] = cell;
+    }
     rows
 }
 
