@@ -45,7 +45,7 @@ pub(super) struct Account {
     pub allowed: u64,
     pub spent: u64,
     credit: u64,
-    /// Each period looks through a byte for each block, unless they are on a board.
+    /// Off a board, each period looks through a byte for each block: at least one for every 32 rows.
     upkeep: u64,
     last_patches: usize,
     minutes: u32,
