@@ -21,6 +21,7 @@ use crate::{
 };
 
 const MIN_RANGE: usize = 256 << 10;
+const MAX_RANGE: usize = 16 << 20;
 const SWEEP_LEN: usize = 4 << 20;
 
 pub(crate) fn run<J: Job>(
@@ -40,6 +41,10 @@ pub(crate) fn run<J: Job>(
     let case_len = split::least_case_len(&text[first..], format).unwrap_or(0);
     let fixed_len = worker.crew.options.chunk_len.map(NonZeroUsize::get);
     let work = |range: Range<usize>| {
+        // A longer range holds a giant case, which all threads read together.
+        if range.len() <= 2 * MAX_RANGE {
+            mapping.fetch(range.clone());
+        }
         let start = if range.start == first {
             Some(first)
         } else {
@@ -81,7 +86,7 @@ fn ranges(
     threads: usize,
     fixed_len: Option<usize>,
 ) -> impl Iterator<Item = Range<usize>> {
-    let longest = first_case_len.saturating_mul(16).clamp(1 << 20, 16 << 20);
+    let longest = first_case_len.saturating_mul(16).clamp(1 << 20, MAX_RANGE);
     // Cases are often of one size. A range that starts where a case does needs no search for one.
     let unit = if first_case_len <= SWEEP_LEN { first_case_len.max(1) } else { 1 };
     let mut start = bytes.start;

@@ -5,6 +5,9 @@ use std::{fs::File, ops::Range};
 
 use memmap2::Mmap;
 
+/// What Linux maps on one page fault.
+const MAPPED_AT_ONCE: usize = 64 << 10;
+
 pub(crate) struct Mapping(Mmap);
 
 impl Mapping {
@@ -18,6 +21,14 @@ impl Mapping {
 
     pub fn text(&self) -> &[u8] {
         &self.0
+    }
+
+    /// Brings `bytes` into this process's resident memory. Page faults cost less in a row than in
+    /// the middle of a scan, which cannot prefetch from a page that is not mapped yet.
+    pub fn fetch(&self, bytes: Range<usize>) {
+        for &byte in self.0[bytes].iter().step_by(MAPPED_AT_ONCE) {
+            std::hint::black_box(byte);
+        }
     }
 
     /// Takes `bytes` out of this process's resident memory. They can still be read.
