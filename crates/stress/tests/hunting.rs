@@ -41,6 +41,13 @@ fn small_hunt(format: Format) -> Hunt {
     hunt
 }
 
+/// For a flaw that the chosen cases show. They all run, however long they take, but few random ones.
+fn short_hunt(format: Format) -> Hunt {
+    let mut hunt = small_hunt(format);
+    (hunt.duration, hunt.patience) = (Duration::from_millis(400), hunt.duration);
+    hunt
+}
+
 /// A hunt lasts for a set time more than for a set amount of work, so three can share the wait.
 fn three_at_a_time<T: Copy + Send>(items: &[T], test: impl Fn(T) + Sync) {
     for some in items.chunks(3) {
@@ -77,7 +84,7 @@ fn logic_bugs_are_shrunk_and_named() {
         "fire-misses-top",
     ];
     three_at_a_time(&flaws, |flaw| {
-        let bug = find(&small_hunt(Format::Uva), &flawed(flaw));
+        let bug = find(&short_hunt(Format::Uva), &flawed(flaw));
         assert_eq!(bug.verdict, Verdict::WrongAnswer, "{flaw}");
         assert_eq!(bug.mistake.map(Mistake::name), Some(flaw), "{bug:?}");
         assert_eq!(bug.cases.len(), if flaw == "state-left-over" { 2 } else { 1 }, "{flaw}");
@@ -88,13 +95,13 @@ fn logic_bugs_are_shrunk_and_named() {
 #[test]
 fn a_mistake_is_named_whatever_form_it_takes() {
     let name = |bug: Bug| bug.mistake.map(Mistake::name);
-    let bug = find(&small_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
+    let bug = find(&short_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
     assert_eq!(name(bug), Some("sides-swapped"));
 
     let folder = tempfile::tempdir().unwrap();
     let program = Program::compile(Path::new("tests/solutions/monsters.c"), folder.path()).unwrap();
     three_at_a_time(&[1, 2, 3, 4], |seed| {
-        let mut hunt = small_hunt(Format::Cses);
+        let mut hunt = short_hunt(Format::Cses);
         hunt.seed = seed;
         assert_eq!(name(find(&hunt, &program)), Some("runner-wins-ties"), "seed {seed}");
     });
@@ -226,7 +233,7 @@ fn a_bug_in_no_catalogue_gets_its_condition_and_no_name() {
         said(&bug).contains("exit is on the left edge") && said(&bug).ends_with("1 too large"),
         "{bug:?}"
     );
-    let bug = find(&small_hunt(Format::Uva), &flawed("chatter"));
+    let bug = find(&short_hunt(Format::Uva), &flawed("chatter"));
     assert_eq!(said(&bug), "the answers are right, but there is other text among them");
 }
 
