@@ -171,7 +171,7 @@ fn an_output_file_is_written_as_a_shell_would() {
         0,
         "0\n1\n1\n",
     );
-    shell.expect(&format!("{solve} /dev/fd/4"), 2, "error: cannot write /dev/fd/4: [..]\n");
+    shell.expect(&format!("{solve} /dev/fd/4 4>&-"), 2, "error: cannot write /dev/fd/4: [..]\n");
     let owner = "ls -ln f | cut -d ' ' -f 1,3,4";
     shell.expect(&format!("touch f; chmod 640 f; chown 7:7 f 2> /dev/null; was=$({owner}); {solve} f; test \"$was\" = \"$({owner})\""), 0, "");
 }
