@@ -46,7 +46,9 @@ pub fn run(args: &args::Solve) -> Result<u8> {
             _ => run.solve_side_by_side(group, &mut output, &mut totals)?,
         }
     }
-    drop(run);
+    drop(run.progress);
+    // The end of the process frees the solvers' buffers faster than we could.
+    std::mem::forget(run.batch);
     if totals.failed_files == 0 {
         output.finish()?;
     }
