@@ -4,6 +4,8 @@
 /// How far ahead of a scan to [`prefetch`].
 pub(crate) const PREFETCH_DISTANCE: usize = 4096;
 
+const HUGE_PAGE: usize = 2 << 20;
+
 /// Asks for the cache line of `items` at `index`, which may lie beyond them. CPUs do not fetch
 /// ahead across pages by themselves.
 #[inline(always)]
@@ -22,6 +24,18 @@ pub(crate) fn zeros<T: Copy + Default>(len: usize) -> Vec<T> {
     vec![T::default(); len]
 }
 
+/// `len` zeros that will be read before they are written. Done to a page that was never touched,
+/// that interrupts every other thread, so pages are either huge or touched now.
+pub(crate) fn zeros_to_read(len: usize) -> Vec<u8> {
+    let mut bytes = zeros(len);
+    if len < 2 * HUGE_PAGE {
+        bytes.fill(std::hint::black_box(0));
+    } else {
+        use_huge_pages(&bytes);
+    }
+    bytes
+}
+
 /// Empties `items`, and makes room for `len` of them.
 pub(crate) fn clear_for<T>(items: &mut Vec<T>, len: usize) {
     items.clear();
@@ -31,13 +45,17 @@ pub(crate) fn clear_for<T>(items: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Asks for huge pages for a large buffer that has not been touched yet. With small ones, each
-/// first write interrupts every other thread.
+/// Makes `items` hold `len` of `value`.
+pub(crate) fn refill<T: Copy>(items: &mut Vec<T>, len: usize, value: T) {
+    clear_for(items, len);
+    items.resize(len, value);
+}
+
+/// Asks for huge pages for a large buffer that has not been touched yet.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub(crate) fn use_huge_pages<T>(items: &[T]) {
+fn use_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]
     {
-        const HUGE_PAGE: usize = 2 << 20;
         let start = items.as_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
         let bytes = size_of_val(items).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

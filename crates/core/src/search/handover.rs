@@ -45,6 +45,7 @@ pub(super) struct Account {
     pub allowed: u64,
     pub spent: u64,
     credit: u64,
+    is_board: bool,
     /// Off a board, each period looks through a byte for each block: at least one for every 32 rows.
     upkeep: u64,
     last_patches: usize,
@@ -55,11 +56,11 @@ impl Account {
     pub fn new(grid: &GridView) -> Self {
         let len = grid.len() as u64;
         let upkeep = UPKEEP + (len + 64 * grid.rows as u64) / BYTES_PER_CYCLE;
-        let upkeep = if Board::fits(grid) { 0 } else { upkeep };
+        let (is_board, upkeep) = if Board::fits(grid) { (true, 0) } else { (false, upkeep) };
         let credit = 2 * upkeep + len / BYTES_PER_CREDIT;
         let is_thin = grid.rows.min(grid.cols) < THIN;
         let allowed = if is_thin { 0 } else { credit.min(2 * upkeep + MOST_FIRST_CREDIT) };
-        Self { allowed, spent: 0, credit, upkeep, last_patches: 0, minutes: 0 }
+        Self { allowed, spent: 0, credit, is_board, upkeep, last_patches: 0, minutes: 0 }
     }
 
     /// Whether a queue with so many `cells` at `minute` has met something that the bits have not.
@@ -79,7 +80,7 @@ impl Account {
         self.spent += self.upkeep + AWAKE_BLOCK * awake as u64;
         let is_steady = std::mem::replace(&mut self.last_patches, runner) == runner;
         // A board's corridors are too short for long leaps.
-        if !(is_steady && fire == 0 && runner <= CORRIDOR && self.upkeep > 0) {
+        if self.is_board || !(is_steady && fire == 0 && runner <= CORRIDOR) {
             self.allowed += UPKEEP / 2 + PATCH / 2 * (fire + runner) as u64;
         }
     }

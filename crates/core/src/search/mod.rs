@@ -26,12 +26,6 @@ enum Outcome {
     HandOver,
 }
 
-impl Outcome {
-    fn time(self) -> Option<u32> {
-        if let Self::Escapes(minutes) = self { Some(minutes) } else { None }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Search {
     Straight,
@@ -103,7 +97,7 @@ impl Solver {
             Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
             Engine::Flat => self.flat.start(grid, self.simd).race(grid, self.simd, None),
         };
-        outcome.time()
+        if let Outcome::Escapes(minutes) = outcome { Some(minutes) } else { None }
     }
 
     /// Follows the rule in [`handover`], and tells which search settled the race.

@@ -48,9 +48,7 @@ impl Exits {
                 self.open.push((slot, [exits[0].put(), exits[1].put()]));
             }
         }
-        if self.visits.len() < self.open.len() {
-            self.visits.resize(self.open.len(), Default::default());
-        }
+        self.visits.resize_with(self.open.len().max(self.visits.len()), Default::default);
     }
 
     /// Notes what the `runner` has reached at `minute`, which made `colour`.

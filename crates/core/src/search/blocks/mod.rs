@@ -79,9 +79,7 @@ impl Blocks {
     ) -> Outcome {
         let last_band = (grid.rows - 1) / ROWS;
         let count = (grid.rows.min(grid.cols) / SLAB_SIDE + self.more_slabs).min(last_band).max(1);
-        if self.slabs.len() < count {
-            self.slabs.resize_with(count, Slab::default);
-        }
+        self.slabs.resize_with(count.max(self.slabs.len()), Slab::default);
         let period =
             Period { grid, level, runner: grid.runner(), start: 0, minute: 0, moves_runner: true };
         let slabs = &mut self.slabs[..count];

@@ -9,7 +9,8 @@
 //! . . . . .       v < v v v     The turn is needed, as the way through the wall is shut.
 //! ```
 //!
-//! The bytes are laid out a page at a time, when the search first comes there.
+//! The bytes are laid out when the search first comes there: a page at a time, or only 64 for a
+//! front so narrow that it may never see the rest.
 
 use std::ops::Range;
 
@@ -38,6 +39,7 @@ pub(super) const TURN: u8 = 4;
 const PAGE_ROWS: usize = 32;
 const SHORTEST_PAGE: usize = 2 << 10;
 const LONGEST_PAGE: usize = 32 << 10;
+const SHORT_QUEUE: usize = 8;
 
 /// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way
 /// leads only to another cell.
@@ -45,14 +47,14 @@ const LONGEST_PAGE: usize = 32 << 10;
 pub(super) struct Cells {
     pub bytes: Vec<u8>,
     laid: Vec<Range<usize>>,
+    pub queue_len: usize,
 }
 
 impl Cells {
     pub fn clear(&mut self, grid: &GridView) {
         self.laid.drain(..).for_each(|page| self.bytes[page].fill(UNLAID));
         if self.bytes.len() < grid.len() + BLOCK {
-            self.bytes = memory::zeros(grid.len() + BLOCK);
-            memory::use_huge_pages(&self.bytes);
+            self.bytes = memory::zeros_to_read(grid.len() + BLOCK);
         }
     }
 }
@@ -72,22 +74,24 @@ impl Maze<'_> {
         &mut self.cells.bytes[cell]
     }
 
-    pub fn is_taken(&self, cell: usize) -> bool {
-        self.cells.bytes[cell] == TAKEN
-    }
-
-    /// Lays out the page that holds `cell`.
+    /// Lays out the page or the piece that holds `cell`.
     #[cold]
     #[inline(never)]
     pub fn lay_out(&mut self, cell: usize) {
+        let GridView { rows, stride, .. } = *self.grid;
+        let page = (PAGE_ROWS * stride).clamp(SHORTEST_PAGE, LONGEST_PAGE).next_power_of_two();
+        // Pieces cost more than pages in short rows, and once the rows have had three each.
+        let do_pieces_pay = rows.min(stride) > 4 * BLOCK && self.cells.laid.len() < 3 * rows;
+        let len = if self.cells.queue_len <= SHORT_QUEUE && do_pieces_pay { BLOCK } else { page };
         with_simd!(self.level, simd => {
             let (text, stride) = (&self.grid.text[..self.grid.len()], self.grid.stride);
-            let len = (PAGE_ROWS * stride).clamp(SHORTEST_PAGE, LONGEST_PAGE).next_power_of_two();
             let (start, runner) = (cell & !(len - 1), self.grid.symbols.runner);
             let page = start..(start + len).min(text.len().next_multiple_of(BLOCK));
             self.cells.laid.push(page.clone());
             for (index, block) in self.cells.bytes[page].as_chunks_mut().0.iter_mut().enumerate() {
-                *block = ways(simd, text, start + index * BLOCK, stride, runner).to_array();
+                if block[0] == UNLAID {
+                    *block = ways(simd, text, start + index * BLOCK, stride, runner).to_array();
+                }
             }
         });
     }

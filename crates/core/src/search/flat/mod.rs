@@ -15,11 +15,11 @@ mod leap;
 mod maze;
 mod queue;
 
-use maze::{Cells, Maze};
+use maze::{Cells, Maze, TAKEN};
 use queue::{Entry, Queue, cell};
 
 use super::{Account, Outcome};
-use crate::{GridView, Position, SimdLevel, Step};
+use crate::{GridView, Position, SimdLevel, Step, memory};
 
 const NEVER: u32 = u32::MAX;
 /// Among the runner's times, a cell that the fire took.
@@ -101,7 +101,7 @@ impl Flat {
             *steps += walked + minutes;
             // In a long race it pays to see whether any exit is left.
             let is_long = pause == LONGEST_PAUSE;
-            while is_long && exits.next_if(|&exit| maze.is_taken(exit)).is_some() {}
+            while is_long && exits.next_if(|&exit| maze.cells.bytes[exit] == TAKEN).is_some() {}
             if is_out || queue.runner().is_empty() || is_long && exits.peek().is_none() {
                 // Now they are in the cache, and would not be at the next start.
                 maze.cells.clear(grid);
@@ -118,10 +118,9 @@ impl Flat {
     pub fn route(&mut self, grid: &GridView, level: SimdLevel) -> Option<&[Step]> {
         let Self { cells, times, queue, route, .. } = self.start(grid, level);
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
-        times.clear();
-        times.resize(grid.len(), NEVER);
+        memory::refill(times, grid.len(), NEVER);
         loop {
-            record(times, queue.fire(), BURNT);
+            record(times, &queue.entries[..queue.fire_len], BURNT);
             record(times, queue.runner(), minute);
             if let (_, true) = queue.run(&mut maze, 1) {
                 break;
@@ -150,10 +149,9 @@ impl Flat {
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
         // The runner leaves the race.
         queue.len = queue.fire_len;
-        times.clear();
-        times.resize(grid.len(), NEVER);
+        memory::refill(times, grid.len(), NEVER);
         while queue.len > 0 {
-            record(times, queue.fire(), minute);
+            record(times, &queue.entries[..queue.fire_len], minute);
             minute += queue.run(&mut maze, 1).0;
         }
         FireTimes { times, rows: grid.rows, cols: grid.cols, stride: grid.stride }

@@ -95,10 +95,6 @@ impl Queue {
         }
     }
 
-    pub fn fire(&self) -> &[Entry] {
-        &self.entries[..self.fire_len]
-    }
-
     pub fn runner(&self) -> &[Entry] {
         &self.entries[self.fire_len..self.len]
     }
@@ -132,6 +128,7 @@ impl Queue {
             let old = std::mem::replace(&mut self.entries, memory::zeros(self.last.len()));
             self.entries[..self.len].copy_from_slice(&old[..self.len]);
         }
+        maze.cells.queue_len = self.len;
         let run = with_simd!(maze.level, simd => self.run_with(simd, maze, minutes));
         if run.0 % 2 == 1 {
             std::mem::swap(&mut self.entries, &mut self.last);

@@ -12,9 +12,10 @@ fn assert_ends_in(rows: &Rows, search: Search, most_cost: f64, most_steps: u32) 
     let (mut solver, mut account) = (Solver::new(), Account::new(&grid.view()));
     let (outcome, last) = solver.take_turns(&grid.view(), &mut account);
     let (cost, steps) = (account.spent as f64 / grid.view().len() as f64, solver.flat.steps);
-    assert_eq!((outcome.time(), last), (naive::play(rows).escape_time, search));
+    let time = naive::play(rows).escape_time;
+    assert_eq!((outcome, last), (time.map_or(Outcome::Trapped, Outcome::Escapes), search));
     assert!(cost <= most_cost && steps <= most_steps, "cost {cost}, {steps} steps");
-    outcome.time()
+    time
 }
 
 /// A square with the runner in the middle.

@@ -192,3 +192,13 @@ fn a_fire_too_far_to_be_lit_at_first_still_counts() {
         assert_eq!(examiner.examine(&with(rows, &cells), "\n").is_some(), lead > 2);
     }
 }
+
+#[test]
+fn a_page_that_is_laid_out_over_pieces_keeps_what_has_burnt() {
+    // For some start, he meets the fire in his corridor just as the one in the room grows wide.
+    for start in 8..24 {
+        let rows = drawn(260, 260, |row, col| row != 1 && !(3..40).contains(&row) || col == 259);
+        let rows = with(rows, &[(0, 3, b'.'), (1, 2, b'F'), (1, start, b'J'), (20, 130, b'F')]);
+        assert_eq!(Examiner::new().examine(&rows, "\n"), None);
+    }
+}
