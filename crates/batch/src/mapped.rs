@@ -21,7 +21,7 @@ use crate::{
 };
 
 const MIN_RANGE: usize = 256 << 10;
-const MAX_RANGE: usize = 16 << 20;
+const MAX_RANGE: usize = 14 << 20;
 const SWEEP_LEN: usize = 4 << 20;
 
 pub(crate) fn run<J: Job>(
