@@ -8,6 +8,7 @@ mod format;
 mod grid;
 mod join;
 mod memory;
+mod pile;
 mod printable;
 mod read;
 mod search;

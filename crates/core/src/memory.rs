@@ -4,7 +4,7 @@
 /// How far ahead of a scan to [`prefetch`].
 pub(crate) const PREFETCH_DISTANCE: usize = 4096;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Asks for the cache line of `items` at `index`, which may lie beyond them. CPUs do not fetch
 /// ahead across pages by themselves.
@@ -36,24 +36,16 @@ pub(crate) fn zeros_to_read(len: usize) -> Vec<u8> {
     bytes
 }
 
-/// Empties `items`, and makes room for `len` of them.
-pub(crate) fn clear_for<T>(items: &mut Vec<T>, len: usize) {
-    items.clear();
-    if items.capacity() < len {
-        *items = Vec::with_capacity(len);
-        use_huge_pages(items.spare_capacity_mut());
-    }
-}
-
 /// Makes `items` hold `len` of `value`.
 pub(crate) fn refill<T: Copy>(items: &mut Vec<T>, len: usize, value: T) {
-    clear_for(items, len);
+    items.clear();
     items.resize(len, value);
 }
 
-/// Asks for huge pages for a large buffer that has not been touched yet.
+/// Asks for huge pages for a large buffer that has not been touched yet. They are made and freed
+/// about three times as fast as small ones.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-fn use_huge_pages<T>(items: &[T]) {
+pub(crate) fn use_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]
     {
         let start = items.as_ptr().cast::<u8>();

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::block::{self, Block, COLS, ROWS};
-use crate::{GridView, Position, SimdLevel, format::FLOOR, memory, simd::with_simd};
+use crate::{GridView, Position, SimdLevel, format::FLOOR, memory, pile::Pile, simd::with_simd};
 
 const UNREAD: u32 = 0;
 
@@ -36,7 +36,7 @@ pub(super) struct Map {
     /// By place.
     slots: Vec<u32>,
     /// By slot.
-    pub floors: Vec<Block>,
+    pub floors: Pile<Block>,
     pub homes: Vec<Home>,
     /// How many slots to have room for.
     pub room: usize,
@@ -57,8 +57,8 @@ impl Map {
         if self.slots.len() < self.places() {
             self.slots = memory::zeros(self.places());
         }
-        memory::clear_for(&mut self.floors, self.room);
-        self.floors.push(Block::default());
+        self.floors.clear_for(self.room);
+        self.floors.grown_to(0);
         self.homes.push(Home { place: 0, corner: Position::new(0, 0), steps: [0; 4] });
     }
 
@@ -110,10 +110,8 @@ impl Map {
             ];
             self.slots[place] = slot as u32;
             self.homes.push(Home { place, corner, steps });
-            with_simd!(level, simd => {
-                self.floors.push(Block::default());
-                block::read(simd, grid, corner, [(FLOOR, &mut self.floors[slot])]);
-            });
+            let floor = self.floors.grown_to(slot);
+            with_simd!(level, simd => block::read(simd, grid, corner, [(FLOOR, floor)]));
         }
     }
 }

@@ -47,8 +47,9 @@ const FEW_EXITS: usize = 32;
 /// Fewer awake blocks than this are not worth sharing with another thread.
 const LEAST_SHARED: usize = 128;
 
-/// A grid is cut into a slab for each this many cells of its shorter side.
-const SLAB_SIDE: usize = 1024;
+/// A grid is cut into a slab for each this many cells of its shorter side. Thinner slabs share
+/// the work more evenly, but even on a giant grid would not fill a huge page.
+const SLAB_SIDE: usize = 1400;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {

@@ -16,6 +16,7 @@ use super::{
     block::{self, Block, Cells},
     map::Map,
 };
+use crate::pile::Pile;
 
 /// Slots are kept times this, because an address can be eight times a register at no cost.
 const SCALE: usize = size_of::<Block>() / 8;
@@ -23,7 +24,7 @@ const SCALE: usize = size_of::<Block>() / 8;
 #[derive(Debug, Default)]
 pub(super) struct Reached {
     /// By slot.
-    blocks: Vec<Block>,
+    blocks: Pile<Block>,
     /// The scaled slots of each awake block, and of those above, below, to the left and to the
     /// right. All are within `blocks`.
     awake: Vec<[u32; 5]>,
@@ -33,7 +34,7 @@ impl Reached {
     /// Forgets everything, and makes room for `slots`.
     pub fn clear(&mut self, slots: usize) {
         self.awake.clear();
-        crate::memory::clear_for(&mut self.blocks, slots);
+        self.blocks.clear_for(slots);
     }
 
     #[inline(always)]
@@ -43,10 +44,7 @@ impl Reached {
 
     #[inline(always)]
     pub fn at_mut(&mut self, slot: usize) -> &mut Block {
-        if self.blocks.len() <= slot {
-            self.blocks.resize(slot + 1, block::EMPTY);
-        }
-        &mut self.blocks[slot]
+        self.blocks.grown_to(slot)
     }
 
     /// Replaces the awake blocks. Each comes with its neighbours, and there are `slots` in all.
