@@ -5,7 +5,7 @@ use std::{fs::File, ops::Range};
 
 use memmap2::Mmap;
 
-/// What Linux maps on one page fault.
+/// What Linux maps on one page fault, by default.
 const MAPPED_AT_ONCE: usize = 64 << 10;
 
 pub(crate) struct Mapping(Mmap);

@@ -83,6 +83,12 @@ impl<'t> GridView<'t> {
         std::iter::successors(grid.first_fire(0..len), move |last| grid.first_fire(last + 1..len))
     }
 
+    /// Whether there are so many fires that to queue them all is a cost worth avoiding.
+    pub(crate) fn is_crowded(&self) -> bool {
+        const CROWD: usize = 256;
+        self.len() > 4 * CROWD && self.fire_offsets().nth(CROWD).is_some()
+    }
+
     /// The cells within `reach` rows and columns of `centre`.
     pub(crate) fn around(&self, centre: Position, reach: usize) -> Area {
         [(centre.row, self.rows), (centre.col, self.cols)].map(|(at, len)| {

@@ -109,21 +109,22 @@ impl Solver {
             return (Outcome::Escapes(minutes), Search::Straight);
         }
         let Self { flat, board, blocks, simd, join, .. } = self;
-        let mut bits = |account: &mut Account| {
-            if Board::fits(grid) {
-                return (board.race(grid, *simd, account), Search::Board);
-            }
-            (blocks.race(grid, *simd, *join, account), Search::Blocks)
+        let settled = |outcome, search| (outcome != Outcome::HandOver).then_some((outcome, search));
+        let mut bits = |account: &mut Account| match Board::fits(grid) {
+            _ if account.is_overdrawn() => None,
+            true => settled(board.race(grid, *simd, account), Search::Board),
+            false => settled(blocks.race(grid, *simd, *join, account), Search::Blocks),
         };
-        let settled = |turn: (Outcome, Search)| Some(turn).filter(|_| turn.0 != Outcome::HandOver);
-        if !account.is_overdrawn()
-            && let Some(turn) = settled(bits(account))
-        {
-            return turn;
-        }
-        settled((flat.start(grid, *simd).race(grid, *simd, Some(account)), Search::Flat))
-            .or_else(|| settled(bits(account.renew())))
-            .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))
+        bits(account).unwrap_or_else(|| {
+            let is_crowded = grid.is_crowded();
+            if is_crowded && let Some(turn) = bits(account.renew()) {
+                return turn;
+            }
+            let rival = Some(&*account).filter(|_| !is_crowded);
+            settled(flat.start(grid, *simd).race(grid, *simd, rival), Search::Flat)
+                .or_else(|| bits(account.renew()))
+                .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))
+        })
     }
 
     /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time

@@ -58,7 +58,6 @@ impl Map {
             self.slots = memory::zeros(self.places());
         }
         self.floors.clear_for(self.room);
-        self.floors.grown_to(0);
         self.homes.push(Home { place: 0, corner: Position::new(0, 0), steps: [0; 4] });
     }
 

@@ -37,16 +37,13 @@ pub(super) const PERIOD: u32 = ROWS as u32 / 2;
 
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
-
 /// After this many minutes it pays to see whether any exit is left.
 const LONG_RACE: u32 = 16 * PERIOD;
-
 /// No more exits than this are looked at one by one.
 const FEW_EXITS: usize = 32;
 
 /// Fewer awake blocks than this are not worth sharing with another thread.
 const LEAST_SHARED: usize = 128;
-
 /// A grid is cut into a slab for each this many cells of its shorter side. Thinner slabs share
 /// the work more evenly, but even on a giant grid would not fill a huge page.
 const SLAB_SIDE: usize = 1400;

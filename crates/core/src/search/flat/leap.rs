@@ -26,7 +26,7 @@ use crate::{
 /// So this many rows are compared at a time, and the result is kept.
 const BAND: usize = 32;
 
-/// Each 64 columns are compared by themselves, and the next may stop at once. This bounds the waste.
+/// In one leap. Otherwise 64 columns could be compared to the end, and the next 64 differ at once.
 const MOST_ROWS: usize = 32 * BAND;
 
 /// For each 64 columns and each band that have been looked at, the columns that change.

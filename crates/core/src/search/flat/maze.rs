@@ -39,6 +39,7 @@ pub(super) const TURN: u8 = 4;
 const PAGE_ROWS: usize = 32;
 const SHORTEST_PAGE: usize = 2 << 10;
 const LONGEST_PAGE: usize = 32 << 10;
+/// A queue no longer than this gets pieces.
 const SHORT_QUEUE: usize = 8;
 
 /// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way
@@ -80,7 +81,7 @@ impl Maze<'_> {
     pub fn lay_out(&mut self, cell: usize) {
         let GridView { rows, stride, .. } = *self.grid;
         let page = (PAGE_ROWS * stride).clamp(SHORTEST_PAGE, LONGEST_PAGE).next_power_of_two();
-        // Pieces cost more than pages in short rows, and once the rows have had three each.
+        // Pieces cost more than pages on a small or thin grid, and once each row has had three.
         let do_pieces_pay = rows.min(stride) > 4 * BLOCK && self.cells.laid.len() < 3 * rows;
         let len = if self.cells.queue_len <= SHORT_QUEUE && do_pieces_pay { BLOCK } else { page };
         with_simd!(self.level, simd => {
@@ -89,6 +90,7 @@ impl Maze<'_> {
             let page = start..(start + len).min(text.len().next_multiple_of(BLOCK));
             self.cells.laid.push(page.clone());
             for (index, block) in self.cells.bytes[page].as_chunks_mut().0.iter_mut().enumerate() {
+                // A piece that is there already may have cells taken.
                 if block[0] == UNLAID {
                     *block = ways(simd, text, start + index * BLOCK, stride, runner).to_array();
                 }

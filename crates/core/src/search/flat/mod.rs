@@ -31,8 +31,7 @@ const LONGEST_PAUSE: u32 = 128;
 /// A leap over fewer cells than this costs more than the walk.
 const WORTHWHILE_CELLS: usize = 24;
 
-/// A grid with more fires than this is first tried with those within each reach of the runner.
-const CROWD: usize = 256;
+/// A grid crowded with fires is first tried with those within each reach of the runner.
 const REACHES: [usize; 3] = [32, 256, 2048];
 
 #[derive(Debug, Default)]
@@ -69,14 +68,16 @@ impl FireTimes<'_> {
 impl Flat {
     /// Sets the runner on his mark, with all the fires that can matter to him.
     pub fn start(&mut self, grid: &GridView, level: SimdLevel) -> &mut Self {
-        let is_crowded = grid.len() > 4 * CROWD && grid.fire_offsets().nth(CROWD).is_some();
-        let reaches = REACHES.iter().filter(|&it| is_crowded && 2 * it < grid.rows.max(grid.cols));
-        let reach = reaches.copied().find(|&reach| self.ends_within(grid, level, reach));
+        let area = |reach| grid.around(grid.runner(), reach).map(|it| it.len()).iter().product();
+        let is_worth_a_try = |&reach: &usize| grid.len() / 3 > area(reach) && grid.is_crowded();
+        let mut reaches = REACHES.into_iter().take_while(is_worth_a_try);
+        let reach = reaches.find(|&reach| self.try_within(grid, level, reach));
         self.light(grid, grid.live_fires_near(reach.unwrap_or(usize::MAX)))
     }
 
-    /// Whether the race is over before a fire from beyond `reach` could have met the runner.
-    fn ends_within(&mut self, grid: &GridView, level: SimdLevel, reach: usize) -> bool {
+    /// Races with the fires within `reach`, and tells whether that ends before he can meet another.
+    /// He and that fire would each have to come half of the way.
+    fn try_within(&mut self, grid: &GridView, level: SimdLevel, reach: usize) -> bool {
         let Self { cells, queue, .. } = self.light(grid, grid.live_fires_near(reach));
         let mut maze = Maze { grid, level, cells };
         (0..=reach / 2).any(|_| queue.run(&mut maze, 1).1 || queue.runner().is_empty())

@@ -69,10 +69,13 @@ fn a_field_that_the_bits_have_crossed_gives_them_no_second_turn() {
 }
 
 #[test]
-fn fires_all_around_settle_the_race_near_the_runner() {
+fn a_crowd_of_fires_is_left_to_the_bits_in_a_field_and_round_a_closed_maze() {
     let fires: Vec<_> = (0..45 * 45).map(|fire| (fire / 45 * 9, fire % 45 * 9, b'F')).collect();
     let rows = with(square(SIDE, |_, _| false), &fires);
     assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.2, 0), None);
+    let mut rows = with(rings(13, SIDE), &[(200, 213, b'#')]);
+    rows[0].fill(b'F');
+    assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.3, 0), None);
 }
 
 #[test]

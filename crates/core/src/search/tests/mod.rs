@@ -185,11 +185,13 @@ fn winding_corridors_with_pillars_side_doors_and_fires() {
 fn a_fire_too_far_to_be_lit_at_first_still_counts() {
     let mut examiner = Examiner::new();
     for (exit, lead) in (10..64).chain(126..131).flat_map(|exit| (0..5).map(move |n| (exit, n))) {
-        let mut rows = drawn(5, 600, |row, col| row != 1 || col == 0);
+        // He comes along row 1, and the fire along the border.
+        let (door, fire) = (200 + exit, 199 + 2 * exit + lead);
+        let mut rows = drawn(5, 2000, |row, col| row > 1 || [col < door, col > door][row]);
         // A crowd behind a wall makes the queue try the near fires first.
         rows[3].fill(b'F');
-        let cells = [(1, 200, b'J'), (0, 200 + exit, b'.'), (1, 198 + 2 * exit + lead, b'F')];
-        assert_eq!(examiner.examine(&with(rows, &cells), "\n").is_some(), lead > 2);
+        let rows = with(rows, &[(1, 0, b'#'), (1, 200, b'J'), (0, fire, b'F')]);
+        assert_eq!(examiner.examine(&rows, "\n").is_some(), lead > 2);
     }
 }
 
