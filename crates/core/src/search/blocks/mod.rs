@@ -34,7 +34,6 @@ use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN, simd::with_simd}
 
 /// The minutes between two looks at the fronts: half the rows of a block.
 pub(super) const PERIOD: u32 = ROWS as u32 / 2;
-
 /// A fire within this many steps of the runner's start is lit as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
 /// After this many minutes it pays to see whether any exit is left.
@@ -163,7 +162,9 @@ impl Race<'_> {
     fn light(&mut self, reach: usize) {
         self.lit = reach;
         let area = self.period.grid.around(self.period.runner, reach);
-        self.slabs.iter_mut().for_each(|slab| slab.light(&self.period, area.clone()));
+        let patches = self.slabs.iter_mut().map(|slab| slab.light(&self.period, area.clone()));
+        // The queue would pay for these too, though little for a fire that cannot spread.
+        self.account.book(0, patches.sum::<usize>() / 4, 0);
     }
 
     fn advance(&mut self, start: u32, moves_runner: bool) {

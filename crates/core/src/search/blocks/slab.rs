@@ -88,9 +88,9 @@ impl Slab {
         }
     }
 
-    /// Starts the fire afresh, in the blocks that have any of some rows and columns.
-    pub fn light(&mut self, &Period { grid, level, .. }: &Period, [rows, cols]: Area) {
-        let (Self { map, fire, .. }, mut fires) = (self, block::EMPTY);
+    /// Starts the fire afresh in the blocks that have part of an area, and counts its patches.
+    pub fn light(&mut self, &Period { grid, level, .. }: &Period, [rows, cols]: Area) -> usize {
+        let (Self { map, fire, .. }, mut fires, mut count) = (self, block::EMPTY, 0);
         fire.clear(map);
         let (mut row, end) =
             (rows.start.max(map.bands.start * ROWS), rows.end.min(map.bands.end * ROWS));
@@ -99,14 +99,16 @@ impl Slab {
             with_simd!(level, simd => for col in (cols.start / COLS * COLS..cols.end).step_by(COLS) {
                 let corner = Position::new(row, col);
                 block::read(simd, grid, corner, [(grid.symbols.fire, &mut fires)]);
-                if !block::both(simd, &fires).is_empty() && let Some(place) = map.place_of(corner) {
+                let patches = block::both(simd, &fires).patches().count_ones() as usize;
+                if patches > 0 && let Some(place) = map.place_of(corner) {
                     let slot = map.slot(level, grid, place);
-                    *fire.reached.at_mut(slot) = fires;
+                    (*fire.reached.at_mut(slot), count) = (fires, count + patches);
                     fire.wake_seeds(simd, map, slot);
                 }
             });
             row += ROWS;
         }
+        count
     }
 
     pub fn has_burnt(&self, cell: Position) -> bool {

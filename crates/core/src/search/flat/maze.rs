@@ -39,7 +39,6 @@ pub(super) const TURN: u8 = 4;
 const PAGE_ROWS: usize = 32;
 const SHORTEST_PAGE: usize = 2 << 10;
 const LONGEST_PAGE: usize = 32 << 10;
-/// A queue no longer than this gets pieces.
 const SHORT_QUEUE: usize = 8;
 
 /// The queue's unsafe code counts on this: there is a byte for each cell of the grid, and a way

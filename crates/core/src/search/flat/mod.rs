@@ -30,7 +30,6 @@ const SHORTEST_PAUSE: u32 = 4;
 const LONGEST_PAUSE: u32 = 128;
 /// A leap over fewer cells than this costs more than the walk.
 const WORTHWHILE_CELLS: usize = 24;
-
 /// A grid crowded with fires is first tried with those within each reach of the runner.
 const REACHES: [usize; 3] = [32, 256, 2048];
 

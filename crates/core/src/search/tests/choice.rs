@@ -74,8 +74,8 @@ fn a_crowd_of_fires_is_left_to_the_bits_in_a_field_and_round_a_closed_maze() {
     let rows = with(square(SIDE, |_, _| false), &fires);
     assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.2, 0), None);
     let mut rows = with(rings(13, SIDE), &[(200, 213, b'#')]);
-    rows[0].fill(b'F');
-    assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.3, 0), None);
+    rows[215..].iter_mut().for_each(|row| row.fill(b'F'));
+    assert_eq!(assert_ends_in(&rows, Search::Blocks, 1.0, 0), None);
 }
 
 #[test]
