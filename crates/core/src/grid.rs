@@ -27,6 +27,9 @@ pub struct GridView<'t> {
     pub(crate) fire_bands: u64,
 }
 
+/// To queue more fires than this is a cost worth avoiding.
+const CROWD: usize = 256;
+
 /// Some rows, and some columns.
 pub(crate) type Area = [Range<usize>; 2];
 
@@ -83,10 +86,15 @@ impl<'t> GridView<'t> {
         std::iter::successors(grid.first_fire(0..len), move |last| grid.first_fire(last + 1..len))
     }
 
-    /// Whether there are so many fires that to queue them all is a cost worth avoiding.
+    /// Whether there are more than [`CROWD`] fires.
     pub(crate) fn is_crowded(&self) -> bool {
-        const CROWD: usize = 256;
         self.len() > 4 * CROWD && self.fire_offsets().nth(CROWD).is_some()
+    }
+
+    /// Whether more than [`CROWD`] fires can spread, going by the first few times as many.
+    pub(crate) fn is_ablaze(&self) -> bool {
+        let first = self.fire_offsets().take(4 * CROWD);
+        self.len() > 4 * CROWD && first.filter(|&it| self.is_beside_floor(it)).nth(CROWD).is_some()
     }
 
     /// The cells within `reach` rows and columns of `centre`.

@@ -20,8 +20,8 @@ pub(crate) struct Pile<T> {
 }
 
 impl<T: Copy + Default> Pile<T> {
-    /// Forgets the items, and makes room for `len` of them. If that is a huge page or so, the first
-    /// item makes all of that page resident.
+    /// Forgets the items, and makes room for `len` of them. If they fill most of a huge page,
+    /// writing the first makes the whole page resident.
     pub fn clear_for(&mut self, len: usize) {
         self.len = 0;
         if self.start + len <= self.store.capacity() {

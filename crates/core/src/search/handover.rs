@@ -12,9 +12,9 @@
 //! the bits go on       they hand over       the queue would leap, so they hand over
 //! ```
 //!
-//! The queue then starts afresh. If its fronts grow wide, or a crowd of fires would make them so,
-//! the bits get one more turn with a larger credit, and after that the queue runs on to the end. So
-//! the bits waste no more than two credits, two periods, and half of the queue's work in each turn.
+//! The queue then starts afresh. The bits get a second turn, with a larger credit, if its fronts grow
+//! wide, or before it starts if many fires can spread. After that the queue runs on to the end. So the
+//! bits waste at most two credits and two periods, and in each turn half of the queue's own work.
 
 use super::blocks::{Board, PERIOD};
 use crate::GridView;

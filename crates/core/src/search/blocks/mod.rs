@@ -163,7 +163,7 @@ impl Race<'_> {
         self.lit = reach;
         let area = self.period.grid.around(self.period.runner, reach);
         let patches = self.slabs.iter_mut().map(|slab| slab.light(&self.period, area.clone()));
-        // The queue would pay for these too, though little for a fire that cannot spread.
+        // This counts as a period. The queue pays little for fires that cannot spread, hence the 4.
         self.account.book(0, patches.sum::<usize>() / 4, 0);
     }
 

@@ -25,7 +25,7 @@ use crate::{
 /// On a wide grid, going down costs a cache line a row, and the next corridor is in the same lines.
 /// So this many rows are compared at a time, and the result is kept.
 const BAND: usize = 32;
-/// In one leap. Otherwise 64 columns could be compared to the end, and the next 64 differ at once.
+/// The longest leap. With no limit, 64 columns could be compared to the end, all in vain.
 const MOST_ROWS: usize = 32 * BAND;
 
 /// For each 64 columns and each band that have been looked at, the columns that change.

@@ -74,7 +74,7 @@ fn a_crowd_of_fires_is_left_to_the_bits_in_a_field_and_round_a_closed_maze() {
     let rows = with(square(SIDE, |_, _| false), &fires);
     assert_eq!(assert_ends_in(&rows, Search::Blocks, 0.2, 0), None);
     let mut rows = with(rings(13, SIDE), &[(200, 213, b'#')]);
-    rows[215..].iter_mut().for_each(|row| row.fill(b'F'));
+    rows[215..].iter_mut().for_each(|row| row[1..].copy_from_slice(&b"F.".repeat(200)));
     assert_eq!(assert_ends_in(&rows, Search::Blocks, 1.0, 0), None);
 }
 
@@ -91,10 +91,10 @@ fn a_winding_corridor_of_any_breadth_is_soon_handed_over_and_mostly_leapt() {
 }
 
 #[test]
-fn a_thin_grid_starts_in_the_queue() {
-    let shaft = drawn(100, 5, |row, col| row == 0 || col % 4 == 0);
-    let rows = with(shaft, &[(5, 2, b'J'), (1, 1, b'F')]);
-    assert_eq!(assert_ends_in(&rows, Search::Flat, 0.0, 20), Some(95));
+fn a_thin_grid_starts_in_the_queue_even_beside_fires_that_cannot_spread() {
+    let mut rows = with(vec![b"#...#F".to_vec(); 400], &[(5, 2, b'J'), (1, 1, b'F')]);
+    rows[0].fill(b'#');
+    assert_eq!(assert_ends_in(&rows, Search::Flat, 0.0, 20), Some(395));
 }
 
 #[test]
