@@ -27,9 +27,6 @@ pub struct GridView<'t> {
     pub(crate) fire_bands: u64,
 }
 
-/// To queue more fires than this is a cost worth avoiding.
-const CROWD: usize = 256;
-
 /// Some rows, and some columns.
 pub(crate) type Area = [Range<usize>; 2];
 
@@ -86,17 +83,6 @@ impl<'t> GridView<'t> {
         std::iter::successors(grid.first_fire(0..len), move |last| grid.first_fire(last + 1..len))
     }
 
-    /// Whether there are more than [`CROWD`] fires.
-    pub(crate) fn is_crowded(&self) -> bool {
-        self.len() > 4 * CROWD && self.fire_offsets().nth(CROWD).is_some()
-    }
-
-    /// Whether more than [`CROWD`] fires can spread, going by the first few times as many.
-    pub(crate) fn is_ablaze(&self) -> bool {
-        let first = self.fire_offsets().take(4 * CROWD);
-        self.len() > 4 * CROWD && first.filter(|&it| self.is_beside_floor(it)).nth(CROWD).is_some()
-    }
-
     /// The cells within `reach` rows and columns of `centre`.
     pub(crate) fn around(&self, centre: Position, reach: usize) -> Area {
         [(centre.row, self.rows), (centre.col, self.cols)].map(|(at, len)| {
@@ -122,25 +108,7 @@ impl<'t> GridView<'t> {
         })
     }
 
-    /// The offsets of the fires within `reach` rows and columns of the runner that can spread.
-    pub(crate) fn live_fires_near(&self, reach: usize) -> impl Iterator<Item = usize> {
-        let fires = self.fires_in(self.around(self.runner(), reach));
-        fires.map(|fire| self.offset_of(fire)).filter(|&fire| self.is_beside_floor(fire))
-    }
-
-    /// Whether a floor cell lies beside the one at `offset`.
-    fn is_beside_floor(&self, offset: usize) -> bool {
-        let text = &self.text[..self.len()];
-        let around = [
-            offset.wrapping_sub(1),
-            offset + 1,
-            offset.wrapping_sub(self.stride),
-            offset + self.stride,
-        ];
-        around.into_iter().any(|at| text.get(at) == Some(&FLOOR))
-    }
-
-    fn first_fire(&self, mut bytes: Range<usize>) -> Option<usize> {
+    pub(crate) fn first_fire(&self, mut bytes: Range<usize>) -> Option<usize> {
         // In a solid block of fires, a search would cost more than it skips.
         if !bytes.is_empty() && self.text[bytes.start] == self.symbols.fire {
             return Some(bytes.start);

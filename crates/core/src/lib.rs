@@ -7,6 +7,7 @@ mod engine;
 mod format;
 mod grid;
 mod join;
+mod live;
 mod memory;
 mod pile;
 mod printable;

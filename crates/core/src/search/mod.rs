@@ -116,11 +116,11 @@ impl Solver {
             false => settled(blocks.race(grid, *simd, *join, account), Search::Blocks),
         };
         bits(account).unwrap_or_else(|| {
-            let is_ablaze = grid.is_ablaze();
-            if is_ablaze && let Some(turn) = bits(account.renew()) {
+            let is_crowded = grid.is_crowded(*simd);
+            if is_crowded && let Some(turn) = bits(account.renew()) {
                 return turn;
             }
-            let rival = Some(&*account).filter(|_| !is_ablaze);
+            let rival = Some(&*account).filter(|_| !is_crowded);
             settled(flat.start(grid, *simd).race(grid, *simd, rival), Search::Flat)
                 .or_else(|| bits(account.renew()))
                 .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))

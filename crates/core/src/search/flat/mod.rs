@@ -68,16 +68,16 @@ impl Flat {
     /// Sets the runner on his mark, with all the fires that can matter to him.
     pub fn start(&mut self, grid: &GridView, level: SimdLevel) -> &mut Self {
         let area = |reach| grid.around(grid.runner(), reach).map(|it| it.len()).iter().product();
-        let is_worth_a_try = |&reach: &usize| grid.len() / 3 > area(reach) && grid.is_crowded();
+        let is_worth_a_try = |&it: &usize| grid.len() / 3 > area(it) && grid.is_crowded(level);
         let mut reaches = REACHES.into_iter().take_while(is_worth_a_try);
         let reach = reaches.find(|&reach| self.try_within(grid, level, reach));
-        self.light(grid, grid.live_fires_near(reach.unwrap_or(usize::MAX)))
+        self.light(grid, grid.live_fires_near(reach.unwrap_or(usize::MAX), level))
     }
 
     /// Races with the fires within `reach`, and tells whether that ends before he can meet another.
     /// He and that fire would each have to come half of the way.
     fn try_within(&mut self, grid: &GridView, level: SimdLevel, reach: usize) -> bool {
-        let Self { cells, queue, .. } = self.light(grid, grid.live_fires_near(reach));
+        let Self { cells, queue, .. } = self.light(grid, grid.live_fires_near(reach, level));
         let mut maze = Maze { grid, level, cells };
         (0..=reach / 2).any(|_| queue.run(&mut maze, 1).1 || queue.runner().is_empty())
     }

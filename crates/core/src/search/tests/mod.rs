@@ -189,7 +189,7 @@ fn a_fire_too_far_to_be_lit_at_first_still_counts() {
         let (door, fire) = (200 + exit, 199 + 2 * exit + lead);
         let mut rows = drawn(5, 2000, |row, col| row > 1 || [col < door, col > door][row]);
         // A crowd behind a wall makes the queue try the near fires first.
-        rows[3].fill(b'F');
+        rows[3] = b"F.".repeat(1000);
         let rows = with(rows, &[(1, 0, b'#'), (1, 200, b'J'), (0, fire, b'F')]);
         assert_eq!(examiner.examine(&rows, "\n").is_some(), lead > 2);
     }
