@@ -1,4 +1,4 @@
-//! The live fires: those beside floor. No other can spread, and 64 of them are passed over at once.
+//! Finds the live fires, those beside floor, 64 bytes at a time. No other can catch the runner.
 //!
 //! ```text
 //! F F # F .     Only the last fire of the first row is live.

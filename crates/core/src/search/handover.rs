@@ -12,8 +12,8 @@
 //! the bits go on       they hand over       the queue would leap, so they hand over
 //! ```
 //!
-//! The queue then starts afresh. The bits get a second turn, with a larger credit, if its fronts grow
-//! wide, or before it starts if many fires can spread. After that the queue runs on to the end. So the
+//! The queue then starts afresh. The bits get a second turn, with a larger credit, when its fronts
+//! grow wide, or at once if many fires can spread. After that the queue runs on to the end. So the
 //! bits waste at most two credits and two periods, and in each turn half of the queue's own work.
 
 use super::blocks::{Board, PERIOD};
