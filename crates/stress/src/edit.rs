@@ -143,3 +143,21 @@ impl Fresh {
         })
     }
 }
+
+/// The number of rows or of columns, whichever is greater.
+pub(crate) fn longer_side(case: &TestCase) -> usize {
+    let view = case.grid.view();
+    view.rows().max(view.cols())
+}
+
+/// Adds walls on the left, and evenly above and below.
+pub(crate) fn padded(grid: &Grid, rows: usize, cols: usize) -> Grid {
+    let old = grid.view();
+    let (top, left) = ((rows - old.rows()) / 2, cols - old.cols());
+    let runner = Position::new(old.runner().row + top, old.runner().col + left);
+    Grid::drawn(rows, cols, runner, |place| {
+        let row = place.row.checked_sub(top).filter(|&row| row < old.rows());
+        let inside = row.zip(place.col.checked_sub(left));
+        inside.map_or(Cell::Wall, |(row, col)| old.cell(Position::new(row, col)))
+    })
+}

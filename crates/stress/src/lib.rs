@@ -1,27 +1,26 @@
 #![doc = include_str!("../README.md")]
 
+mod budget;
+mod conclude;
 mod edit;
-mod engines;
-mod explain;
+mod finding;
+mod flaws;
 mod hunt;
-mod inquiry;
-mod judge;
-mod known;
-mod play;
+mod lab;
+mod ladder;
+mod name;
+mod own_tests;
+mod random;
+mod released;
 mod report;
-mod schedule;
+mod sanitize;
 mod settings;
 mod shrink;
-mod trial;
+mod subject;
+mod words;
 
-pub use firemaze_cases::{
-    Generator, Imitator, Mistake, Shape, TestCase, TestFile, answers_agree, reference, suite,
-};
-pub use firemaze_judge::{
-    Ending, Fault, FaultKind, Limits, Program, ProgramError, Run, kill_programs,
-};
-pub use judge::Judge;
-pub use report::{Bug, Report, Verdict, Warning};
+pub use released::*;
+pub use report::{Bug, Report, Skill, Status, Verdict, Warning};
 pub use settings::{Hunt, OwnTest};
 
 type Result<T> = std::result::Result<T, ProgramError>;

@@ -21,13 +21,11 @@ pub enum Verdict {
     TimeLimit,
     /// It takes too much memory.
     MemoryLimit,
+    /// It ends normally, but writes nothing.
+    NoOutput,
 }
 
 impl Verdict {
-    pub(crate) fn is_about_limits(self) -> bool {
-        matches!(self, Self::TimeLimit | Self::MemoryLimit)
-    }
-
     /// The verdict in lower-case words.
     pub fn name(self) -> &'static str {
         match self {
@@ -37,7 +35,56 @@ impl Verdict {
             Self::RunTimeError => "run-time error",
             Self::TimeLimit => "time limit",
             Self::MemoryLimit => "memory limit",
+            Self::NoOutput => "no output",
         }
+    }
+}
+
+/// How a solution did on a skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// Every maze that was tried was answered rightly.
+    Passed,
+    /// At least one was not.
+    Failed,
+    /// It stands on a skill that failed, or there was no time for it.
+    NotJudged,
+}
+
+impl Status {
+    /// The status in lower-case words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::NotJudged => "not judged",
+        }
+    }
+}
+
+/// One thing that a solution must get right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skill {
+    /// What its mazes have in common, such as "a maze with no fire".
+    pub name: &'static str,
+    /// How the solution did.
+    pub status: Status,
+    /// The number of inputs that were judged.
+    pub tried: usize,
+    /// How many of them failed.
+    pub failed: usize,
+}
+
+impl Skill {
+    pub(crate) fn new(name: &'static str, tried: usize, failed: usize) -> Self {
+        let status = match (tried, failed) {
+            (0, _) => Status::NotJudged,
+            (_, 0) => Status::Passed,
+            _ => Status::Failed,
+        };
+        Self { name, status, tried, failed }
     }
 }
 
@@ -65,8 +112,12 @@ pub struct Bug {
     pub mistake: Option<Mistake>,
     /// Another format, in which the solution does much better.
     pub likely_format: Option<Format>,
-    /// What experiments say that the failure depends on.
+    /// The name of the skill that it was found on.
+    pub skill: Option<&'static str>,
+    /// What was seen, in sentences. With a skill, the first has its name and counts.
     pub fails_when: Vec<String>,
+    /// What usually causes such a failure.
+    pub likely_cause: Option<&'static str>,
     /// The line of the source at which it crashes, or at which a sanitizer objects.
     pub source_line: Option<u32>,
     /// What a sanitizer objects to.
@@ -102,11 +153,13 @@ pub struct Report {
     pub excused_runs: u64,
     /// The first of `bugs`.
     pub bug: Option<Bug>,
-    /// Up to three distinct bugs.
+    /// The failures. One fault in the source may cause more than one.
     pub bugs: Vec<Bug>,
+    /// The skills that the format has, from the lowest up. With a reference there are none.
+    pub skills: Vec<Skill>,
     /// What is doubtful, but no bug.
     pub warnings: Vec<Warning>,
-    /// The chosen cases and those at the limits that were not run. A pass is complete without any.
+    /// What was not tried, and why a pass would prove little. A pass is complete without any.
     pub untried: Vec<String>,
     /// The longest time on one case or test that passed, and what kind it was. It is CPU time under
     /// a judge's limit, and otherwise by the wall clock.

@@ -9,46 +9,77 @@
 //! # # # # #      # # # #      . . .
 //! ```
 
-use std::{ops::Range, time::Instant};
+use std::{ops::Range, rc::Rc, time::Duration};
 
 use firemaze_cases::TestCase;
-use firemaze_core::{Cell, Format, Grid, Position};
+use firemaze_core::{Cell, Grid, Position};
 
-use crate::{Result, edit};
+use crate::{
+    Result, budget, edit,
+    lab::{Entry, File, Lab},
+};
 
 /// The places at which a piece of one size is tried, on a long side or list.
 const TRIES_PER_SIZE: usize = 8;
 const MANY_FIRES: usize = 30;
 
-/// The smallest cases found by `stop` that still fail.
+/// Whether some cases still show the failure.
+type Test<'a> = &'a mut dyn FnMut(&mut Lab, &[TestCase]) -> Result<bool>;
+
+/// The smallest cases found within `time` that still fail.
 pub(crate) fn shrink(
+    lab: &mut Lab,
     cases: Vec<TestCase>,
-    format: Format,
-    stop: Instant,
-    fails: &mut dyn FnMut(&[TestCase]) -> Result<bool>,
+    time: Duration,
+    fails: Test,
 ) -> Result<Vec<TestCase>> {
-    let mut shrinker = Shrinker { fails, format, best: cases, stop };
+    let mut shrinker = Shrinker { stop: lab.now() + time, lab, fails, best: cases };
     shrinker.drop_cases()?;
     shrinker.shrink_cases()?;
     Ok(shrinker.best)
 }
 
-struct Shrinker<'a> {
-    fails: &'a mut dyn FnMut(&[TestCase]) -> Result<bool>,
-    format: Format,
+/// A run that fails as `entry` does, on an input as small as can be found. If that has several
+/// cases, each was right by itself.
+pub(crate) fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
+    let Some(slip) = entry.failure().map(|it| it.slip) else { return Ok(entry) };
+    // A smaller input would only just break the limit, and prove less.
+    if entry.breaks_limit() && !entry.file.is_tiny() {
+        return Ok(entry);
+    }
+    let fails = |lab: &mut Lab, cases: &[TestCase]| -> Result<bool> {
+        let run = lab.run(File::hasty(cases))?;
+        Ok(run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip)))
+    };
+    let time = if entry.breaks_limit() { budget::BRIEF_SHRINKING } else { budget::SHRINKING };
+    let mut best = entry.file.cases.clone();
+    if let Some(culprit) = entry.failure().and_then(|it| it.case).filter(|_| best.len() > 1) {
+        best.truncate(culprit + 1);
+    }
+    let needs_company = best.len() > 1 && lab.are_right_alone(&best)?;
+    let best = shrink(lab, best, time, &mut |lab, cases| {
+        Ok(fails(lab, cases)? && (!needs_company || lab.are_right_alone(cases)?))
+    })?;
+    let small = lab.run(File { origin: entry.file.origin.clone(), ..File::of(best) })?;
+    Ok(if small.failure().is_some() { small } else { entry })
+}
+
+struct Shrinker<'a, 'b> {
+    lab: &'a mut Lab<'b>,
+    fails: Test<'a>,
     best: Vec<TestCase>,
-    stop: Instant,
+    stop: Duration,
 }
 
 type Shrunk = Result<bool>;
 
-impl Shrinker<'_> {
+impl Shrinker<'_, '_> {
     fn has_time(&self) -> bool {
-        Instant::now() < self.stop
+        self.lab.now() < self.stop
     }
 
     fn attempt(&mut self, cases: &[TestCase]) -> Shrunk {
-        let fails = !cases.is_empty() && self.has_time() && (self.fails)(cases)?;
+        let fails = !cases.is_empty() && self.has_time() && (self.fails)(self.lab, cases)?;
         if fails {
             self.best = cases.to_vec();
         }
@@ -104,7 +135,7 @@ impl Shrinker<'_> {
         self.crowd_fires()?;
         let mut has_shrunk = true;
         while has_shrunk && self.has_time() {
-            has_shrunk = false;
+            has_shrunk = self.drop_shared_lines()?;
             for index in (0..self.best.len()).rev() {
                 has_shrunk |= self.drop_lines(index)?;
                 has_shrunk |= self.clear(index, Cell::Fire)?;
@@ -150,6 +181,27 @@ impl Shrinker<'_> {
         Ok(has_shrunk)
     }
 
+    /// State that is left over lies at the same place in both grids, so they must shrink together.
+    fn drop_shared_lines(&mut self) -> Shrunk {
+        let mut has_shrunk = false;
+        if self.best.len() != 2 {
+            return Ok(false);
+        }
+        for axis in [0, 1] {
+            let side = |case: &TestCase| [case.grid.view().rows(), case.grid.view().cols()][axis];
+            let shared = |it: &Self| it.best.iter().map(side).min().unwrap_or(0);
+            has_shrunk |= self.drop_pieces_of(1, shared, |it, lines| {
+                let smaller = |case: &TestCase| {
+                    let grid = edit::without_lines(&case.grid, axis, lines.clone())?;
+                    Some(edit::with_grid(case, grid, it.lab.format()))
+                };
+                let both: Option<Vec<_>> = it.best.iter().map(smaller).collect();
+                both.map_or(Ok(false), |both| it.attempt(&both))
+            })?;
+        }
+        Ok(has_shrunk)
+    }
+
     /// Turns cells of one kind into floor.
     fn clear(&mut self, index: usize, kind: Cell) -> Shrunk {
         let find = |it: &Self| -> Vec<Position> {
@@ -168,7 +220,7 @@ impl Shrinker<'_> {
 
     fn attempt_grid(&mut self, index: usize, grid: Grid) -> Shrunk {
         let mut cases = self.best.clone();
-        cases[index] = edit::with_grid(&cases[index], grid, self.format);
+        cases[index] = edit::with_grid(&cases[index], grid, self.lab.format());
         self.attempt(&cases)
     }
 

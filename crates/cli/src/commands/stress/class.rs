@@ -194,13 +194,17 @@ impl Entry {
                 report.warnings.iter().map(text::warning_line).chain(text::near_the_limit(outcome));
             let warnings =
                 warnings.map(|it| format!("warning: {it}")).collect::<Vec<_>>().join(" + ");
-            return (if report.untried.is_empty() { "pass" } else { "incomplete" }, warnings);
+            if report.untried.is_empty() {
+                return ("pass", warnings);
+            }
+            return ("incomplete", format!("not tried: {}", text::untried(report)));
         };
         let verdict = match first.verdict {
             Verdict::WrongAnswer => "wrong",
             Verdict::RunTimeError => "crash",
             Verdict::TimeLimit => "too slow",
             Verdict::MemoryLimit => "memory",
+            Verdict::NoOutput => "no output",
             _ => "bad output",
         };
         (verdict, report.bugs.iter().map(text::explanation).collect::<Vec<_>>().join(" + "))

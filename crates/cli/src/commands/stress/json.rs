@@ -24,9 +24,18 @@ pub struct Report<'a> {
     worst_seconds: Option<f64>,
     worst_memory_bytes: Option<u64>,
     standard: Option<&'static str>,
+    skills: Vec<Skill>,
     warnings: Vec<Warning>,
     bug: Option<Bug<'a>>,
     bugs: Vec<Bug<'a>>,
+}
+
+#[derive(Serialize)]
+struct Skill {
+    name: &'static str,
+    status: &'static str,
+    tried: usize,
+    failed: usize,
 }
 
 #[derive(Serialize)]
@@ -50,7 +59,7 @@ struct Bug<'a> {
     line: Option<u32>,
     repeatable: bool,
     consistent_with: Option<Mistake>,
-    fails_when: &'a [String],
+    fails_when: Vec<String>,
     likely_format: Option<&'static str>,
     test: Option<Test<'a>>,
     replay: &'a str,
@@ -79,6 +88,12 @@ impl<'a> Report<'a> {
                 .ok()
                 .filter(|_| !it.cases.is_empty()),
         });
+        let skills = report.skills.iter().map(|it| Skill {
+            name: it.name,
+            status: it.status.name(),
+            tried: it.tried,
+            failed: it.failed,
+        });
         let near = text::near_the_limit(outcome).map(|message| Warning {
             message,
             line: None,
@@ -103,6 +118,7 @@ impl<'a> Report<'a> {
             worst_seconds: report.worst_time.as_ref().map(|it| it.0.as_secs_f64()),
             worst_memory_bytes: report.worst_memory.as_ref().map(|it| it.0),
             standard: outcome.standard,
+            skills: skills.collect(),
             warnings: warnings.chain(near).collect(),
             bug: report.bugs.first().map(|bug| Bug::new(bug, outcome)),
             bugs: report.bugs.iter().map(|bug| Bug::new(bug, outcome)).collect(),
@@ -130,7 +146,7 @@ impl<'a> Bug<'a> {
                 summary: it.summary(),
                 advice: it.advice(),
             }),
-            fails_when: &bug.fails_when,
+            fails_when: bug.fails_when.iter().cloned().chain(text::likely_cause(bug)).collect(),
             likely_format: bug.likely_format.map(Format::name),
             test: bug.origin.as_ref().map(|(file, case)| Test { file, case: *case }),
             replay: &outcome.replay,

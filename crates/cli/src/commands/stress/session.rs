@@ -21,8 +21,8 @@ use crate::{
     remarks,
 };
 
-/// How long the chosen cases and the limits may take, unless the user gives a duration.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// How long the skills and the cases at the limits may take, unless the user gives a duration.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Session<'a> {
     pub args: &'a args::Stress,

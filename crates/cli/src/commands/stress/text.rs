@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use console::style;
-use firemaze_cases::TestCase;
+use firemaze_cases::{Mistake, TestCase};
 use firemaze_core::Solver;
-use firemaze_stress::{Bug, Verdict, Warning};
+use firemaze_stress::{Bug, Report, Status, Verdict, Warning};
 
 use super::{save, session::Outcome};
 use crate::{
@@ -19,11 +19,10 @@ use crate::{
 const PRINTED_LINES: usize = 14;
 const PRINTED_LEN: usize = 600;
 const PICTURED_ROWS: usize = 12;
-const NAMED_UNTRIED: usize = 5;
+const NAMED_UNTRIED: usize = 3;
 
 pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
     let (report, mut text) = (&outcome.report, String::new());
-    let passed = report.passed.values().sum();
     for (index, bug) in report.bugs.iter().enumerate() {
         describe_bug(&mut text, outcome, args, index, bug)?;
     }
@@ -34,7 +33,8 @@ pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
         writeln!(text, "{} {}", style("warning:").yellow().bold(), warning_line(warning))?;
         let input = TestCase::input_file(&warning.cases, outcome.format);
         if !warning.cases.is_empty() {
-            describe_input(&mut text, &input, &warning.cases, args, &save::name("warning", index))?;
+            let name = save::name("warning", index);
+            describe_input(&mut text, &input, &warning.cases, outcome, args, &name)?;
         }
     }
     if let Some(standard) = outcome.standard {
@@ -44,16 +44,32 @@ pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
         )?;
     }
     if !outcome.is_ok() {
-        let bugs = count(report.bugs.len() as u64, "bug");
-        writeln!(
-            text,
-            "{bugs} found after {} ({:.1} s)",
-            count(passed, "good case"),
-            outcome.seconds
-        )?;
-        writeln!(text, "replay: {}", outcome.replay)?;
+        describe_rest(&mut text, outcome)?;
     }
     Ok(text)
+}
+
+/// What the failures leave to say.
+fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
+    let report = &outcome.report;
+    let skills = |status| report.skills.iter().filter(|it| it.status == status).count() as u64;
+    let noun = if skills(Status::Failed) == 0 { "skill" } else { "other skill" };
+    if skills(Status::Passed) > 0 {
+        writeln!(text, "{} {}", style("passes:").green(), count(skills(Status::Passed), noun))?;
+    }
+    if skills(Status::NotJudged) > 0 {
+        writeln!(text, "not judged: {}", skills(Status::NotJudged))?;
+    }
+    if !report.untried.is_empty() {
+        writeln!(text, "not tried: {}", untried(report))?;
+    }
+    Ok(writeln!(text, "replay: {} ({:.1} s)", outcome.replay, outcome.seconds)?)
+}
+
+pub fn untried(report: &Report) -> String {
+    let (named, more) = report.untried.split_at(report.untried.len().min(NAMED_UNTRIED));
+    let more = (!more.is_empty()).then(|| format!("and {} more", more.len()));
+    escaped(&named.iter().cloned().chain(more).collect::<Vec<_>>().join("; "))
 }
 
 fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
@@ -62,18 +78,9 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
     if report.untried.is_empty() {
         writeln!(text, "{} in {cases} ({seconds:.1} s)", style("no bug found").green().bold())?;
     } else {
-        writeln!(
-            text,
-            "{} time ran out after {cases}, all right ({seconds:.1} s)",
-            style("incomplete:").yellow().bold()
-        )?;
-        let (named, more) = report.untried.split_at(report.untried.len().min(NAMED_UNTRIED));
-        let more = if more.is_empty() {
-            String::new()
-        } else {
-            format!(", and {} more cases at the limits", more.len())
-        };
-        writeln!(text, "not tried: {}{more}; give it a longer --duration", named.join(", "))?;
+        let label = style("incomplete:").yellow().bold();
+        writeln!(text, "{label} {cases} passed, but that is not all ({seconds:.1} s)")?;
+        writeln!(text, "not tried: {}", untried(report))?;
     }
     if let Some((time, kind)) = &report.worst_time {
         writeln!(
@@ -118,38 +125,39 @@ pub fn warning_line(warning: &Warning) -> String {
     escaped(&format!("{line}{}", warning.message))
 }
 
-/// What is wrong, in one line.
-pub fn explanation(bug: &Bug) -> String {
-    let mut clauses = Vec::new();
-    if let Some(format) = bug.likely_format {
-        clauses.push(format!("it looks written for {}: try --format {format}", format.judge()));
-    }
-    clauses.extend(bug.mistake.map(|mistake| mistake.summary().to_owned()));
-    clauses.extend(bug.fails_when.iter().cloned());
+/// What was seen, in sentences. There is at least one.
+fn facts(bug: &Bug) -> Vec<String> {
+    let mut facts = bug.fails_when.clone();
     if !bug.is_repeatable {
-        clauses
-            .push("it passed this input on another run: look for uninitialised memory".to_owned());
-    }
-    if bug.actual.starts_with("stack overflow") {
-        clauses.push("the stack overflows".to_owned());
+        facts.push("it passed this input on another run: look for uninitialised memory".to_owned());
     }
     match (bug.source_line, &bug.undefined_behaviour) {
-        (Some(line), Some(cause)) => clauses.push(format!("line {line}: {cause}")),
-        (Some(line), None) if bug.likely_format.is_none() => {
-            clauses.push(format!("at line {line}"));
-        }
+        (Some(line), Some(cause)) => facts.push(format!("line {line}: {cause}")),
+        (Some(line), None) if bug.skill.is_none() => facts.push(format!("at line {line}")),
         _ => {}
     }
-    if clauses.is_empty() {
-        let is_about_answer =
-            matches!(bug.verdict, Verdict::WrongAnswer | Verdict::MalformedOutput);
-        clauses.push(if is_about_answer {
-            format!("expected {}, found {}", bug.expected, bug.actual)
-        } else {
-            bug.actual.clone()
+    if facts.is_empty() {
+        facts.push(match bug.verdict {
+            Verdict::WrongAnswer | Verdict::MalformedOutput | Verdict::NoOutput => {
+                format!("expected {}, found {}", bug.expected, bug.actual)
+            }
+            _ => bug.actual.clone(),
         });
     }
-    escaped(&clauses.join("; ").replace("; only when", ", and when"))
+    facts.iter().map(|fact| escaped(fact)).collect()
+}
+
+pub fn likely_cause(bug: &Bug) -> Option<String> {
+    let cause = bug.mistake.map(Mistake::summary).or(bug.likely_cause)?;
+    Some(format!("likely cause: {cause}"))
+}
+
+/// What is wrong, in one line.
+pub fn explanation(bug: &Bug) -> String {
+    match bug.mistake {
+        Some(mistake) => mistake.summary().to_owned(),
+        None => facts(bug).into_iter().chain(likely_cause(bug)).collect::<Vec<_>>().join("; "),
+    }
 }
 
 /// What the solution did, with the limit as the user or the judge puts it.
@@ -168,22 +176,16 @@ fn describe_bug(
     index: usize,
     bug: &Bug,
 ) -> Result<()> {
-    let bugs = outcome.report.bugs.len();
-    let number = if bugs > 1 { format!("bug {} of {bugs}, ", index + 1) } else { String::new() };
-    writeln!(
-        text,
-        "{} {}",
-        style(format!("{number}{}:", bug.verdict.name())).red().bold(),
-        style(explanation(bug)).bold()
-    )?;
-    if let Some(mistake) = bug.mistake {
-        writeln!(text, "{}", mistake.advice())?;
+    let label = if bug.skill.is_some() { "fails" } else { bug.verdict.name() };
+    let facts = facts(bug);
+    writeln!(text, "{} {}", style(format!("{label}:")).red().bold(), style(&facts[0]).bold())?;
+    let origin = bug.origin.as_ref().map(|(test, case)| format!("found on {test}, case {case}"));
+    let advice = bug.mistake.map(|mistake| mistake.advice().to_owned());
+    for line in facts[1..].iter().cloned().chain(origin).chain(likely_cause(bug)).chain(advice) {
+        writeln!(text, "  {line}")?;
     }
-    if let Some((test, case)) = &bug.origin {
-        writeln!(text, "It fails {test}, case {case}.")?;
-    }
-    writeln!(text)?;
-    describe_input(text, &bug.input, &bug.cases, args, &save::name("counterexample", index))?;
+    let name = save::name("counterexample", index);
+    describe_input(text, &bug.input, &bug.cases, outcome, args, &name)?;
     let is_about_limits = matches!(bug.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     if let Some(case) = bug.cases.last().filter(|it| !is_about_limits && it.cells() <= 2500) {
         let mut solver = Solver::new();
@@ -193,9 +195,10 @@ fn describe_bug(
         } else {
             scene.with_runner(&bug.route)
         };
-        write!(text, "\n{}\n{}", scene.caption(), terminal::draw(&scene, Some(PICTURED_ROWS)))?;
+        write!(text, "{}\n{}", scene.caption(), terminal::draw(&scene, Some(PICTURED_ROWS)))?;
     }
-    writeln!(text, "\nexpected: {}\nactual:   {}", bug.expected, actual(bug, outcome))?;
+    writeln!(text, "expected: {}", escaped(&bug.expected))?;
+    writeln!(text, "actual:   {}", escaped(&actual(bug, outcome)))?;
     for line in String::from_utf8_lossy(&bug.error_tail).lines() {
         writeln!(text, "stderr:   {}", escaped(&line.replace('\t', "    ")))?;
     }
@@ -206,6 +209,7 @@ fn describe_input(
     text: &mut String,
     input: &[u8],
     cases: &[TestCase],
+    outcome: &Outcome,
     args: &args::Stress,
     name: &str,
 ) -> Result<()> {
@@ -216,12 +220,13 @@ fn describe_input(
     let lines: Vec<_> =
         String::from_utf8_lossy(input).split_terminator('\n').map(escaped).collect();
     if lines.len() <= PRINTED_LINES && input.len() <= PRINTED_LEN {
-        writeln!(
-            text,
-            "input{}:\n{}",
-            saved.map(|it| format!(", {it}")).unwrap_or_default(),
-            lines.join("\n")
-        )?;
+        let saved = saved.map(|it| format!(", {it}")).unwrap_or_default();
+        // Our own text has nothing in it that a shell or printf would take for more than text.
+        if cases.len() == 1 && input == TestCase::input_file(cases, outcome.format) {
+            writeln!(text, "input{saved}: printf '{}\\n'", lines.join("\\n"))?;
+        } else {
+            writeln!(text, "input{saved}:\n{}", lines.join("\n"))?;
+        }
     } else if let Some(grid) = cases.last().map(|case| case.grid.view()) {
         let several = if cases.len() > 1 {
             format!("{} cases, the last ", cases.len())

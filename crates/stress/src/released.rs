@@ -1,9 +1,15 @@
-//! A judge whose grid is optional. [`firemaze_judge::Judge`] always takes one.
+//! Public items that a hunt does not need, and that programs written for earlier releases use.
 
 use std::io::{self, BufRead};
 
+pub use firemaze_cases::{
+    Generator, Imitator, Mistake, Shape, TestCase, TestFile, answers_agree, reference, suite,
+};
 use firemaze_core::{Format, Grid, GridView, MAX_CELLS, Position};
-use firemaze_judge::{Claim, Fault};
+use firemaze_judge::Claim;
+pub use firemaze_judge::{
+    Ending, Fault, FaultKind, Limits, Program, ProgramError, Run, kill_programs,
+};
 
 /// Reads an output one answer at a time. New code is safer with [`firemaze_judge::Judge`].
 #[derive(Debug)]

@@ -2,9 +2,12 @@
 
 use std::{cell::RefCell, io::Write, time::Instant};
 
+use firemaze_cases::reference;
 use firemaze_core::{Engine, Format, Reader, SimdLevel, Solver};
+use firemaze_judge::{Limits, Run};
 
-use crate::{Run, reference};
+use super::Subject;
+use crate::{Result, budget::TINY_CELLS};
 
 thread_local! {
     /// Long-lived, so that what one case leaves in their buffers meets the next.
@@ -13,7 +16,15 @@ thread_local! {
 
 /// Answers with every engine at every SIMD level. Where they differ, the output says so, and so
 /// fails as any malformed output does.
-pub(super) fn run(input: &[u8], format: Format) -> Run {
+pub struct Engines(pub Format);
+
+impl Subject for Engines {
+    fn run(&self, input: &[u8], _: Limits) -> Result<Run> {
+        Ok(run(input, self.0))
+    }
+}
+
+fn run(input: &[u8], format: Format) -> Run {
     let started = Instant::now();
     let levels = SimdLevel::available();
     let setups: Vec<_> =
@@ -55,7 +66,7 @@ fn answer_all(
             format.write_times(solver.answer_run(&mut reader), &mut output);
         }
         let Some(Ok(case)) = reader.next_case() else { return output };
-        let is_small = case.grid.rows() * case.grid.cols() <= 150;
+        let is_small = case.grid.rows() * case.grid.cols() <= TINY_CELLS;
         if simulates && is_small && reference::simulate(case.grid) != solver.escape_time(case.grid)
         {
             output.extend(b"the simulator differs\n");

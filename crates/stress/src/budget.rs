@@ -1,0 +1,102 @@
+//! Every size, time and count that bounds a hunt.
+
+use std::time::Duration;
+
+const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+// Sizes.
+
+/// No right method spends noticeable time on a case with sides up to this.
+pub const TINY_SIDE: usize = 12;
+pub const TINY_CELLS: usize = 150;
+/// The whole catalogue and the literal simulator are quick on this many cells.
+pub const SMALL_CELLS: usize = 2500;
+/// Skills of scale start on this side, to see that the maze is right while it is small.
+pub const CONTROL_SIDE: usize = 10;
+/// They go on with the longest side divided by each of these.
+pub const SCALE_STEPS: [usize; 3] = [16, 3, 1];
+/// A failure below this side may be one of logic.
+pub const LEAST_SCALE_SIDE: usize = 20;
+/// Up to this side, only a method that explodes can break a limit.
+pub const EXPLOSION_SIDE: usize = 70;
+/// With more cells catching fire in one minute, even accepted habits such as JavaScript's `shift`
+/// turn quadratic.
+pub const CROWDED_FRONT: usize = 12_000;
+
+/// The longest side of each random small case, in turn.
+pub const SMALL_SIDES: [usize; 16] = [4, 5, 7, 9, 9, 16, 5, 9, 9, 16, 7, 9, 9, 16, 9, 40];
+/// The open-ended hunt takes turns between small cases and sides between two percentages of the limit.
+pub const ROUNDS: [Option<[usize; 2]>; 6] =
+    [None, Some([2, 30]), None, Some([2, 30]), None, Some([33, 100])];
+
+// One run.
+
+/// The start-up time is not known yet.
+pub const FIRST_RUN: Duration = ms(8000);
+/// A run on tiny cases has hung after this long, beyond three start-ups for each case.
+pub const HANG: Duration = ms(700);
+/// The same for a try while shrinking, which accuses nobody.
+pub const HASTY_HANG: Duration = ms(100);
+/// A reference is often a brute force, and its speed is not on trial.
+pub const REFERENCE_TIME: Duration = ms(60_000);
+/// A sanitized build is several times slower and larger, and neither is on trial.
+pub const SANITIZED: (Duration, u64) = (ms(2000), 2 << 30);
+/// The log keeps this much of an output once it is marked.
+pub const KEPT_OUTPUT: usize = 4096;
+
+// Files of many cases.
+
+/// Any judge may put this many tiny cases in a file, so they must keep to the limits together.
+pub const FEW_CASES: usize = 8;
+/// The cases in a full file, where the judge states no number.
+pub const MANY_CASES: usize = 100;
+pub const MOST_CASES: usize = 20_000;
+/// How many files try whether one case disturbs the next.
+pub const MIXED_FILES: usize = 12;
+/// What a file of random cases should take, beyond two start-ups.
+pub const FILE_TIME: Duration = ms(50);
+/// A file that fails as a whole is split into this many.
+pub const PARTS: usize = 4;
+
+// Stages.
+
+/// Random tiny cases before the cases at the limits.
+pub const BURST: Duration = ms(600);
+/// The ladder, when it is climbed only to explain a failure on the user's tests.
+pub const EXPLAINING: Duration = ms(60_000);
+pub const SHRINKING: Duration = ms(3000);
+/// Hangs and sanitized runs cost much, and say little more when they are smaller.
+pub const BRIEF_SHRINKING: Duration = ms(1000);
+pub const BISECTING: Duration = ms(8000);
+/// Fresh cases just below a threshold.
+pub const THRESHOLD_CHECKS: usize = 24;
+/// An example is run again this often, to see that it fails every time.
+pub const REPEATS: usize = 2;
+
+// Growth.
+
+/// The cost must fall this many times when the one thing is taken away.
+pub const DROP: f64 = 6.0;
+/// What the plain reference takes for a cell on a current core.
+pub const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
+/// A time limit is stretched on a machine that is between this many times slower.
+pub const STRETCH: (f64, f64) = (1.2, 4.0);
+
+// Names.
+
+/// A name is at most this many mistakes together.
+pub const MOST_MISTAKES: usize = 3;
+/// The CPU time that the solution gets for the fresh cases that check a name.
+pub const NAME_CHECKING: Duration = ms(3000);
+/// The least and the most such cases.
+pub const NAME_CHECKS: (usize, usize) = (120, 30_000);
+/// By the wall clock, for all of naming.
+pub const NAMING: Duration = ms(15_000);
+/// How many times a name that fresh cases refute may be replaced by another.
+pub const NAME_TRIES: usize = 3;
+/// Imitated answers, in one search for a name.
+pub const IMITATIONS: usize = 1_000_000;
+/// Comparisons of a name with its rivals, in search of cases that tell them apart.
+pub const COMPARISONS: usize = 200_000;

@@ -1,0 +1,117 @@
+//! Holds each finding against the whole log, and writes what is left into a report.
+
+use firemaze_judge::Judge;
+
+use crate::{
+    Bug, Report, Result, Status, budget,
+    finding::{Claim, Finding, Notes},
+    lab::{Entry, Flaw, Lab, Slip, Symptom},
+    ladder::FULL_SIZE,
+    sanitize::Sanitizer,
+    words,
+};
+
+pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
+    if lab.has_loose_output() {
+        notes.findings.retain(|it| it.is_allowed_for() || !it.example.may_be_misread());
+    }
+    let has_grown =
+        notes.skills.iter().any(|it| (it.name, it.status) == (FULL_SIZE, Status::Passed));
+    if let [only] = &mut notes.findings[..]
+        && only.is_allowed_for()
+        && has_grown
+        && lab.failures().next().is_none()
+    {
+        only.claims.push(Claim::OtherwiseRight(lab.longest));
+    }
+    if lab.rig.limits.time != lab.hunt.limits.time {
+        notes.warn(words::slow_machine(lab.rig.limits.time));
+    }
+    if lab.totals.is_reference_constant() {
+        notes.untried.push(words::CONSTANT_REFERENCE.to_owned());
+    }
+    let sanitizer = Sanitizer::default();
+    if notes.findings.is_empty() {
+        notes.warnings.extend(sanitizer.warning(&mut lab)?);
+    }
+    let bugs = notes.findings.into_iter().map(|finding| bug(&mut lab, &sanitizer, finding));
+    let bugs: Vec<_> = bugs.collect::<Result<_>>()?;
+    Ok(Report {
+        passed: lab.totals.passed,
+        passed_at_limit: lab.totals.passed_at_limit,
+        excused_runs: lab.totals.excused_runs,
+        bug: bugs.first().cloned(),
+        bugs,
+        skills: notes.skills,
+        warnings: notes.warnings,
+        untried: notes.untried,
+        worst_time: lab.totals.worst_time,
+        worst_memory: lab.totals.worst_memory,
+    })
+}
+
+fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug> {
+    let (example, Symptom { slip, expected, actual, route, .. }) =
+        (finding.example.clone(), symptom(&finding));
+    let file = &example.file;
+    lab.rig.setup = example.setup;
+    let is_repeatable = is_repeatable(lab, &example)?;
+    let claims = std::mem::take(&mut finding.claims).into_iter();
+    finding.claims = claims.filter_map(|claim| claim.held_against(&example, &lab.log)).collect();
+
+    let input = file.text.clone().unwrap_or_else(|| lab.rig.input(&file.cases));
+    let is_explained =
+        finding.mistake.is_some() || finding.is_allowed_for() || slip.is_about_limits();
+    let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
+    let (objection_line, undefined_behaviour) = objection.unzip();
+    let mut fails_when = words::sentences(&finding);
+    if example.setup.swaps_sides
+        && input != firemaze_cases::TestCase::input_file(&file.cases, lab.format())
+    {
+        fails_when.push(words::SWAPPED_INPUT.to_owned());
+    }
+    Ok(Bug {
+        verdict: slip.verdict(),
+        cases: file.cases.clone(),
+        input,
+        answers: lab.rig.answer_file(&file.cases)?,
+        expected,
+        actual,
+        error_tail: example.run.error_tail.clone(),
+        is_repeatable,
+        mistake: finding.mistake,
+        likely_format: finding.claims.iter().find_map(|claim| match claim {
+            Claim::OtherFormat(format) => Some(*format),
+            _ => None,
+        }),
+        skill: finding.skill.map(|skill| skill.name),
+        fails_when,
+        // Chance has a part in it, so the maze says little about the cause.
+        likely_cause: finding.likely_cause.filter(|_| is_repeatable),
+        source_line: objection_line.or(example.run.source_line),
+        undefined_behaviour,
+        route,
+        origin: file.origin.clone(),
+    })
+}
+
+/// An answer with a flaw was marked as if it had none, so its run has no symptom of its own.
+fn symptom(Finding { example, claims, .. }: &Finding) -> Symptom {
+    let slip = match (claims.first(), &example.symptom) {
+        (Some(Claim::Flaw(Flaw::Silence | Flaw::OutputFile(_))), _) => Slip::Nothing,
+        (Some(Claim::Flaw(_)), _) | (_, None) => Slip::Unreadable,
+        (_, Some(symptom)) => return symptom.clone(),
+    };
+    let right = example.marks.last().and_then(|mark| mark.right);
+    let expected = Judge::new(&[][..], example.setup.format).describe(right);
+    Symptom::new(slip, expected, words::output(&example.run))
+}
+
+fn is_repeatable(lab: &mut Lab, example: &Entry) -> Result<bool> {
+    // It has hung, or has broken the limit twice already.
+    if example.breaks_limit() {
+        return Ok(true);
+    }
+    let runs = lab.run_each(vec![example.file.clone(); budget::REPEATS], Entry::is_clean)?;
+    Ok(!runs.iter().any(|run| run.is_clean()))
+}

@@ -1,0 +1,48 @@
+//! Judges the wording of every answer in the log, and reports each flaw once.
+
+use std::rc::Rc;
+
+use crate::{
+    Result, Skill,
+    finding::{Claim, Finding, Notes},
+    lab::{Entry, File, Flaw, Lab},
+    ladder::WORDING,
+};
+
+pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
+    let is_misread = |claim: &Claim| matches!(claim, Claim::OtherFormat(_) | Claim::NamesFile(_));
+    if notes.findings.iter().flat_map(|finding| &finding.claims).any(is_misread) {
+        return Ok(());
+    }
+    let tried = lab.entries().map(|run| run.marks.len()).sum();
+    let mut seen: Vec<Flaw> = lab.entries().flat_map(|run| run.flaws()).cloned().collect();
+    let mut skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING);
+    if let Some(skill) = &mut skill {
+        **skill = Skill::new(WORDING, tried, seen.len());
+    }
+    while let Some(flaw) = seen.first().cloned() {
+        let failed = seen.extract_if(.., |other| other.is_like(&flaw)).count();
+        if let Some(example) = example(lab, &flaw)? {
+            // The line that is quoted must be one that the example shows.
+            let shown = example.flaws().find(|it| it.is_like(&flaw)).cloned();
+            let finding = Finding::new(example, shown.map(Claim::Flaw));
+            let skill = skill.is_some().then(|| Skill::new(WORDING, tried, failed));
+            notes.findings.push(Finding { skill, ..finding });
+        }
+    }
+    Ok(())
+}
+
+/// If it can be, one small case whose answer is right but for the flaw.
+fn example(lab: &mut Lab, flaw: &Flaw) -> Result<Option<Rc<Entry>>> {
+    let has_it = |it: Option<&Flaw>| it.is_some_and(|it| it.is_like(flaw));
+    let answers =
+        lab.entries().flat_map(|run| run.marked().map(move |(case, mark)| (run, case, mark)));
+    let best = answers
+        .filter(|(_, _, mark)| has_it(mark.flaw.as_ref()))
+        .min_by_key(|(run, case, mark)| (run.file.origin.is_none(), !mark.is_right, case.cells()));
+    let Some((run, case, _)) = best else { return Ok(None) };
+    let (run, case) = (Rc::clone(run), case.clone());
+    let alone = lab.run(File { origin: run.file.origin.clone(), ..File::of([case]) })?;
+    Ok(Some(if has_it(alone.flaws().next()) { alone } else { run }))
+}

@@ -1,0 +1,108 @@
+//! Mazes that can be drawn at any size. Each adds one thing to another, its twin.
+//!
+//! ```text
+//! a hall            one fire          a chase           many fires
+//! # # # # # # #     # # # # # # #     # # # # # # #     # # # # # # #
+//! # F # J . . #     # F . . . . #     # F . J . . #     # F F . . . #
+//! # # # . . . #     # . . . . . #     # # # # # . #     # F F . . . #
+//! # . . . . . #     # . . . . . #     # . . . . . #     # F F . . . #
+//! # . . . . . #     # . . . J . #     # . # # # # #     # F F . J . #
+//! # . . . . . .     # . . . . . .     # . . . . . .     # F F . . . .
+//! # # # # # # #     # # # # # # #     # # # # # # #     # # # # # # #
+//! ```
+
+use firemaze_core::{Cell, Grid, Position};
+
+use super::skill::{BASES, Base, WALLED_OFF};
+use crate::{
+    edit,
+    finding::{Growth, Measure},
+};
+
+pub struct Family {
+    pub label: &'static str,
+    /// The cells behind the runner, if the solution's base will not do.
+    pub base: Option<Base>,
+    /// What `amount` counts. The side is `side` in any case.
+    pub measure: Measure,
+    pub draw: fn(side: usize, amount: usize, Base) -> Grid,
+    /// The family that lacks what makes this one dear, and what that is.
+    pub twin: Option<(&'static str, Growth)>,
+}
+
+pub const HALL: Family =
+    Family { label: "an open hall", base: None, measure: Measure::Side, draw: hall, twin: None };
+
+pub const ONE_FIRE: Family = Family {
+    label: "a burning hall",
+    base: None,
+    measure: Measure::Side,
+    draw: |side, _, base| burning_hall(side, 1, base),
+    twin: Some((HALL.label, Growth::BurningArea)),
+};
+
+pub const CHASE: Family = Family {
+    label: "a winding corridor with a fire behind",
+    base: Some(BASES[0]),
+    measure: Measure::Answer,
+    draw: winding,
+    twin: Some((HALL.label, Growth::Minutes)),
+};
+
+pub const WALK: Family =
+    Family { label: "a winding corridor that never burns", base: Some(WALLED_OFF), ..CHASE };
+
+pub const MANY_FIRES: Family = Family {
+    label: "a hall with many fires",
+    base: None,
+    measure: Measure::Fires,
+    draw: burning_hall,
+    twin: Some((ONE_FIRE.label, Growth::Fires)),
+};
+
+/// Walls all round, but for a door at the bottom right.
+fn room(side: usize, runner: Position) -> Grid {
+    let is_inside = |line| (1..side - 1).contains(&line);
+    Grid::drawn(side, side, runner, |Position { row, col }| {
+        let is_door = (row, col) == (side - 2, side - 1);
+        if is_inside(row) && is_inside(col) || is_door { Cell::Floor } else { Cell::Wall }
+    })
+}
+
+fn hall(side: usize, _: usize, base: Base) -> Grid {
+    let mut grid = room(side, Position::new(1, 3));
+    for (col, cell) in (1..).zip(base) {
+        grid.set(Position::new(1, col), cell);
+        grid.set(Position::new(2, col), Cell::Wall);
+    }
+    grid
+}
+
+/// The runner starts just near enough to the door to beat the fires in the first few columns.
+fn burning_hall(side: usize, fires: usize, _: Base) -> Grid {
+    const MOST_COLUMNS: usize = 8;
+    let mut grid = room(side, Position::new(side * 3 / 4, side * 5 / 8));
+    for row in 1..side - 1 {
+        for col in 1..=MOST_COLUMNS.min(side / 5) {
+            grid.set(Position::new(row, col), Cell::Fire);
+        }
+    }
+    edit::with_fires(&grid, fires)
+}
+
+/// Keeps only as much of the corridor as the runner needs for an answer of `minutes`.
+fn winding(side: usize, minutes: usize, base: Base) -> Grid {
+    // From the exit backwards.
+    let mut way = vec![Position::new(side - 2, side - 1)];
+    for (turn, row) in (1..side - 1).rev().step_by(2).enumerate() {
+        let col = |step| if turn % 2 == 0 { side - 1 - step } else { step };
+        way.extend((turn > 0).then(|| Position::new(row + 1, col(1))));
+        way.extend((1..side - 1).map(|step| Position::new(row, col(step))));
+    }
+    way.truncate(minutes.saturating_add(2));
+    let (way, behind) = way.split_at(way.len() - 2);
+    let mut grid = Grid::drawn(side, side, way[way.len() - 1], |_| Cell::Wall);
+    way.iter().for_each(|&place| grid.set(place, Cell::Floor));
+    behind.iter().rev().zip(base).for_each(|(&place, cell)| grid.set(place, cell));
+    grid
+}

@@ -1,0 +1,79 @@
+//! Failures that all lie in one direction.
+//!
+//! ```text
+//! # . #     # # #     # # #     # # #
+//! # J #     # J .     # J #     . J #     Only the first fails: the exit is on the top edge.
+//! # # #     # # #     # . #     # # #
+//! ```
+
+use firemaze_cases::{TestCase, reference};
+use firemaze_core::{Cell, GridView, Position};
+
+use crate::edit;
+
+#[derive(Clone, Copy)]
+pub struct Lean {
+    pub feature: Feature,
+    pub side: Side,
+}
+
+#[derive(Clone, Copy)]
+pub enum Feature {
+    FireOnEdge,
+    Exit,
+    /// The fire's first step.
+    FireGoes,
+}
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Top,
+    Bottom,
+    Left,
+    Right,
+}
+
+impl Side {
+    /// `None` from a cell on this edge.
+    fn step(self, grid: GridView, Position { row, col }: Position) -> Option<Position> {
+        let (row, col) = match self {
+            Self::Top => (row.checked_sub(1)?, col),
+            Self::Bottom => (row + 1, col),
+            Self::Left => (row, col.checked_sub(1)?),
+            Self::Right => (row, col + 1),
+        };
+        (row < grid.rows() && col < grid.cols()).then_some(Position::new(row, col))
+    }
+}
+
+const SIDES: [Side; 4] = [Side::Top, Side::Bottom, Side::Left, Side::Right];
+
+impl Lean {
+    /// What all the failures have, and the passes mostly lack.
+    pub fn find(failures: &[&TestCase], passes: &[&TestCase]) -> Option<Self> {
+        let features = [Feature::FireOnEdge, Feature::Exit, Feature::FireGoes];
+        let mut leans =
+            features.into_iter().flat_map(|it| SIDES.map(|side| Self { feature: it, side }));
+        leans.find(|lean| {
+            failures.iter().all(|case| lean.is_in(case))
+                && 3 * passes.iter().filter(|case| lean.is_in(case)).count() < passes.len()
+        })
+    }
+
+    pub fn is_in(self, case: &TestCase) -> bool {
+        let grid = case.grid.view();
+        let step = |place| self.side.step(grid, place);
+        match self.feature {
+            Feature::FireOnEdge => grid.fires().any(|fire| step(fire).is_none()),
+            Feature::FireGoes => {
+                grid.fires().filter_map(step).any(|next| grid.cell(next) == Cell::Floor)
+            }
+            Feature::Exit => {
+                let cold = edit::with_fires(&case.grid, 0);
+                let times = reference::runner_times(cold.view());
+                let last_step = reference::escape_time(cold.view()).map(|time| time - 1);
+                grid.places().any(|place| step(place).is_none() && Some(times[place]) == last_step)
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Asks the compiler's sanitizers where a C or C++ solution goes out of bounds.
+
+use std::cell::OnceCell;
+
+use firemaze_cases::{LimitCase, TestCase, core_set};
+use firemaze_judge::{Ending, Limits};
+
+use crate::{
+    Result, Warning, budget, edit::longer_side, lab::Lab, shrink::shrink, subject::Subject, words,
+};
+
+/// The cases at the limits that fill every array.
+const FILLING: [&str; 3] = ["one-fire-on-open-floor", "no-way-out", "fire-at-heels"];
+
+/// Its build is made when it is first needed.
+#[derive(Default)]
+pub struct Sanitizer(OnceCell<Option<Box<dyn Subject>>>);
+
+impl Sanitizer {
+    fn build(&self, lab: &Lab) -> Option<&dyn Subject> {
+        self.0.get_or_init(|| lab.rig.fed_subject().sanitized()).as_deref()
+    }
+
+    /// The line of the source that it objects to on `input`, and why.
+    pub fn objection(&self, lab: &Lab, input: &[u8]) -> Result<Option<(u32, String)>> {
+        let Some(build) = self.build(lab) else { return Ok(None) };
+        let mut limits = Limits::default();
+        ((limits.time, limits.memory), limits.is_time_a_judges) = (budget::SANITIZED, true);
+        let run = build.run(input, limits)?;
+        let errors = String::from_utf8_lossy(&run.error_tail);
+        let after = |mark| errors.lines().find_map(|line| Some(line.split_once(mark)?.1));
+        let of_addresses =
+            || Some(after("SUMMARY: AddressSanitizer: ")?.split(' ').next()?.replace('-', " "));
+        let cause = after("runtime error: ").map(str::to_owned).or_else(of_addresses);
+        Ok(run.source_line.zip(cause).filter(|_| matches!(run.ending, Ending::Crashed(_))))
+    }
+
+    /// Its first objection to a solution whose answers are all right.
+    pub fn warning(&self, lab: &mut Lab) -> Result<Option<Warning>> {
+        if self.build(lab).is_none() {
+            return Ok(None);
+        }
+        let on = |lab: &Lab, cases: &[TestCase]| self.objection(lab, &lab.rig.input(cases));
+        let (inputs, most) =
+            (inputs(lab), lab.format().max_cases().map_or(usize::MAX, |it| it as usize));
+        for cases in inputs.iter().flat_map(|cases| cases.chunks(most)) {
+            let Some(objection) = on(lab, cases)? else { continue };
+            let cases = shrink(lab, cases.to_vec(), budget::BRIEF_SHRINKING, &mut |lab, cases| {
+                Ok(on(lab, cases)?.as_ref() == Some(&objection))
+            })?;
+            let message = words::harmless_so_far(&objection.1);
+            return Ok(Some(Warning { message, source_line: Some(objection.0), cases }));
+        }
+        Ok(None)
+    }
+}
+
+fn inputs(Lab { hunt, longest, .. }: &Lab) -> Vec<Vec<TestCase>> {
+    if !hunt.tests.is_empty() {
+        return hunt.tests.iter().map(|test| test.cases.clone()).collect();
+    }
+    let mut chosen = core_set(hunt.format);
+    chosen.retain(|case| longer_side(case) <= *longest);
+    let filling = LimitCase::all().filter(|limit| FILLING.contains(&limit.name()));
+    let filling = filling.map(|limit| vec![limit.case(hunt.format, hunt.seed, *longest)]);
+    [chosen].into_iter().chain(filling).collect()
+}

@@ -1,0 +1,72 @@
+//! What is being tested. A hunt meets processes and the clock only through [`Subject`].
+
+mod engines;
+
+use std::{
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+pub use engines::Engines;
+use firemaze_cases::reference;
+use firemaze_core::{Cell, Grid, Position};
+use firemaze_judge::{Limits, Program, Run};
+
+use crate::{Result, budget};
+
+pub trait Subject: Sync {
+    fn run(&self, input: &[u8], limits: Limits) -> Result<Run>;
+
+    /// The time since some fixed moment.
+    fn clock(&self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+
+    /// For each file that its source seems to open, that name and a subject with its input there.
+    fn with_input_files(&self) -> Vec<(String, Box<dyn Subject>)> {
+        Vec::new()
+    }
+
+    /// The same, built to crash at its first undefined behaviour.
+    fn sanitized(&self) -> Option<Box<dyn Subject>> {
+        None
+    }
+
+    /// How many times slower than a judge's this machine is, if that may put a right method over
+    /// the limit.
+    fn slowness(&self) -> Option<f64> {
+        None
+    }
+}
+
+impl Subject for Program {
+    fn run(&self, input: &[u8], limits: Limits) -> Result<Run> {
+        self.run_on(input, limits)
+    }
+
+    fn with_input_files(&self) -> Vec<(String, Box<dyn Subject>)> {
+        let programs = Program::with_input_files(self).into_iter();
+        programs.map(|(name, program)| (name, Box::new(program) as _)).collect()
+    }
+
+    fn sanitized(&self) -> Option<Box<dyn Subject>> {
+        Some(Box::new(Program::sanitized(self)?))
+    }
+
+    /// Only an interpreted solution needs most of its allowance on any machine.
+    fn slowness(&self) -> Option<f64> {
+        const SIDE: usize = 400;
+        let mut grid = Grid::new(SIDE, SIDE, Position::new(SIDE * 3 / 4, SIDE * 3 / 4));
+        grid.set(Position::new(0, 0), Cell::Fire);
+        let time = |_| {
+            let started = Instant::now();
+            std::hint::black_box(reference::escape_time(grid.view()));
+            started.elapsed()
+        };
+        let best = (0..5).map(time).min().filter(|_| self.is_interpreted())?;
+        let slowness = best.div_duration_f64(budget::USUAL_CELL_TIME * (SIDE * SIDE) as u32);
+        let (least, most) = budget::STRETCH;
+        (slowness > least).then_some(slowness.min(most))
+    }
+}

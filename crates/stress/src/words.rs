@@ -1,0 +1,259 @@
+//! Every sentence of a report, apart from those in the table of skills and in the catalogue.
+
+use std::time::Duration;
+
+use firemaze_cases::TestCase;
+use firemaze_judge::{Ending, Limits, Run};
+
+use crate::{
+    finding::{Claim, Finding, Growth, Measure},
+    lab::{Entry, File, Flaw, Slant, Slip},
+    ladder::{Feature, Lean, Side},
+};
+
+pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
+pub const CHOSEN_CASES: &str = "the chosen small cases";
+pub const LIMIT_CASES: &str = "the cases at the limits";
+pub const CONSTANT_REFERENCE: &str =
+    "a case that the reference answers differently: it said the same to all";
+pub const SWAPPED_INPUT: &str = "this input has its two sides swapped, as the program wants them";
+pub const RANDOM_CASE: &str = "a random case";
+
+/// The most characters of a program's output that are quoted.
+const QUOTED: usize = 120;
+
+/// What was seen, with the skill and its counts first.
+pub fn sentences(finding: &Finding) -> Vec<String> {
+    let headline = finding.skill.as_ref().map(|skill| {
+        let how = finding.slip.map_or_else(String::new, |slip| format!(": {}", how(slip)));
+        format!("{} ({} of {}{how})", skill.name, skill.failed, skill.tried)
+    });
+    let claims = finding.claims.iter().map(|claim| sentence(claim, &finding.example));
+    headline.into_iter().chain(claims).collect()
+}
+
+fn how(slip: Slip) -> String {
+    let text = match slip {
+        Slip::Crash(Some(line)) => return format!("crashes at line {line}"),
+        Slip::Crash(None) => "crashes",
+        Slip::TooSmall => "answer too small",
+        Slip::TooLarge => "answer too large",
+        Slip::FalseEscape => "escapes where nobody can",
+        Slip::NoEscape => "finds no way out",
+        Slip::BadRoute => "bad route",
+        Slip::OtherAnswer => "wrong answer",
+        Slip::Nothing => "no output",
+        Slip::TooFewAnswers => "too few answers",
+        Slip::TooManyAnswers => "more output than answers",
+        Slip::Unreadable => "output that is no answer",
+        Slip::Time => "out of time",
+        Slip::Memory => "out of memory",
+        Slip::Flood => "endless output",
+    };
+    text.to_owned()
+}
+
+/// For a failure that the skill has no cause of its own for.
+pub fn usual_cause(slip: Slip) -> Option<&'static str> {
+    Some(match slip {
+        Slip::Crash(_) => "an index out of range, or input that is not read as it is laid out",
+        Slip::Time | Slip::Memory | Slip::Flood => "a loop that does not end on this input",
+        Slip::Nothing | Slip::TooFewAnswers => "a path through the code that prints nothing",
+        Slip::TooManyAnswers => "the program goes on after it has printed the answer",
+        _ => return None,
+    })
+}
+
+fn sentence(claim: &Claim, example: &Entry) -> String {
+    match claim {
+        Claim::AlsoFails(skill) => format!("also fails: {skill}"),
+        Claim::Lean(lean) => format!("only when {}", leaning(*lean)),
+        Claim::Flaw(flaw) => flawed(flaw),
+        Claim::Slant(slant) => slanted(*slant),
+        Claim::SwapsSides => "it reads the number of columns before the number of rows".to_owned(),
+        Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
+        Claim::NamesFile(name) => {
+            format!("it does not read standard input, and its source names {name}")
+        }
+        Claim::OtherFormat(format) => {
+            format!("it looks written for {}: try --format {format}", format.judge())
+        }
+        Claim::OtherwiseRight(side) => {
+            format!("apart from this, all its answers were right, up to {side} x {side}")
+        }
+        Claim::RightAlone => "each of these cases is right in a file of its own".to_owned(),
+        Claim::Layout => "it is right when the same cases are written plainly: look at line ends, \
+                          blank lines and spaces"
+            .to_owned(),
+        Claim::WholeFile => "the cases break the limit only together".to_owned(),
+        &Claim::RightUpTo { measure, right, is_general } => {
+            let wrong = with_commas(measure.of(&example.file.cases[0]));
+            let subject = if is_general { "" } else { "this maze is " };
+            format!("{subject}right up to {}, wrong at {wrong}", amount(measure, right))
+        }
+        Claim::Growth(growth, twin) => grown(*growth, twin, example),
+    }
+}
+
+fn leaning(Lean { feature, side }: Lean) -> String {
+    let (edge, way) = match side {
+        Side::Top => ("top", "up"),
+        Side::Bottom => ("bottom", "down"),
+        Side::Left => ("left", "left"),
+        Side::Right => ("right", "right"),
+    };
+    match feature {
+        Feature::FireOnEdge => format!("a fire is on the {edge} edge"),
+        Feature::Exit => format!("the nearest exit is on the {edge} edge"),
+        Feature::FireGoes => format!("the fire spreads {way}"),
+    }
+}
+
+fn flawed(flaw: &Flaw) -> String {
+    match flaw {
+        Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
+        Flaw::Silence => "it prints nothing where there is no escape".to_owned(),
+        Flaw::OtherText(line) => format!("it prints more than the answer: `{}`", cut(line)),
+        Flaw::SeveralAnswers => "it prints several answers for one case".to_owned(),
+        Flaw::OutputFile(name) => format!("it writes {name}, not standard output"),
+    }
+}
+
+fn slanted(slant: Slant) -> String {
+    let text = match slant {
+        Slant::Offset(by) => {
+            let way = if by < 0 { "small" } else { "large" };
+            return format!("the answers are {} too {way}", by.abs());
+        }
+        Slant::Moves { letters, is_reversed } => match (letters, is_reversed) {
+            ("UDLR", _) => "the routes are written backwards",
+            ("UDRL", _) => "`L` and `R` are swapped",
+            ("DULR", _) => "`U` and `D` are swapped",
+            ("DURL", false) => "each move has the letter of its opposite",
+            ("DURL", true) => "the routes are written from the exit to the start",
+            _ => "the letters for rows and for columns are swapped",
+        },
+        Slant::SpacedOrLowerCase => "the moves must be one word of capitals",
+        Slant::LengthTooLarge => "the stated length is 1 more than the number of moves",
+        Slant::MoveTooMany => "the routes have a move too many: they must end on the border",
+    };
+    text.to_owned()
+}
+
+fn amount(measure: Measure, amount: usize) -> String {
+    let amount = with_commas(amount);
+    match measure {
+        Measure::Rows => format!("{amount} rows"),
+        Measure::Columns => format!("{amount} columns"),
+        Measure::Side => format!("a side of {amount}"),
+        Measure::Answer => format!("an answer of {amount}"),
+        Measure::Fires => format!("{amount} fires"),
+    }
+}
+
+fn grown(growth: Growth, twin: &Entry, example: &Entry) -> String {
+    let (cost, of_twin) = match example.slip() {
+        Some(Slip::Memory) => ("memory", format!("{} MB", twin.run.peak_memory >> 20)),
+        _ => ("time", seconds(twin.time())),
+    };
+    let law = match growth {
+        Growth::Explosion => "explodes with the size",
+        Growth::BurningArea => "grows with the burning area",
+        Growth::Minutes => "grows with the number of minutes",
+        Growth::Fires => "grows with the number of fires",
+        Growth::Cases => "grows with the number of cases, however small they are",
+    };
+    format!("{cost} {law}: {} takes only {of_twin}", kind_of_file(&twin.file))
+}
+
+pub fn kind_of_file(file: &File) -> String {
+    match (&file.label, &file.cases[..]) {
+        (Some(label), [case]) if file.origin.is_none() => format!("{label} ({})", size(case)),
+        (Some(label), _) => label.clone(),
+        (None, [case]) if !file.is_tiny() => format!("a case of {}", size(case)),
+        (None, _) => "a small case".to_owned(),
+    }
+}
+
+fn size(case: &TestCase) -> String {
+    format!("{} x {}", case.grid.view().rows(), case.grid.view().cols())
+}
+
+pub fn tiny_cases(count: usize) -> String {
+    format!("a file of {} tiny cases", with_commas(count))
+}
+
+pub fn slow_on_many_cases(run: &Entry) -> String {
+    let kind = kind_of_file(&run.file);
+    format!("{kind} breaks the limits, but the judge does not say how many cases a file may have")
+}
+
+pub fn slow_on_crowded_front(run: &Entry) -> String {
+    let kind = kind_of_file(&run.file);
+    format!("{kind} breaks the limits, but few judges let so many cells catch fire at once")
+}
+
+pub fn slow_machine(stretched: Duration) -> String {
+    format!(
+        "this machine is slow or busy, so the time limit was stretched to {}",
+        seconds(stretched)
+    )
+}
+
+pub fn harmless_so_far(objection: &str) -> String {
+    format!("undefined behaviour, although the answers are right: {objection}")
+}
+
+/// How a run ended that did not end well.
+pub fn ending(run: &Run, limits: Limits) -> String {
+    match &run.ending {
+        Ending::Crashed(cause) => cause.clone(),
+        Ending::OutOfTime => {
+            let state = if run.idle_time > run.cpu_time { "waiting" } else { "running" };
+            let counted = run.cpu_time + run.idle_time;
+            let time = if limits.is_time_a_judges { counted } else { run.elapsed };
+            format!("still {state} after {:.1} s", time.as_secs_f64())
+        }
+        Ending::OutOfMemory => format!("{} MB in use, and wanting more", run.peak_memory >> 20),
+        _ => format!("more than {} MB of output", limits.output >> 20),
+    }
+}
+
+pub fn bad_reference(ending: Ending) -> String {
+    match ending {
+        Ending::Finished => "it writes nothing".to_owned(),
+        Ending::Crashed(cause) => cause,
+        _ => "it does not end within a minute".to_owned(),
+    }
+}
+
+/// All that a run printed, or the start of it.
+pub fn output(run: &Run) -> String {
+    match String::from_utf8_lossy(&run.output).trim() {
+        "" => "nothing".to_owned(),
+        text => cut(text),
+    }
+}
+
+pub fn first_words<'a>(words: impl Iterator<Item = &'a [u8]>) -> String {
+    let words: Vec<_> = words.take(3).map(String::from_utf8_lossy).collect();
+    if words.is_empty() { "nothing".to_owned() } else { cut(&words.join(" ")) }
+}
+
+fn cut(text: &str) -> String {
+    match text.char_indices().nth(QUOTED) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.2} s", time.as_secs_f64().max(0.01))
+}
+
+fn with_commas(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}
