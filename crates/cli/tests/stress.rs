@@ -19,7 +19,7 @@ fn stress_saves_a_counterexample_that_replays() {
     shell.expect(
         "firemaze stress --duration 1ms -- sh -c 'sleep 0.01; firemaze'",
         0,
-        "incomplete: [..]\nnot tried: the small chosen cases, [..]\n...\n",
+        "incomplete: [..]\nnot tried: [..]\n...\n",
     );
     let script =
         "RUST_BACKTRACE=1 firemaze stress --max-side 9 --json -- sh -c 'echo x$RUST_BACKTRACE >&2'";
@@ -68,8 +68,8 @@ fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
         echo 'std::vector<char> ballast(48 << 20, 1);' >> textbook.cpp; cd ..; echo mine > output.txt"#;
     shell.expect(setup, 0, "");
     let table = "solution [..]
-files.cpp      bad output [..] it reads in.txt, not standard input, and writes output.txt[..]
 broken.c       no build   [..] error: [..]
+files.cpp      no output  [..] it reads in.txt, not standard input[..]
 ties.cpp       wrong      [..] the runner wins ties
 textbook.cpp   pass       [..] MB
 undefined.cpp  pass       [..] warning: line 22: undefined behaviour[..]
@@ -105,5 +105,5 @@ fn compiler_flags_reach_the_compiler() {
     };
     shell.expect(&stress('R'), 0, "no bug found in 1 case [..]\n...\n");
     let (code, report) = shell.run(&stress('L'));
-    assert!(code == 1 && report.contains("It fails t.in, case 1."), "{report}");
+    assert!(code == 1 && report.contains("found on t.in, case 1"), "{report}");
 }

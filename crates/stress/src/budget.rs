@@ -66,6 +66,8 @@ pub const PARTS: usize = 4;
 pub const BURST: Duration = ms(600);
 /// The ladder, when it is climbed only to explain a failure on the user's tests.
 pub const EXPLAINING: Duration = ms(60_000);
+/// Once a bug is known, no larger mazes are started this long after the climb began.
+pub const AFTER_A_BUG: Duration = ms(7000);
 pub const SHRINKING: Duration = ms(3000);
 /// Hangs and sanitized runs cost much, and say little more when they are smaller.
 pub const BRIEF_SHRINKING: Duration = ms(1000);

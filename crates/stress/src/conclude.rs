@@ -3,7 +3,7 @@
 use firemaze_judge::Judge;
 
 use crate::{
-    Bug, Report, Result, Status, budget,
+    Bug, Report, Result, Skill, Status, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, Flaw, Lab, Slip, Symptom},
     ladder::FULL_SIZE,
@@ -15,6 +15,11 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if lab.has_loose_output() {
         notes.findings.retain(|it| it.is_allowed_for() || !it.example.may_be_misread());
     }
+    notes.findings.sort_by_key(|finding| {
+        let is_its = |skill: &Skill| finding.skill.as_ref().is_some_and(|it| it.name == skill.name);
+        let rung = notes.skills.iter().position(is_its).unwrap_or(usize::MAX);
+        (finding.example.file.origin.is_none(), rung)
+    });
     let has_grown =
         notes.skills.iter().any(|it| (it.name, it.status) == (FULL_SIZE, Status::Passed));
     if let [only] = &mut notes.findings[..]
@@ -24,7 +29,8 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     {
         only.claims.push(Claim::OtherwiseRight(lab.longest));
     }
-    if lab.rig.limits.time != lab.hunt.limits.time {
+    let is_about_time = notes.findings.iter().all(|it| it.example.breaks_limit());
+    if is_about_time && lab.rig.limits.time != lab.hunt.limits.time {
         notes.warn(words::slow_machine(lab.rig.limits.time));
     }
     if lab.totals.is_reference_constant() {

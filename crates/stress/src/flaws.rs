@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::{
-    Result, Skill,
+    Result, Skill, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, File, Flaw, Lab},
     ladder::WORDING,
@@ -38,9 +38,11 @@ fn example(lab: &mut Lab, flaw: &Flaw) -> Result<Option<Rc<Entry>>> {
     let has_it = |it: Option<&Flaw>| it.is_some_and(|it| it.is_like(flaw));
     let answers =
         lab.entries().flat_map(|run| run.marked().map(move |(case, mark)| (run, case, mark)));
-    let best = answers
-        .filter(|(_, _, mark)| has_it(mark.flaw.as_ref()))
-        .min_by_key(|(run, case, mark)| (run.file.origin.is_none(), !mark.is_right, case.cells()));
+    let best = answers.filter(|(_, _, mark)| has_it(mark.flaw.as_ref())).min_by_key(
+        |(run, case, mark)| {
+            (run.file.origin.is_none(), !mark.is_right, case.cells() > budget::TINY_CELLS)
+        },
+    );
     let Some((run, case, _)) = best else { return Ok(None) };
     let (run, case) = (Rc::clone(run), case.clone());
     let alone = lab.run(File { origin: run.file.origin.clone(), ..File::of([case]) })?;

@@ -17,6 +17,8 @@ mod sanitize;
 mod settings;
 mod shrink;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use released::*;

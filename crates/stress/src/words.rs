@@ -12,6 +12,7 @@ use crate::{
 };
 
 pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
+pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
 pub const LIMIT_CASES: &str = "the cases at the limits";
 pub const CONSTANT_REFERENCE: &str =
@@ -26,7 +27,8 @@ const QUOTED: usize = 120;
 pub fn sentences(finding: &Finding) -> Vec<String> {
     let headline = finding.skill.as_ref().map(|skill| {
         let how = finding.slip.map_or_else(String::new, |slip| format!(": {}", how(slip)));
-        format!("{} ({} of {}{how})", skill.name, skill.failed, skill.tried)
+        let [failed, tried] = [skill.failed, skill.tried].map(with_commas);
+        format!("{} ({failed} of {tried}{how})", skill.name)
     });
     let claims = finding.claims.iter().map(|claim| sentence(claim, &finding.example));
     headline.into_iter().chain(claims).collect()
@@ -64,16 +66,24 @@ pub fn usual_cause(slip: Slip) -> Option<&'static str> {
     })
 }
 
+pub fn cause_of_slant(slant: Slant) -> Option<&'static str> {
+    match slant {
+        Slant::Offset(-1) => Some("the step out of the maze is not counted"),
+        Slant::Offset(1) => Some("the start counts as a minute, and the step out as another"),
+        _ => None,
+    }
+}
+
 fn sentence(claim: &Claim, example: &Entry) -> String {
     match claim {
         Claim::AlsoFails(skill) => format!("also fails: {skill}"),
-        Claim::Lean(lean) => format!("only when {}", leaning(*lean)),
+        Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
         Claim::Slant(slant) => slanted(*slant),
         Claim::SwapsSides => "it reads the number of columns before the number of rows".to_owned(),
         Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
         Claim::NamesFile(name) => {
-            format!("it does not read standard input, and its source names {name}")
+            format!("its output is the same for every input, and its source names {name}")
         }
         Claim::OtherFormat(format) => {
             format!("it looks written for {}: try --format {format}", format.judge())
@@ -153,7 +163,9 @@ fn amount(measure: Measure, amount: usize) -> String {
 
 fn grown(growth: Growth, twin: &Entry, example: &Entry) -> String {
     let (cost, of_twin) = match example.slip() {
-        Some(Slip::Memory) => ("memory", format!("{} MB", twin.run.peak_memory >> 20)),
+        Some(Slip::Memory) => {
+            ("memory", format!("{} MB", twin.run.peak_memory.div_ceil(1 << 20).max(1)))
+        }
         _ => ("time", seconds(twin.time())),
     };
     let law = match growth {

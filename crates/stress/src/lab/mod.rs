@@ -222,7 +222,10 @@ impl<'a> Lab<'a> {
             entries.extend(self.run_each(rest, |entry| entry.symptom.is_some())?);
             let file = &files[entries.len() - 1];
             if file.patience != Patience::Trial && entries.pop_if(|it| it.is_excused).is_some() {
-                self.allow_for_slow_machine();
+                // No right method comes near the limit on tiny cases, on any machine.
+                if !file.is_tiny() {
+                    self.allow_for_slow_machine();
+                }
                 entries.push(self.run(File { patience: Patience::Full, ..file.clone() })?);
             }
         }

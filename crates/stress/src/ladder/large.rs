@@ -13,8 +13,7 @@ use std::rc::Rc;
 use super::{
     Climb,
     family::Family,
-    skill::{self, Base, Skill, Test},
-    table,
+    skill::{self, Skill, Test},
 };
 use crate::{
     Result, budget,
@@ -68,11 +67,8 @@ impl Climb<'_, '_> {
         [budget::CONTROL_SIDE].into_iter().chain(larger).filter(|_| fits).collect()
     }
 
-    /// Where it can be, the fire is walled off, so that only the runner's search has work to do.
     fn drawn(&self, family: &Family, side: usize, amount: usize) -> File {
-        let usual: Base =
-            if self.can_stand_on(table::WALLED_OFF) { skill::WALLED_OFF } else { self.base };
-        let grid = (family.draw)(side, amount, family.base.unwrap_or(usual));
+        let grid = (family.draw)(side, amount, family.base.unwrap_or(self.quiet_base()));
         let case = skill::without_hurry(grid, self.lab.format());
         File { label: Some(family.label.to_owned()), ..File::of([case]) }
     }
@@ -147,7 +143,12 @@ impl Climb<'_, '_> {
             twin.symptom.is_none() && cost(twin) * budget::DROP <= cost(&finding.example)
         };
         match twin.filter(is_cheap) {
-            Some(twin) => finding.claims.push(Claim::Growth(growth, twin)),
+            Some(twin) => {
+                finding.claims.push(Claim::Growth(growth, twin));
+                if growth == Growth::Explosion {
+                    finding.likely_cause = Some(words::MARKED_LATE);
+                }
+            }
             None => finding.likely_cause = Some(words::DEAR_CELLS),
         }
         self.notes.findings.push(finding);

@@ -55,7 +55,8 @@ impl Lean {
         let mut leans =
             features.into_iter().flat_map(|it| SIDES.map(|side| Self { feature: it, side }));
         leans.find(|lean| {
-            failures.iter().all(|case| lean.is_in(case))
+            failures.len() > 1
+                && failures.iter().all(|case| lean.is_in(case))
                 && 3 * passes.iter().filter(|case| lean.is_in(case)).count() < passes.len()
         })
     }

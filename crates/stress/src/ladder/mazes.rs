@@ -19,7 +19,7 @@ use crate::{
 
 impl Climb<'_, '_> {
     pub(super) fn try_mazes(&mut self, skill: &Skill) -> Result<()> {
-        let mut mazes = skill.mazes(self.base, self.lab.format());
+        let mut mazes = skill.mazes(self.quiet_base(), self.lab.format());
         mazes.retain(|Maze { case, .. }| {
             longer_side(case) <= self.lab.longest && !self.leans.iter().any(|it| it.is_in(case))
         });

@@ -29,10 +29,10 @@ use table::SKILLS;
 pub use table::{FULL_SIZE, WORDING};
 
 use crate::{
-    Result, Status,
+    Result, Status, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, Lab, Reply},
-    report,
+    report, words,
 };
 
 /// The easiest case that still needs a search.
@@ -44,6 +44,7 @@ pub fn first_case(format: Format) -> TestCase {
 pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
     let format = lab.format();
     let skills: Vec<_> = SKILLS.iter().filter(|skill| skill.is_part_of(format)).collect();
+    let soon = until.min(lab.now() + budget::AFTER_A_BUG);
     let mut climb = Climb::new(lab, notes, until);
     if climb.find_footing()? {
         for &skill in &skills {
@@ -55,6 +56,9 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
                 Test::SeveralCases => climb.try_several_cases(skill)?,
                 Test::ManyCases => climb.try_many_cases(skill)?,
             }
+        }
+        if climb.lab.has_trouble() {
+            climb.until = soon;
         }
         climb.try_large(&skills)?;
     }
@@ -102,6 +106,15 @@ impl<'a, 'b> Climb<'a, 'b> {
         self.result(name).status == Status::Passed || self.worked_round.contains(&name)
     }
 
+    /// A fire that is walled off has no part in the answer, once the solution has shown that.
+    fn quiet_base(&self) -> Base {
+        if self.result(table::WALLED_OFF).status == Status::Passed {
+            skill::WALLED_OFF
+        } else {
+            self.base
+        }
+    }
+
     /// Notes the skill as untried if only time is lacking.
     fn can_judge(&mut self, skill: &Skill) -> bool {
         let stands = skill.stands_on.iter().all(|name| self.can_stand_on(name));
@@ -134,7 +147,9 @@ impl<'a, 'b> Climb<'a, 'b> {
         why: Claim,
     ) {
         self.counts.insert(name, counts);
-        let finding = Finding::new(Rc::clone(example), [why]);
-        self.notes.findings.push(Finding { skill: Some(self.result(name)), ..finding });
+        let likely_cause =
+            if let Claim::Slant(it) = why { words::cause_of_slant(it) } else { None };
+        let (skill, finding) = (Some(self.result(name)), Finding::new(Rc::clone(example), [why]));
+        self.notes.findings.push(Finding { skill, likely_cause, ..finding });
     }
 }

@@ -23,7 +23,7 @@ use super::{
 
 pub const READING: &str = "reading standard input";
 pub const WORDING: &str = "the judge's output format";
-pub const COUNTING: &str = "writing down the way out";
+pub const COUNTING: &str = "counting and writing the moves";
 pub const CORRIDOR: &str = "a straight corridor";
 pub const BEND: &str = "a corridor that bends";
 pub const NOT_SQUARE: &str = "a grid that is not square";
@@ -66,7 +66,7 @@ pub const SKILLS: &[Skill] = &[
         test: mazes(&["#####/#f;J./#####", "########/#f;J..../########"]),
         causes: &[(
             Wrong,
-            "the grid is read wrongly, or a move, a bound or the test for the exit is",
+            "a slip in reading the grid, in a move, or in the test for a wall or the exit",
         )],
     },
     Skill {
@@ -92,7 +92,7 @@ pub const SKILLS: &[Skill] = &[
     Skill {
         name: BORDER,
         stands_on: &[CORRIDOR],
-        test: mazes(&["####/#f;J/####", "####/###./#f;J/###./####"]),
+        test: mazes(&["####/#f;J/####"]),
         causes: &[(Wrong, "the exit is looked for only after a move, but the start can be one")],
     },
     Skill {
@@ -100,7 +100,7 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[CORRIDOR, BEND],
         test: mazes(&["=########/#f;J..../########", "=####/#f##/#;##/#J##/#.##/#.##/#.../####"]),
         causes: &[
-            (Wrong, "the numbers of rows and of columns are mixed up somewhere"),
+            (Wrong, "rows and columns are mixed up, as in the test for the right or bottom edge"),
             (Crash, "the numbers of rows and of columns are mixed up somewhere"),
         ],
     },
@@ -158,12 +158,6 @@ pub const SKILLS: &[Skill] = &[
         ],
     },
     Skill {
-        name: "a single row or column",
-        stands_on: &[BORDER, NOT_SQUARE, ON_EDGE],
-        test: mazes(&["=f;J..", "=f;J"]),
-        causes: &[(Wrong, "the code takes for granted that the grid has an inside")],
-    },
-    Skill {
         name: TWO_EXITS,
         stands_on: &[BEND, FORKS],
         test: mazes(&[
@@ -174,6 +168,12 @@ pub const SKILLS: &[Skill] = &[
             Wrong,
             "the search does not keep the nearest exit: it is depth-first, or goes on",
         )],
+    },
+    Skill {
+        name: "a single row or column",
+        stands_on: &[BORDER, NOT_SQUARE, ON_EDGE, TWO_EXITS],
+        test: mazes(&["=f;J..", "=f;J"]),
+        causes: &[(Wrong, "the code takes for granted that the grid has an inside")],
     },
     Skill {
         name: KEEPS_PACE,
@@ -197,17 +197,8 @@ pub const SKILLS: &[Skill] = &[
         ],
     },
     Skill {
-        name: WIN,
-        stands_on: &[BEHIND, KEEPS_PACE],
-        test: mazes(&[
-            "########/#J....../###.####/###.####/###F####/########",
-            "####/#J../###./###./###F/####",
-        ]),
-        causes: &[(Wrong, "the fire is a minute early, or the runner must survive the step out")],
-    },
-    Skill {
         name: WALL,
-        stands_on: &[BEHIND, WIN],
+        stands_on: &[BEHIND],
         test: mazes(&["#########/#.J....../#.#######/#......F#/#########"]),
         causes: &[(Wrong, "the fire spreads through walls")],
     },
@@ -216,6 +207,15 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[WALLED_OFF, WALL],
         test: mazes(&["######/#J..##/###.../##F###/######"]),
         causes: &[(Wrong, "the fire spreads diagonally")],
+    },
+    Skill {
+        name: WIN,
+        stands_on: &[BEHIND, KEEPS_PACE],
+        test: mazes(&[
+            "########/#J....../###.####/###.####/###F####/########",
+            "####/#J../###./###./###F/####",
+        ]),
+        causes: &[(Wrong, "the fire is a minute early, or the runner must survive the step out")],
     },
     Skill {
         name: CUT_OFF,
@@ -250,7 +250,7 @@ pub const SKILLS: &[Skill] = &[
         name: "an exit that burns first",
         stands_on: &[LOSS],
         test: mazes(&[
-            "######/#J..../#####./#####F/######",
+            "######/#J..../#####./####F./######",
             "###########/#J........./##########./#########F./###########",
         ]),
         causes: &[(
@@ -273,7 +273,7 @@ pub const SKILLS: &[Skill] = &[
     Skill {
         name: "a tie at the exit",
         stands_on: &[TIE, "an exit that burns first"],
-        test: mazes(&["#####/#J.../####./####./####F/#####"]),
+        test: mazes(&["#####/#J.../####./###F./#####"]),
         causes: &[(Wrong, "the exit is accepted before the fire has made its move")],
     },
     Skill {
@@ -362,10 +362,7 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[ROOM, BEHIND],
         test: large(&[family::ONE_FIRE]),
         causes: &[
-            (
-                Limit,
-                "burning cells enter the queue more than once, or are all visited every minute",
-            ),
+            (Limit, "every burning cell is visited again each minute, not only the new ones"),
             (Wrong, "the fire's queue or one of its numbers is too small"),
             (Crash, "the fire's queue is too small, or its search recurses too deeply"),
         ],

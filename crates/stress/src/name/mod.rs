@@ -11,15 +11,15 @@ mod search;
 
 use std::{rc::Rc, time::Duration};
 
-use firemaze_cases::{Imitator, Shape, TestCase, answers_agree};
-use search::{Name, evidence, imitate, search};
-pub use search::{catalogue, explains, is_wrong_on};
+use firemaze_cases::{Imitator, Mistake, Shape, TestCase, answers_agree};
+use search::{Name, evidence, search};
+pub use search::{catalogue, explains, imitate, is_wrong_on};
 
 use crate::{
     Result, budget,
     edit::{Fresh, longer_side},
-    finding::{Finding, Notes},
-    lab::{Entry, File, Lab, Reply},
+    finding::{Claim, Finding, Notes},
+    lab::{Entry, File, Lab, Reply, Slant},
     shrink,
 };
 
@@ -39,10 +39,28 @@ pub fn name_mistakes(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
             {
                 attach(lab, notes, part)?;
             }
-            break;
+            name_allowances(lab, notes);
+            return Ok(());
         }
     }
+    if lab.failures().all(|run| run.marks.is_empty()) {
+        name_allowances(lab, notes);
+    }
     Ok(())
+}
+
+/// Two mistakes are undone before the answers are marked. Call it once the rest is explained.
+fn name_allowances(lab: &Lab, notes: &mut Notes) {
+    let marks = || lab.entries().flat_map(|run| &run.marks);
+    let is_always_undone = marks().all(|mark| mark.is_right == mark.is_right_unslanted);
+    for finding in notes.findings.iter_mut().filter(|_| is_always_undone) {
+        let name = match finding.claims.first() {
+            Some(Claim::Slant(Slant::Offset(-1))) => "step-out-not-counted",
+            Some(Claim::SwapsSides) => "sides-swapped",
+            _ => continue,
+        };
+        finding.mistake = Mistake::possible_in(lab.format()).find(|it| it.name() == name);
+    }
 }
 
 /// Runs `work`, and drops the names that its runs refute. Returns the number of new answers.

@@ -87,7 +87,9 @@ pub fn evidence<'a>(lab: &Lab, runs: impl Iterator<Item = &'a Rc<Entry>>) -> Vec
         |run: &&Rc<Entry>| !(run.marks.is_empty() || is_loose && run.may_be_misread());
     let mut runs: Vec<_> = runs.filter(is_readable).cloned().collect();
     runs.sort_by_cached_key(|run| {
-        (is_large(run), !run.slip().is_some_and(Slip::is_wrong_answer), run.cells())
+        let is_right = !run.slip().is_some_and(Slip::is_wrong_answer);
+        let is_long = run.marks.len() > budget::MANY_CASES;
+        (is_right && is_long, is_large(run), is_right, run.cells())
     });
     runs
 }

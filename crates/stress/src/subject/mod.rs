@@ -1,6 +1,8 @@
 //! What is being tested. A hunt meets processes and the clock only through [`Subject`].
 
 mod engines;
+#[cfg(test)]
+pub mod fake;
 
 use std::{
     sync::LazyLock,

@@ -1,5 +1,4 @@
-/* A UVa 11624 solution with the flaws that its arguments name. */
-#include <signal.h>
+/* A UVa 11624 solution with the flaw that its argument names. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,9 +8,8 @@ enum { SIDE = 1000, NEVER = 1 << 30 };
 static const int DOWN[] = {0, 1, 0, -1}, RIGHT[] = {1, 0, -1, 0};
 static char grid[SIDE][SIDE + 1];
 static int fire[SIDE][SIDE], runner[SIDE][SIDE], queue[1 << 22], rows, cols;
-static const char *flaw = "", *other = "";
-#define IS(word, name) (word[0] == name[0] && !strcmp(word, name))
-#define HAS(name) (IS(flaw, name) || IS(other, name))
+static const char *flaw = "";
+#define HAS(name) (flaw[0] == name[0] && !strcmp(flaw, name))
 #define EACH_CELL for (int r = 0; r < rows; r++) for (int c = 0; c < cols; c++)
 #define EACH_NEIGHBOUR(place) \
     for (int k = 0, r, c; k < 4; k++) \
@@ -40,25 +38,22 @@ static void time_fire(void) {
     int fires = 0;
     EACH_CELL if (!HAS("state-left-over") || !fire[r][c]) fire[r][c] = NEVER;
     EACH_CELL if (grid[r][c] == 'F') queue[fires++] = r * SIDE + c;
-    if (HAS("crash-with-no-fire") && !fires) abort();
-    if (HAS("fixed-fire-array") && fires > 1000) raise(SIGSEGV);
     if (HAS("only-last-fire") && fires) queue[0] = queue[fires - 1];
     if ((HAS("only-last-fire") || HAS("only-first-fire")) && fires) fires = 1;
     for (int i = 0; i < fires; i++) fire[queue[i] / SIDE][queue[i] % SIDE] = 0;
     if (HAS("in-place-sweep")) sweep_fire(); else spread_fire(0, fires);
-    EACH_CELL if (fire[r][c] == NEVER) fire[r][c] = HAS("never-burns-is-zero") ? 0 : HAS("infinity-2000") ? 2000 : NEVER;
+    EACH_CELL if (fire[r][c] == NEVER) fire[r][c] = HAS("never-burns-is-zero") ? 0 : NEVER;
 }
 
 static int escape_time(void) {
-    int head = 0, tail = 0;
+    int head = 0, tail = 0, scanned = 0;
     EACH_CELL if ((runner[r][c] = grid[r][c] == 'J')) queue[tail++] = r * SIDE + c;
     while (head < tail) {
         int place = queue[head++], row = place / SIDE, col = place % SIDE, minute = runner[row][col];
-        if (HAS("rescan")) EACH_CELL (void)*(volatile char *)&grid[r][c];
+        if (HAS("rescan") && minute > scanned && (scanned = minute)) EACH_CELL (void)*(volatile char *)&grid[r][c];
         if (HAS("burnt-while-leaving") && fire[row][col] <= minute) continue;
         if ((!row || !col || row == rows - 1 || col == cols - 1) && !(HAS("exit-only-after-move") && minute == 1))
-            return HAS("dequeue-count-as-time") ? head : HAS("sixteen-bits") ? (short)minute
-                : minute + (HAS("late-at-left") && !col && row && row < rows - 1 && cols > 1);
+            return HAS("dequeue-count-as-time") ? head : minute;
         int now = HAS("fire-step-per-dequeue") ? head : HAS("fire-drains-first") ? NEVER - 1 : minute;
         EACH_NEIGHBOUR(place)
             if (grid[r][c] == '.' && !runner[r][c] && now < fire[r][c] + HAS("runner-wins-ties"))
@@ -70,20 +65,13 @@ static int escape_time(void) {
 static void misbehave(int time) {
     if (HAS("crash-at-limit") && rows == SIDE) fputs("row 1000 is out of range\n", stderr), abort();
     while (HAS("hang") && time == 3) pause();
-    static int last_time;
-    while (HAS("hang-after-another") && time == 3 && last_time == 2) pause();
-    last_time = time;
-    static int calls;
-    if (HAS("slow-per-case") && calls++) usleep(100000);
     while (HAS("flood") && time == 3) puts("thinking");
     for (char *volatile block; HAS("hoard") && time == 3;) memset(block = malloc(1 << 20), 1, 1 << 20);
-    if (HAS("chatter")) printf("%d x %d\n", rows, cols);
 }
 
 int main(int argc, char **argv) {
     int cases;
     if (argc > 1) flaw = argv[1];
-    if (argc > 2) other = argv[2];
     if (scanf("%d", &cases) != 1) return 1;
     int by_word = HAS("sides-swapped-by-word"), swapped = by_word || HAS("sides-swapped");
     while (cases-- && scanf("%d %d", swapped ? &cols : &rows, swapped ? &rows : &cols) == 2) {
@@ -92,7 +80,7 @@ int main(int argc, char **argv) {
         time_fire();
         int time = escape_time();
         misbehave(time);
-        if (time) printf("%d\n", time - HAS("step-out-not-counted")); else puts(HAS("misspelt") ? "Impossible" : "IMPOSSIBLE");
+        if (time) printf("%d\n", time - HAS("step-out-not-counted")); else puts("IMPOSSIBLE");
     }
     return 0;
 }

@@ -17,7 +17,7 @@ use crate::{
 
 /// A longer input is left to `--save`.
 const PRINTED_LINES: usize = 14;
-const PRINTED_LEN: usize = 600;
+const PRINTED_LEN: usize = 250;
 const PICTURED_ROWS: usize = 12;
 const NAMED_UNTRIED: usize = 3;
 

@@ -1,0 +1,113 @@
+//! What the ladder says about each catalogued mistake.
+
+use super::*;
+
+/// The one skill that each mistake must fail. A name that ends in `-` stands for its four sides.
+const MEANT_FOR: &[(&str, &[&str])] = &[
+    ("counting and writing the moves", &["step-out-not-counted"]),
+    (
+        "a straight corridor",
+        &[
+            "runner-through-walls",
+            "runner-misses-",
+            "no-exit-at-",
+            "nothing-moves-",
+            "runner-never-moves-",
+            "runner-never-moves",
+            "step-mistyped",
+            "runner-step-mistyped",
+            "never-escapes",
+        ],
+    ),
+    ("a corridor that bends", &["exit-through-wall"]),
+    ("a start on the border", &["exit-only-after-move"]),
+    (
+        "a grid that is not square",
+        &["sides-swapped", "right-edge-by-rows", "bottom-edge-by-columns"],
+    ),
+    ("a fire that is walled off", &["never-burns-is-zero"]),
+    ("side passages", &["dequeue-count-as-time"]),
+    (
+        "a fire close behind",
+        &["burnt-while-leaving", "fire-drains-first", "in-place-sweep", "exit-after-fire-moves"],
+    ),
+    ("a fire on the edge", &["fire-wraps-round"]),
+    ("two ways out", &["runner-depth-first", "last-exit-taken"]),
+    ("a fire behind, and side passages", &["fire-step-per-dequeue"]),
+    ("a wall between the runner and the fire", &["fire-through-walls"]),
+    ("a fire that touches a corner of the way", &["fire-moves-diagonally", "fire-step-mistyped"]),
+    ("a fire that cuts off the way out", &["fire-never-spreads", "fire-never-moves-"]),
+    ("a fire that crosses a room", &["fire-depth-first"]),
+    ("an exit that burns first", &["exit-ignores-fire", "fire-ignored-in-", "fire-misses-"]),
+    ("a fire in the doorway", &["first-fires-unmarked"]),
+    ("a tie with the fire", &["runner-wins-ties"]),
+    ("two fires", &["only-first-fire", "only-last-fire", "one-fire-per-row"]),
+    ("a deadline that is just met", &["deadline-exclusive"]),
+    ("a deadline that is just missed", &["deadline-ignored", "deadline-one-late"]),
+    ("several cases in one file", &["state-left-over"]),
+    ("a long route", &["infinity-"]),
+];
+
+fn meant_for(mistake: &str) -> &'static str {
+    let is_it = |name: &&str| *name == mistake || name.ends_with('-') && mistake.starts_with(name);
+    MEANT_FOR.iter().find(|(_, mistakes)| mistakes.iter().any(is_it)).expect(mistake).0
+}
+
+#[test]
+fn each_mistake_fails_the_skill_meant_for_it_and_no_other_and_is_named() {
+    let format = *Format::ALL.iter().find(|it| it.has_deadline()).unwrap();
+    let on_uva = Mistake::possible_in(Format::Uva).map(|it| (it, Format::Uva));
+    let of_deadlines = Mistake::possible_in(format).filter(|it| it.name().starts_with("deadline"));
+    let mut wrong = Vec::new();
+    for (mistake, format) in on_uva.chain(of_deadlines.map(|it| (it, format))) {
+        // A winding corridor fills half of its grid.
+        let side = mistake.least_time().map_or(12, |time| (2 * time as usize).isqrt() + 10);
+        let fake = Fake::new(format, |_| ()).making(Imitator::new(mistake));
+        let (report, name) = (run(&hunt(format, side), &fake), mistake.name());
+        let said = (skills(&report, Status::Failed), names(&report), report.bugs.len());
+        if said != (vec![meant_for(name)], vec![name], 1) {
+            wrong.push((name, said));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_right_solution_passes_every_skill() {
+    for &format in Format::ALL.iter().filter(|it| !it.wants_route()) {
+        let report = run(&hunt(format, 40), &Fake::new(format, |_| ()));
+        assert_eq!(skills(&report, Status::Passed).len(), report.skills.len(), "{format}");
+        assert!(report.bugs.is_empty() && report.untried.is_empty(), "{report:?}");
+    }
+}
+
+#[test]
+fn mistakes_made_together_are_each_named() {
+    let mixes: [&[&str]; 3] = [
+        &["step-out-not-counted", "runner-wins-ties"],
+        &["never-burns-is-zero", "only-last-fire"],
+        &["exit-only-after-move", "runner-wins-ties", "only-first-fire"],
+    ];
+    for mix in mixes {
+        let all = mix.iter().map(|name| imitator(name)).reduce(|all, next| all.and(&next));
+        let fake = Fake::new(Format::Uva, |_| ()).making(all.unwrap());
+        assert_eq!(names(&run(&hunt(Format::Uva, 12), &fake)), mix);
+    }
+}
+
+#[test]
+fn failures_in_one_direction_say_so() {
+    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("nothing-moves-up"));
+    let expected = [
+        "a straight corridor (2 of 8: finds no way out)",
+        "in each of these, the nearest exit is on the top edge",
+    ];
+    assert_eq!(only_bug(&run(&hunt(Format::Uva, 12), &fake)).fails_when, expected);
+}
+
+#[test]
+fn a_skill_that_stands_on_a_failed_one_is_not_judged() {
+    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
+    let report = run(&hunt(Format::Uva, 12), &fake);
+    assert_eq!(skills(&report, Status::NotJudged), ["a tie at the exit"]);
+}

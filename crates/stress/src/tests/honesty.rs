@@ -1,0 +1,158 @@
+//! Things that a report must never say, or leave out.
+
+use firemaze_cases::TestCase;
+
+use super::*;
+use crate::{Verdict, words};
+
+fn fires(case: &TestCase) -> usize {
+    case.grid.view().fires().count()
+}
+
+fn sentences(report: &Report) -> String {
+    report.bugs.iter().flat_map(|bug| &bug.fails_when).cloned().collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn a_wrong_answer_counts_however_slowly_it_comes() {
+    let report = on_uva(40, |turn| {
+        if turn.case.cells() >= 1600 {
+            (turn.cost, turn.answer) = (Duration::from_millis(3900), Some(1 << 20));
+        }
+    });
+    assert_eq!(only_bug(&report).verdict, Verdict::WrongAnswer);
+}
+
+#[test]
+fn what_there_was_no_time_for_is_said() {
+    let mut hunt = hunt(Format::Uva, 40);
+    hunt.patience = Duration::ZERO;
+    let is_listed = |report: &Report, name| report.untried.iter().any(|it| it == name);
+    let right = run(&hunt, &Fake::new(Format::Uva, |_| ()));
+    assert!(right.bugs.is_empty() && is_listed(&right, "many fires"), "{right:?}");
+
+    let wrong = run(&hunt, &Fake::new(Format::Uva, |_| ()).making(imitator("nothing-moves-up")));
+    assert!(is_listed(&wrong, "many fires") && is_listed(&wrong, words::LIMIT_CASES), "{wrong:?}");
+}
+
+#[test]
+fn answers_are_called_right_only_after_the_large_cases() {
+    let chatter = |turn: &mut Turn| {
+        turn.text = turn.answer.map(|time| format!("here\n{time}\n"));
+    };
+    assert!(sentences(&on_uva(40, chatter)).ends_with("were right, up to 40 x 40"));
+
+    let report = on_uva(40, move |turn| {
+        turn.answer = turn.answer.filter(|_| turn.case.grid.view().rows() <= 30);
+        chatter(turn);
+    });
+    let said = sentences(&report);
+    assert!(
+        said.contains("more than the answer: `here`") && said.contains("up to 30 rows"),
+        "{said}"
+    );
+    assert!(!said.contains("were right"), "{said}");
+}
+
+#[test]
+fn no_output_is_not_called_malformed() {
+    let report = on_uva(12, |turn| turn.text = Some(String::new()));
+    assert!(!report.bugs.is_empty());
+    assert!(report.bugs.iter().all(|bug| bug.verdict == Verdict::NoOutput), "{report:?}");
+
+    let report = on_uva(12, |turn| turn.text = turn.answer.is_none().then(String::new));
+    assert_eq!(only_bug(&report).verdict, Verdict::NoOutput);
+    assert!(sentences(&report).contains("nothing where there is no escape"));
+}
+
+#[test]
+fn a_surplus_line_is_shown_on_its_own_case() {
+    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("{it}\nIMPOSSIBLE\n")));
+    let bug = only_bug(&report);
+    assert_eq!(
+        (bug.cases.len(), &*bug.fails_when[1]),
+        (1, "it prints several answers for one case")
+    );
+}
+
+#[test]
+fn one_crash_is_one_finding_however_many_skills_it_fails() {
+    let report = on_uva(12, |turn| turn.crash_line = (fires(turn.case) > 1).then_some(7));
+    let expected = ["two fires (16 of 16: crashes at line 7)", "also fails: several fires behind"];
+    assert_eq!(only_bug(&report).fails_when, expected);
+}
+
+#[test]
+fn a_crash_does_not_hide_a_wrong_answer() {
+    let crash = |turn: &mut Turn| turn.crash_line = (fires(turn.case) == 0).then_some(15);
+    let fake = Fake::new(Format::Uva, crash).making(imitator("only-last-fire"));
+    let report = run(&hunt(Format::Uva, 12), &fake);
+    assert_eq!(report.bugs[0].fails_when, ["a maze with no fire (12 of 12: crashes at line 15)"]);
+    assert_eq!((report.bugs.len(), names(&report)), (2, vec!["only-last-fire"]));
+}
+
+#[test]
+fn a_name_that_one_answer_contradicts_is_not_given() {
+    let quirk = |turn: &mut Turn| {
+        if fires(turn.case) == 4 {
+            turn.answer = Some(99);
+        }
+    };
+    let fake = Fake::new(Format::Uva, quirk).making(imitator("runner-wins-ties"));
+    let report = run(&hunt(Format::Uva, 12), &fake);
+    assert_eq!((only_bug(&report).skill, names(&report)), (Some("a tie with the fire"), vec![]));
+}
+
+#[test]
+fn a_failure_that_no_skill_foresees_is_shrunk_and_gets_no_story() {
+    let report = on_uva(12, |turn| turn.crash_line = (fires(turn.case) == 4).then_some(3));
+    let bug = only_bug(&report);
+    assert!(bug.cases[0].cells() <= 9, "{bug:?}");
+    assert_eq!((bug.skill, bug.likely_cause, bug.fails_when.len()), (None, None, 0));
+}
+
+#[test]
+fn both_cases_of_a_bug_of_left_over_state_are_shrunk() {
+    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("state-left-over"));
+    let report = run(&hunt(Format::Uva, 12), &fake);
+    let cells: Vec<_> = only_bug(&report).cases.iter().map(TestCase::cells).collect();
+    assert!(cells.len() == 2 && cells.iter().all(|&cells| cells <= 9), "{cells:?}");
+}
+
+#[test]
+fn a_hang_that_needs_an_earlier_case_is_shown_with_it() {
+    let report = on_uva(12, |turn| {
+        if turn.earlier.last().is_some_and(|it| it.answer().is_none()) {
+            turn.cost = Duration::from_secs(100);
+        }
+    });
+    let bug = only_bug(&report);
+    assert_eq!((bug.verdict, bug.cases.len()), (Verdict::TimeLimit, 2));
+}
+
+fn against(reference: &Fake, solution: &Fake) -> Report {
+    course(Lab::new(&hunt(Format::Uva, 40), solution, Some(reference), &mut drop)).unwrap()
+}
+
+#[test]
+fn agreeing_with_a_reference_that_never_varies_is_incomplete() {
+    let same = || Fake::new(Format::Uva, |turn| turn.text = Some("hello\n".to_owned()));
+    let report = against(&same(), &same());
+    assert!(report.bugs.is_empty());
+    assert_eq!(report.untried, [words::CONSTANT_REFERENCE]);
+
+    let right = || Fake::new(Format::Uva, |_| ());
+    assert!(against(&right(), &right()).untried.is_empty());
+}
+
+#[test]
+fn our_rule_explains_nothing_when_the_reference_is_the_users() {
+    let slow = Fake::new(Format::Uva, |turn| turn.cost *= fires(turn.case).max(1).pow(2) as u32);
+    let report = against(&Fake::new(Format::Uva, |_| ()), &slow);
+    let bug = only_bug(&report);
+    assert_eq!(
+        (bug.verdict, bug.likely_cause, bug.fails_when.len()),
+        (Verdict::TimeLimit, None, 0)
+    );
+    assert!(report.skills.is_empty());
+}

@@ -1,0 +1,60 @@
+//! Thresholds, and what the time grows with.
+
+use super::*;
+use crate::{Verdict, budget};
+
+#[test]
+fn a_threshold_is_found_exactly() {
+    let said = |is_beyond: fn(&Turn) -> bool| {
+        let report = on_uva(100, move |turn| turn.crash_line = is_beyond(turn).then_some(1));
+        only_bug(&report).fails_when[1].clone()
+    };
+    assert_eq!(said(|it| it.case.grid.view().rows() > 55), "right up to 55 rows, wrong at 56");
+    assert_eq!(said(|it| it.case.grid.view().cols() > 70), "right up to 70 columns, wrong at 71");
+    assert_eq!(
+        said(|it| it.answer > Some(1500)),
+        "this maze is right up to an answer of 1,500, wrong at 1,501"
+    );
+    assert_eq!(
+        said(|it| it.case.grid.view().fires().count() > 400),
+        "this maze is right up to 400 fires, wrong at 401"
+    );
+}
+
+#[test]
+fn a_threshold_that_a_smaller_case_contradicts_is_not_claimed_for_all_mazes() {
+    let fake = Fake::new(Format::Uva, |turn| {
+        turn.crash_line = (turn.case.grid.view().rows() > 55).then_some(1);
+    });
+    let report = run(&hunt(Format::Uva, 100), &fake.making(imitator("runner-wins-ties")));
+    assert_eq!(report.bugs[0].fails_when[1], "this maze is right up to 55 rows, wrong at 56");
+}
+
+#[test]
+fn slowness_is_told_by_what_it_grows_with() {
+    let said = |work: fn(&Turn) -> usize| {
+        let report = on_uva(240, move |turn| {
+            turn.cost += Duration::from_nanos(5 * (work(turn) * turn.case.cells()) as u64);
+        });
+        only_bug(&report).fails_when[1].clone()
+    };
+    let minutes = said(|turn| turn.answer.unwrap_or(0) as usize);
+    assert!(minutes.starts_with("time grows with the number of minutes"), "{minutes}");
+    let fires = said(|turn| 10 * turn.case.grid.view().fires().count());
+    assert!(fires.starts_with("time grows with the number of fires"), "{fires}");
+}
+
+#[test]
+fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() {
+    let report = |format| {
+        let fake = Fake::new(format, |turn| turn.cost = Duration::from_millis(170));
+        run(&hunt(format, 12), &fake)
+    };
+    let stated = report(Format::Bapc);
+    let bug = only_bug(&stated);
+    assert_eq!((bug.verdict, bug.skill), (Verdict::TimeLimit, Some("many cases in one file")));
+
+    let unstated = report(Format::Uva);
+    assert!(unstated.bugs.is_empty() && unstated.untried.is_empty(), "{unstated:?}");
+    assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
+}
