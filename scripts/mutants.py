@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Counts how `firemaze stress` does on one-token mutants of the solutions in scripts/right.
+"""Counts how `firemaze stress` does on mutants of the solutions in scripts/right.
 
-A long run, in which `stress` has no part, first shows which mutants are wrong. Needs g++, and
-`cargo build --release --bins --examples`. Exits with 1 if a target is missed.
+Long runs, in which `stress` has no part, show which mutants are wrong and whether what it says of
+them is true. Needs g++, and `cargo build --release --bins --examples`. Exits with 1 if a target is
+missed.
 """
 import argparse
 import contextlib
@@ -15,55 +16,81 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing import Pool
 from pathlib import Path
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-MAX_SIDE = "12"
+SMALL_SIDE, MAX_SIDE = 12, 40
 PACK = 500
 UNKNOWN = -1
-# These two are shown by a cure, which no imitator can be held to.
-NOT_IMITATED = {"sides-swapped", "state-left-over"}
 TOKEN = re.compile(r"""//.*|\"\"\".*|^(?:#|from |def ).*|"[^"]*"|'.'|\w+|[<>=!]=|&&|\|\||\+\+|--|\S""", re.MULTILINE)
+# These few make the only mutants with a threshold, so each is always tried.
+SIZES = ["1002 25", "1000000000 150"]
 GROUPS = ["< <= >", "> >= <", "== != >=", "+ -", "&& ||", "and or", "0 1 2", "4 3", "r c", "nr nc", "nr r", "nc c", "dr dc",
-          "rows cols", "continue break", "popleft pop", "fire joe", "'#' '.' 'F'", '"#" "." "F"']
+          "rows cols", "continue break", "popleft pop", "fire joe", "'#' '.' 'F'", '"#" "." "F"', *SIZES]
+THRESHOLD = re.compile(r"right up to (?:a side of )?(\d+)( rows| columns)?, wrong at \d+")
+
+
+class Change(NamedTuple):
+    start: int
+    old: str
+    new: str
 
 
 @dataclass
 class Mutant:
     base: Path
-    text: str
-    change: str
+    changes: list[Change]
     build: Path
+
+    def text(self) -> str:
+        text = self.base.read_text()
+        for start, old, new in sorted(self.changes, reverse=True):
+            text = text[:start] + new + text[start + len(old):]
+        return text
+
+    def label(self) -> str:
+        text = self.base.read_text()
+        places = (f"{text.count(chr(10), 0, at) + 1}:{at - text.rfind(chr(10), 0, at)} {old} to {new}" for at, old, new in self.changes)
+        return f"{self.base.name} {', '.join(places)}"
 
 
 @dataclass
 class Result:
-    label: str
+    mutant: Mutant
     is_wrong: bool
-    is_caught: bool = False
-    is_early: bool = False
-    is_named: bool = False
-    has_condition: bool = False
-    is_misnamed: bool = False
-    explanation: str = ""
+    bugs: list[dict[str, Any]] = field(default_factory=list)
+    fails_skill: bool = False
+    names: list[str] = field(default_factory=list)
+    thresholds: int = 0
+    false_sentences: list[str] = field(default_factory=list)
 
 
-def mutants(base: Path, build: Path) -> Iterator[Mutant]:
-    text = base.read_text()
-    for token in TOKEN.finditer(text):
-        others = {other for group in GROUPS if token[0] in group.split() for other in group.split()}
-        for other in sorted(others - {token[0]}):
-            line = text.count("\n", 0, token.start()) + 1
-            column = token.start() - text.rfind("\n", 0, token.start())
-            yield Mutant(base, text[:token.start()] + other + text[token.end():], f"{line}:{column} {token[0]} to {other}", build)
+def changes(base: Path) -> list[Change]:
+    return [Change(token.start(), token[0], other) for token in TOKEN.finditer(base.read_text())
+            for other in sorted({it for group in GROUPS if token[0] in group.split() for it in group.split()} - {token[0]})]
+
+
+def choose(dice: random.Random, each: int, multiple: int, build: Path) -> list[Mutant]:
+    bases, chosen = sorted((ROOT / "scripts/right").glob("*.*")), []
+    for base in bases:
+        of_sizes = [it for it in changes(base) if f"{it.old} {it.new}" in SIZES]
+        others = dice.sample([it for it in changes(base) if it not in of_sizes], each)
+        chosen += [Mutant(base, [it], build) for it in of_sizes + others]
+    while multiple:
+        base = bases[multiple % len(bases)]
+        few = dice.sample(changes(base), dice.choice([2, 3]))
+        if len({it.start for it in few}) == len(few):
+            chosen.append(Mutant(base, few, build))
+            multiple -= 1
+    return chosen
 
 
 def run_native(binary: Path, text: str) -> str | None:
     try:
-        done = subprocess.run([binary], input=text.encode(), capture_output=True, timeout=1, check=True)
+        done = subprocess.run([binary], input=text.encode(), capture_output=True, timeout=2, check=True)
     except subprocess.SubprocessError:
         return None
     return done.stdout.decode(errors="replace")
@@ -76,7 +103,7 @@ def run_python(source: str, text: str) -> str | None:
 
     sys.stdin, output = io.StringIO(text), io.StringIO()
     signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 1)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 2)
     try:
         with contextlib.redirect_stdout(output):
             exec(source, {})
@@ -95,68 +122,107 @@ def times(output: str | None, count: int) -> list[int]:
     return [int(it) if it.isdigit() else known.get(it, UNKNOWN) for it in words] if len(words) == count else [UNKNOWN] * count
 
 
+class Trial:
+    """Runs one mutant, in a folder of its own."""
+
+    def __init__(self, mutant: Mutant, folder: Path) -> None:
+        self.folder, self.build, self.text = folder, mutant.build, mutant.text()
+        self.format, self.source = mutant.base.stem, folder / f"mutant{mutant.base.suffix}"
+        self.pack, self.count = (PACK, 100_000) if self.format == "uva" else (1, 2000)
+        self.source.write_text(self.text)
+
+    def tool(self, *words: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run(words, input=text, cwd=self.folder, capture_output=True, text=True, errors="replace", check=False)
+
+    def firemaze(self, command: str, *words: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
+        return self.tool(self.build / "firemaze", command, "-j1", "--format", self.format, *words, text=text)
+
+    def compiles(self) -> bool:
+        return self.source.suffix == ".py" or not self.tool("g++", "-O2", self.source, "-o", "mutant").returncode
+
+    def run(self, text: str) -> str | None:
+        return run_python(self.text, text) if self.source.suffix == ".py" else run_native(self.folder / "mutant", text)
+
+    def is_right(self, test: str, outputs: list[str | None]) -> bool:
+        (self.folder / "test.in").write_text(test)
+        return not self.firemaze("check", "test.in", "-", text="".join(it or "?\n" for it in outputs)).returncode
+
+    def long_run(self, count: int, rows: int, cols: int, swaps_sides: bool = False) -> tuple[str, list[str | None]]:
+        """Fresh cases, and the output for each pack of them."""
+        test = self.firemaze("gen", "--cases", str(count), "--rows", f"1..{rows}", "--cols", f"1..{cols}", "--seed", "77").stdout
+        cases = re.findall(r"\d+ \d+\n\D+", re.sub(r"(\d+) (\d+)", r"\2 \1", test) if swaps_sides else test)
+        outputs: list[str | None] = []
+        for first in range(0, count, self.pack):
+            # After a few crashes or hangs it is known to be wrong, and more only cost time.
+            if outputs.count(None) < (3 if self.pack > 1 else 8):
+                outputs.append(self.run(f"{self.pack}\n" * (self.pack > 1) + "".join(cases[first:first + self.pack])))
+        return test, outputs
+
+    def fits_names(self, names: list[str], small_run: tuple[str, list[str | None]]) -> bool:
+        # A program that swaps the sides reads past its rows, so it is given them swapped.
+        test, outputs = self.long_run(self.count, SMALL_SIDE, SMALL_SIDE, True) if "sides-swapped" in names else small_run
+        imitated = [it for it in names if it != "sides-swapped"]
+        if not imitated:
+            return self.is_right(test, outputs)
+        (self.folder / "said").write_text("\n".join("".join(f"{it}\n" for it in times(output, self.pack)) for output in outputs))
+        return not self.tool(self.build / "examples/imitate", self.format, *imitated, text=test).returncode
+
+    def keeps_threshold(self, sentence: re.Match[str]) -> bool:
+        rows, cols = (MAX_SIDE if sentence[2] == other else int(sentence[1]) for other in (" columns", " rows"))
+        return self.is_right(*self.long_run(self.count // 4, rows, cols))
+
+
 def examine(mutant: Mutant) -> Result | None:
     """None if it does not compile."""
-    form, firemaze = mutant.base.stem, mutant.build / "firemaze"
-    with tempfile.TemporaryDirectory() as name:
-        def tool(*words: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
-            return subprocess.run(words, input=text, cwd=name, capture_output=True, text=True, errors="replace", check=False)
-
-        source, is_python = Path(name, "mutant" + mutant.base.suffix), mutant.base.suffix == ".py"
-        source.write_text(mutant.text)
-        if not is_python and tool("g++", "-O2", source, "-o", "mutant").returncode:
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Trial(mutant, Path(folder))
+        if not trial.compiles():
             return None
-        count, pack = (100_000, PACK) if form == "uva" else (2000, 1)
-        sides = f"1..{MAX_SIDE}"
-        test = tool(firemaze, "gen", "-j1", "--format", form, "--cases", str(count), "--rows", sides, "--cols", sides, "--seed", "77").stdout
-        Path(name, "test.in").write_text(test)
-        cases = re.findall(r"\d+ \d+\n\D+", test)
-        outputs: list[str | None] = []
-        for first in range(0, count, pack):
-            text = (f"{pack}\n" if pack > 1 else "") + "".join(cases[first:first + pack])
-            # After a few crashes or hangs it is known to be wrong, and more only cost time.
-            if outputs.count(None) < (3 if pack > 1 else 8):
-                outputs.append(run_python(mutant.text, text) if is_python else run_native(Path(name, "mutant"), text))
-        whole = "".join(output or "?\n" for output in outputs)
-        result = Result(f"{mutant.base.name}:{mutant.change}", tool(firemaze, "check", "-j1", "test.in", "-", text=whole).returncode != 0)
-        if not result.is_wrong:
-            return result
+        small_run = trial.long_run(trial.count, SMALL_SIDE, SMALL_SIDE)
+        if trial.is_right(*small_run) and trial.is_right(*trial.long_run(trial.count // 4, MAX_SIDE, MAX_SIDE)):
+            return Result(mutant, is_wrong=False)
 
-        report = json.loads(tool(firemaze, "stress", "-j1", "--json", "--format", form, "--max-side", MAX_SIDE, source).stdout)
-        bugs = report["bugs"]
-        names = [bug["consistent_with"]["name"] for bug in bugs if bug["consistent_with"]]
-        sentences = [sentence for bug in bugs for sentence in bug["fails_when"]]
-        result.is_caught, result.is_early = bool(bugs), bool(bugs) and report["passed"] < 40
-        result.is_named, result.has_condition = bool(names), bool(sentences)
-        result.explanation = " + ".join(f"{bug['verdict']}: {bug['explanation']}" for bug in bugs)
-        if names and not NOT_IMITATED.intersection(names):
-            Path(name, "said").write_text("".join(f"{time}\n" for output in outputs for time in times(output, pack)))
-            result.is_misnamed = tool(mutant.build / "examples/imitate", form, *names, text=test).returncode != 0
+        report = json.loads(trial.firemaze("stress", "--json", "--max-side", str(MAX_SIDE), trial.source).stdout)
+        result = Result(mutant, True, report["bugs"], any(it["status"] == "failed" for it in report["skills"]))
+        result.names = [bug["consistent_with"]["name"] for bug in result.bugs if bug["consistent_with"]]
+        if result.names and not trial.fits_names(result.names, small_run):
+            result.false_sentences.append(" + ".join(result.names))
+        for bug in result.bugs:
+            if bug["repeatable"] and trial.is_right(bug["input"], [trial.run(bug["input"])]):
+                result.false_sentences.append(f"fails on {bug['input']!r}")
+            for sentence in filter(None, map(THRESHOLD.fullmatch, bug["fails_when"])):
+                result.thresholds += 1
+                if not trial.keeps_threshold(sentence):
+                    result.false_sentences.append(sentence[0])
         return result
+
+
+def summarise(kind: str, results: list[Result], target: float) -> bool:
+    wrong = [it for it in results if it.is_wrong]
+    caught, named = sum(bool(it.bugs) for it in wrong), sum(bool(it.names) for it in wrong)
+    explained, false = sum(it.fails_skill or bool(it.names) for it in wrong), sum(len(it.false_sentences) for it in wrong)
+    print(f"{kind}: {len(results)} mutants, {len(wrong)} wrong, {caught} caught, {explained} fail a skill or are named, "
+          f"{named} named, {sum(it.thresholds for it in wrong)} thresholds, {false} false sentences")
+    return caught == len(wrong) and explained >= target * len(wrong) and not false
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=40, help="mutants of each solution")
+    parser.add_argument("--each", type=int, default=40, help="mutants of each solution with one change")
+    parser.add_argument("--multiple", type=int, default=100, help="mutants in all with two or three changes")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--build", type=Path, default=ROOT / "target/release")
     args = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    dice, bases = random.Random(args.seed), sorted((ROOT / "scripts/right").glob("*.*"))
-    chosen = [it for base in bases for it in dice.sample(list(mutants(base, args.build.resolve())), args.each)]
-    results = []
+    chosen, results = choose(random.Random(args.seed), args.each, args.multiple, args.build.resolve()), []
     with Pool() as pool:
         for result in filter(None, pool.imap_unordered(examine, chosen)):
             results.append(result)
-            verdict = result.explanation or ("MISSED" if result.is_wrong else "right")
-            print(f"{result.label:36}{'MISNAMED ' * result.is_misnamed}{verdict}", flush=True)
-    wrong = [it for it in results if it.is_wrong]
-    caught, early = sum(it.is_caught for it in wrong), sum(it.is_early for it in wrong)
-    named, misnamed = sum(it.is_named for it in wrong), sum(it.is_misnamed for it in wrong)
-    explained = sum(it.is_named or it.has_condition for it in wrong)
-    print(f"{len(results)} mutants, {len(wrong)} wrong: {caught} caught, {early} within 40 cases; "
-          f"{named} named, {explained} with a name or a condition; {misnamed} misnamed")
-    return int(caught < len(wrong) or early < 0.95 * len(wrong) or explained < 0.8 * len(wrong) or misnamed > 0)
+            said = " + ".join(bug["explanation"] for bug in result.bugs) or ("MISSED" if result.is_wrong else "right")
+            print(f"{result.mutant.label():40} {said}", *(f"FALSE: {it}" for it in result.false_sentences), flush=True)
+    single = summarise("one change", [it for it in results if len(it.mutant.changes) == 1], 0.85)
+    multiple = summarise("two or three", [it for it in results if len(it.mutant.changes) > 1], 0.70)
+    return int(not (single and multiple))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! Says whether named mistakes account for a program's answers: `imitate FORMAT NAME... < CASES`,
 //! with the answers in the file `said`, one number a line: the time, 0 for no escape, or -1 for none.
+//! An empty line stands where the program was started afresh.
 //!
 //! `scripts/mutants.py` holds the names that `stress` gives to this.
 
@@ -26,7 +27,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut text = Vec::new();
     std::io::stdin().read_to_end(&mut text)?;
     let mut reader = Reader::new(&text, Some(format))?;
+    // Each as it starts a file, and as it is by now.
+    let mut imitators: Vec<_> = imitators.into_iter().map(|it| (it.clone(), it)).collect();
     for said in fs::read_to_string("said")?.lines() {
+        if said.is_empty() {
+            imitators.iter_mut().for_each(|(fresh, it)| it.clone_from(fresh));
+            continue;
+        }
         let case = reader.next_case().ok_or("more answers than cases")??;
         let Ok(said) = said.parse::<u32>() else { continue };
         let time = reference::escape_time(case.grid);
@@ -34,7 +41,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         let agrees = |answer: Option<u32>| {
             answers_agree(format, answer.filter(|&it| it > 0), (said > 0).then_some(said))
         };
-        imitators.retain_mut(|it| agrees(it.answer(case.grid, case.deadline, time)));
+        imitators.retain_mut(|(_, it)| agrees(it.answer(case.grid, case.deadline, time)));
         if imitators.is_empty() {
             let case = TestCase::new(case.grid.to_grid(), case.deadline);
             println!("no form of it answers {said} to\n{:?}", case.grid);

@@ -18,9 +18,10 @@ fn the_manuals_examples_give_the_output_shown() {
         for example in examples {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let (code, output) = shell.run(&command.replace("cargo run --release --", "firemaze"));
-            let loosen = |line: &str| match line.split_once(" after ") {
-                Some((verdict, _)) if line.ends_with(" s)") => format!("{verdict} after [..]\n"),
-                _ => format!("{line}\n"),
+            let loosen = |line: &str| match line.rsplit_once(" (") {
+                Some((text, _)) if line.ends_with(" s)") => format!("{text} ([..] s)\n"),
+                // The comparison turns the output's backslashes round, as it would in a path.
+                _ => format!("{}\n", line.replace('\\', "/")),
             };
             assert_data_eq!(output, shown.lines().map(loosen).collect::<String>());
             assert!(code < 2, "{command}");

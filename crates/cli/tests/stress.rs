@@ -61,7 +61,7 @@ fn a_variants_output_is_compared_token_by_token() {
 #[test]
 fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
     let shell = Shell::new();
-    let setup = r#"mkdir class; cd class; cp ../datasets/ties.cpp ../benches/textbook.cpp .; echo notes > a.txt; echo '}' > broken.c
+    let setup = r#"mkdir class; cd class; cp ../benches/textbook.cpp .; sed 's/min(best, .*)/min(best, minute)/' ../datasets/two-bugs.cpp > ties.cpp; echo notes > a.txt; echo '}' > broken.c
         sed 's|int cases,|freopen("in.txt", "r", stdin), freopen("output.txt", "w", stdout); std::ios::sync_with_stdio(true); &|; /sync_with_stdio(false/d' textbook.cpp > files.cpp
         sed 's|int r = row|volatile int most = 2147483647; most = most + rows; &|' textbook.cpp > undefined.cpp
         # A quick program's memory is known only if it is more than ours.

@@ -71,6 +71,8 @@ pub const AFTER_A_BUG: Duration = ms(7000);
 pub const SHRINKING: Duration = ms(3000);
 /// Hangs and sanitized runs cost much, and say little more when they are smaller.
 pub const BRIEF_SHRINKING: Duration = ms(1000);
+/// Random pairs of 3 x 3 cases, in place of two larger ones that only fail together.
+pub const TINY_PAIRS: usize = 100;
 pub const BISECTING: Duration = ms(8000);
 /// Fresh cases just below a threshold.
 pub const THRESHOLD_CHECKS: usize = 24;

@@ -36,6 +36,9 @@ pub(crate) fn shrink(
     let mut shrinker = Shrinker { stop: lab.now() + time, lab, fails, best: cases };
     shrinker.drop_cases()?;
     shrinker.shrink_cases()?;
+    if shrinker.try_tiny_pairs()? {
+        shrinker.shrink_cases()?;
+    }
     Ok(shrinker.best)
 }
 
@@ -200,6 +203,22 @@ impl Shrinker<'_, '_> {
             })?;
         }
         Ok(has_shrunk)
+    }
+
+    /// Two cases can be stuck at a size from which no one change leads down, so start afresh.
+    fn try_tiny_pairs(&mut self) -> Shrunk {
+        let mut fresh = edit::Fresh::new(self.lab.hunt);
+        if self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3) {
+            for _ in 0..budget::TINY_PAIRS {
+                let [first, second] = [(); 2].map(|()| fresh.sized(3, 3));
+                if self.attempt(&[first.clone(), second])?
+                    || self.attempt(&[first.clone(), first])?
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// Turns cells of one kind into floor.

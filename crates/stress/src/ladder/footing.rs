@@ -13,7 +13,7 @@ use firemaze_core::Format;
 
 use super::{
     Climb,
-    skill::{BASES, Base},
+    skill::{BASES, Base, Maze},
     table::{BEND, CORRIDOR, COUNTING, READING, SKILLS, WORDING},
 };
 use crate::{
@@ -27,14 +27,14 @@ use crate::{
 struct Footing {
     base: Base,
     slant: Option<Slant>,
+    mazes: Vec<Maze>,
     replies: Vec<Reply>,
-    asked: usize,
     right: usize,
 }
 
 impl Footing {
     fn is_firm(&self) -> bool {
-        2 * self.right > self.asked
+        2 * self.right > self.mazes.len()
     }
 
     /// How many answers a judge would accept.
@@ -100,12 +100,8 @@ impl Climb<'_, '_> {
                 slanted.push(&reply.entry);
             }
         }
-        self.fail(
-            COUNTING,
-            (footing.replies.len(), slanted.len()),
-            slanted[0],
-            Claim::Slant(slant),
-        );
+        let example = self.without_padding(&footing.mazes, Rc::clone(slanted[0]))?;
+        self.fail(COUNTING, (footing.replies.len(), slanted.len()), &example, Claim::Slant(slant));
         self.lab.rig.setup.slant = Some(slant);
         Ok(())
     }
@@ -113,7 +109,7 @@ impl Climb<'_, '_> {
     fn best_footing(&mut self, bases: &[Base]) -> Result<Footing> {
         let mut best = self.footing(bases[0])?;
         for &base in &bases[1..] {
-            if best.right < best.asked {
+            if best.right < best.mazes.len() {
                 let other = self.footing(base)?;
                 best = if other.right > best.right { other } else { best };
             }
@@ -124,17 +120,18 @@ impl Climb<'_, '_> {
     fn footing(&mut self, base: Base) -> Result<Footing> {
         let format = self.lab.format();
         let easiest = SKILLS.iter().filter(|skill| [CORRIDOR, BEND].contains(&skill.name));
-        let mazes = easiest.flat_map(|skill| skill.mazes(base, format)).map(|maze| maze.case);
-        let cases: Vec<_> = mazes.filter(|case| longer_side(case) <= self.lab.longest).collect();
+        let mut mazes: Vec<_> = easiest.flat_map(|skill| skill.mazes(base, format)).collect();
+        mazes.retain(|maze| longer_side(&maze.case) <= self.lab.longest);
+        let cases: Vec<_> = mazes.iter().map(|maze| maze.case.clone()).collect();
         let replies: Vec<_> = self.lab.ask(&cases)?.into_iter().flatten().collect();
         let right = replies.iter().filter(|reply| reply.slip().is_none()).count();
-        let mut footing = Footing { base, slant: None, replies, asked: cases.len(), right };
+        let mut footing = Footing { base, slant: None, mazes, replies, right };
         for slant in Slant::possible_in(format) {
             let mut right = 0;
             for reply in &footing.replies {
                 right += usize::from(self.lab.is_right_with(slant, reply)?);
             }
-            if right > footing.right && 2 * right > footing.asked {
+            if right > footing.right && 2 * right > footing.mazes.len() {
                 (footing.slant, footing.right) = (Some(slant), right);
             }
         }
@@ -161,7 +158,7 @@ impl Climb<'_, '_> {
             self.lab.rig.setup = Setup { format, ..setup };
             if found.is_none() && self.lab.is_surely_right_on(super::first_case(format))? {
                 let footing = self.best_footing(&BASES)?;
-                found = Some(format).filter(|_| 2 * footing.clean() > footing.asked);
+                found = Some(format).filter(|_| 2 * footing.clean() > footing.mazes.len());
             }
         }
         self.lab.rig.setup = setup;

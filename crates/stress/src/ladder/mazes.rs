@@ -48,9 +48,7 @@ impl Climb<'_, '_> {
             finding.claims.push(Claim::Lean(lean));
         }
         self.suspect_mistakes(&failures);
-        if let Some(maze) = mazes.iter().find(|maze| maze.case == *failures[0].case()) {
-            finding.example = self.without_padding(maze, finding.example)?;
-        }
+        finding.example = self.without_padding(&mazes, finding.example)?;
         self.add(finding);
         Ok(())
     }
@@ -81,10 +79,16 @@ impl Climb<'_, '_> {
     }
 
     /// The smaller picture is the better example, if it fails in just the same way.
-    fn without_padding(&mut self, maze: &Maze, padded: Rc<Entry>) -> Result<Rc<Entry>> {
-        if maze.bare == maze.case || padded.breaks_limit() || self.lab.rig.setup.swaps_sides {
+    pub(super) fn without_padding(
+        &mut self,
+        mazes: &[Maze],
+        padded: Rc<Entry>,
+    ) -> Result<Rc<Entry>> {
+        let maze = mazes.iter().find(|it| it.case == padded.file.cases[0] && it.bare != it.case);
+        let Some(maze) = maze.filter(|_| !padded.breaks_limit() && !padded.setup.swaps_sides)
+        else {
             return Ok(padded);
-        }
+        };
         let bare = self.lab.run(File::of([maze.bare.clone()]))?;
         Ok(if fails_alike(&bare, &padded) { bare } else { padded })
     }

@@ -1,4 +1,4 @@
-// A solution to UVa 11624 with one wrong character, to try `firemaze stress` on.
+// A solution to UVa 11624 with two bugs, to try `firemaze stress` on.
 #include <iostream>
 #include <queue>
 #include <string>
@@ -24,7 +24,7 @@ int main() {
                 for (int step = 0; step < 4; step++) {
                     int r = row + DOWN[step], c = col + RIGHT[step], minute = time[row][col] + 1;
                     if (r < 0 || c < 0 || r >= rows || c >= cols) {
-                        if (mover == 'J') best = min(best, minute);
+                        if (mover == 'J') best = min(best, time[row][col]);
                     } else if (grid[r][c] != '#' && time[r][c] == NEVER && minute <= fire[r][c]) {
                         time[r][c] = minute, front.push({r, c});
                     }
