@@ -27,16 +27,21 @@ PACK = 500
 UNKNOWN = -1
 TOKEN = re.compile(r"""//.*|\"\"\".*|^(?:#|from |def ).*|"[^"]*"|'.'|\w+|[<>=!]=|&&|\|\||\+\+|--|\S""", re.MULTILINE)
 # These few make the only mutants with a threshold, so each is always tried.
-SIZES = ["1002 25", "1000000000 150"]
+SIZES = ["1002 25", "1000000000 300"]
 GROUPS = ["< <= >", "> >= <", "== != >=", "+ -", "&& ||", "and or", "0 1 2", "4 3", "r c", "nr nc", "nr r", "nc c", "dr dc",
           "rows cols", "continue break", "popleft pop", "fire joe", "'#' '.' 'F'", '"#" "." "F"', *SIZES]
-THRESHOLD = re.compile(r"right up to (?:a side of )?(\d+)( rows| columns)?, wrong at \d+")
+THRESHOLD = re.compile(r"(this maze is )?right up to (a side of |an answer of )?([\d,]+)( \w+)?, wrong at [\d,]+")
 
 
 class Change(NamedTuple):
     start: int
     old: str
     new: str
+
+
+class LongRun(NamedTuple):
+    test: str
+    outputs: list[str | None]
 
 
 @dataclass
@@ -147,29 +152,40 @@ class Trial:
         (self.folder / "test.in").write_text(test)
         return not self.firemaze("check", "test.in", "-", text="".join(it or "?\n" for it in outputs)).returncode
 
-    def long_run(self, count: int, rows: int, cols: int, swaps_sides: bool = False) -> tuple[str, list[str | None]]:
-        """Fresh cases, and the output for each pack of them."""
-        test = self.firemaze("gen", "--cases", str(count), "--rows", f"1..{rows}", "--cols", f"1..{cols}", "--seed", "77").stdout
-        cases = re.findall(r"\d+ \d+\n\D+", re.sub(r"(\d+) (\d+)", r"\2 \1", test) if swaps_sides else test)
+    def file(self, cases: list[str]) -> str:
+        return f"{len(cases)}\n" * (self.pack > 1) + "".join(cases)
+
+    def fresh(self, count: int, rows: int, cols: int) -> list[str]:
+        test = self.firemaze("gen", "--cases", str(count), "--rows", f"1..{rows}", "--cols", f"1..{cols}", "--seed", "77")
+        return re.findall(r"\d+ \d+\n\D+", test.stdout)
+
+    def long_run(self, cases: list[str], swaps_sides: bool = False) -> LongRun:
         outputs: list[str | None] = []
-        for first in range(0, count, self.pack):
+        for first in range(0, len(cases), self.pack):
             # After a few crashes or hangs it is known to be wrong, and more only cost time.
             if outputs.count(None) < (3 if self.pack > 1 else 8):
-                outputs.append(self.run(f"{self.pack}\n" * (self.pack > 1) + "".join(cases[first:first + self.pack])))
-        return test, outputs
+                text = self.file(cases[first:first + self.pack])
+                outputs.append(self.run(re.sub(r"(\d+) (\d+)", r"\2 \1", text) if swaps_sides else text))
+        return LongRun(self.file(cases), outputs)
 
-    def fits_names(self, names: list[str], small_run: tuple[str, list[str | None]]) -> bool:
+    def fits_names(self, names: list[str]) -> bool:
         # A program that swaps the sides reads past its rows, so it is given them swapped.
-        test, outputs = self.long_run(self.count, SMALL_SIDE, SMALL_SIDE, True) if "sides-swapped" in names else small_run
+        test, outputs = self.long_run(self.fresh(self.count, SMALL_SIDE, SMALL_SIDE), "sides-swapped" in names)
         imitated = [it for it in names if it != "sides-swapped"]
         if not imitated:
             return self.is_right(test, outputs)
         (self.folder / "said").write_text("\n".join("".join(f"{it}\n" for it in times(output, self.pack)) for output in outputs))
         return not self.tool(self.build / "examples/imitate", self.format, *imitated, text=test).returncode
 
-    def keeps_threshold(self, sentence: re.Match[str]) -> bool:
-        rows, cols = (MAX_SIDE if sentence[2] == other else int(sentence[1]) for other in (" columns", " rows"))
-        return self.is_right(*self.long_run(self.count // 4, rows, cols))
+    def keeps_threshold(self, measure: str, most: int) -> bool:
+        rows, cols = (most if measure in ("a side of", axis) else MAX_SIDE for axis in ("rows", "columns"))
+        cases = self.fresh(self.count // 4, rows, cols)
+        if measure == "fires":
+            cases = [case for case in cases if case.count("F") + case.count("M") <= most]
+        if measure == "an answer of":
+            answers = re.findall(r"YES\n(\d+)|(\d+)|NO|IMPOSSIBLE", self.firemaze("solve", text=self.file(cases)).stdout)
+            cases = [case for case, (moves, time) in zip(cases, answers, strict=True) if (int(moves) + 1 if moves else int(time or 0)) <= most]
+        return self.is_right(*self.long_run(cases))
 
 
 def examine(mutant: Mutant) -> Result | None:
@@ -178,21 +194,25 @@ def examine(mutant: Mutant) -> Result | None:
         trial = Trial(mutant, Path(folder))
         if not trial.compiles():
             return None
-        small_run = trial.long_run(trial.count, SMALL_SIDE, SMALL_SIDE)
-        if trial.is_right(*small_run) and trial.is_right(*trial.long_run(trial.count // 4, MAX_SIDE, MAX_SIDE)):
+        sizes = (trial.count, SMALL_SIDE), (trial.count // 4, MAX_SIDE)
+        if all(trial.is_right(*trial.long_run(trial.fresh(count, side, side))) for count, side in sizes):
             return Result(mutant, is_wrong=False)
 
         report = json.loads(trial.firemaze("stress", "--json", "--max-side", str(MAX_SIDE), trial.source).stdout)
         result = Result(mutant, True, report["bugs"], any(it["status"] == "failed" for it in report["skills"]))
         result.names = [bug["consistent_with"]["name"] for bug in result.bugs if bug["consistent_with"]]
-        if result.names and not trial.fits_names(result.names, small_run):
+        if result.names and not trial.fits_names(result.names):
             result.false_sentences.append(" + ".join(result.names))
         for bug in result.bugs:
             if bug["repeatable"] and trial.is_right(bug["input"], [trial.run(bug["input"])]):
                 result.false_sentences.append(f"fails on {bug['input']!r}")
             for sentence in filter(None, map(THRESHOLD.fullmatch, bug["fails_when"])):
+                is_of_one_maze, before, most, after = sentence.groups()
+                # Beside another failure, a claim about one maze says nothing of others.
+                if is_of_one_maze and len(result.bugs) > 1:
+                    continue
                 result.thresholds += 1
-                if not trial.keeps_threshold(sentence):
+                if not trial.keeps_threshold((before or after).strip(), int(most.replace(",", ""))):
                     result.false_sentences.append(sentence[0])
         return result
 

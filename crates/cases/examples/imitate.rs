@@ -31,7 +31,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut imitators: Vec<_> = imitators.into_iter().map(|it| (it.clone(), it)).collect();
     for said in fs::read_to_string("said")?.lines() {
         if said.is_empty() {
-            imitators.iter_mut().for_each(|(fresh, it)| it.clone_from(fresh));
+            for (fresh, it) in &mut imitators {
+                it.clone_from(fresh);
+            }
             continue;
         }
         let case = reader.next_case().ok_or("more answers than cases")??;

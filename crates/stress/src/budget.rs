@@ -79,6 +79,9 @@ pub const THRESHOLD_CHECKS: usize = 24;
 /// An example is run again this often, to see that it fails every time.
 pub const REPEATS: usize = 2;
 
+/// Different flaws in the wording of answers that a report lists.
+pub const MOST_FLAWS: usize = 3;
+
 // Growth.
 
 /// The cost must fall this many times when the one thing is taken away.
@@ -92,6 +95,8 @@ pub const STRETCH: (f64, f64) = (1.2, 4.0);
 
 /// A name is at most this many mistakes together.
 pub const MOST_MISTAKES: usize = 3;
+/// Only one of them may have more forms than this.
+pub const FEW_FORMS: usize = 4;
 /// The CPU time that the solution gets for the fresh cases that check a name.
 pub const NAME_CHECKING: Duration = ms(3000);
 /// The least and the most such cases.

@@ -1,6 +1,6 @@
 //! Holds each finding against the whole log, and writes what is left into a report.
 
-use firemaze_judge::Judge;
+use firemaze_cases::TestCase;
 
 use crate::{
     Bug, Report, Result, Skill, Status, budget,
@@ -71,9 +71,7 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
-    if example.setup.swaps_sides
-        && input != firemaze_cases::TestCase::input_file(&file.cases, lab.format())
-    {
+    if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {
         fails_when.push(words::SWAPPED_INPUT.to_owned());
     }
     Ok(Bug {
@@ -108,9 +106,8 @@ fn symptom(Finding { example, claims, .. }: &Finding) -> Symptom {
         (Some(Claim::Flaw(_)), _) | (_, None) => Slip::Unreadable,
         (_, Some(symptom)) => return symptom.clone(),
     };
-    let right = example.marks.last().and_then(|mark| mark.right);
-    let expected = Judge::new(&[][..], example.setup.format).describe(right);
-    Symptom::new(slip, expected, words::output(&example.run))
+    let right = TestCase::answer_file(&example.file.cases, example.setup.format);
+    Symptom::new(slip, words::output(&right), words::output(&example.run.output))
 }
 
 fn is_repeatable(lab: &mut Lab, example: &Entry) -> Result<bool> {

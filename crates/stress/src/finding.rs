@@ -68,7 +68,7 @@ impl Finding {
 
 #[derive(Clone)]
 pub enum Claim {
-    /// The same crash, or the same mistake, fails this skill too.
+    /// This skill fails too, most likely for the same reason.
     AlsoFails(&'static str),
     /// All the skill's mazes that fail have this in common.
     Lean(Lean),

@@ -1,4 +1,4 @@
-//! Judges the wording of every answer in the log, and reports each flaw once.
+//! Judges the wording of every answer in the log, and makes one finding of all its flaws.
 
 use std::rc::Rc;
 
@@ -14,21 +14,25 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
     if notes.findings.iter().flat_map(|finding| &finding.claims).any(is_misread) {
         return Ok(());
     }
-    let tried = lab.entries().map(|run| run.marks.len()).sum();
-    let mut seen: Vec<Flaw> = lab.entries().flat_map(|run| run.flaws()).cloned().collect();
-    let mut skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING);
-    if let Some(skill) = &mut skill {
-        **skill = Skill::new(WORDING, tried, seen.len());
-    }
-    while let Some(flaw) = seen.first().cloned() {
-        let failed = seen.extract_if(.., |other| other.is_like(&flaw)).count();
-        if let Some(example) = example(lab, &flaw)? {
-            // The line that is quoted must be one that the example shows.
-            let shown = example.flaws().find(|it| it.is_like(&flaw)).cloned();
-            let finding = Finding::new(example, shown.map(Claim::Flaw));
-            let skill = skill.is_some().then(|| Skill::new(WORDING, tried, failed));
-            notes.findings.push(Finding { skill, ..finding });
+    let (mut flaws, mut failed) = (Vec::<Flaw>::new(), 0);
+    for flaw in lab.entries().flat_map(|run| run.flaws()) {
+        failed += 1;
+        if flaws.len() < budget::MOST_FLAWS && !flaws.iter().any(|known| known.is_like(flaw)) {
+            flaws.push(flaw.clone());
         }
+    }
+    let result = Skill::new(WORDING, lab.entries().map(|run| run.marks.len()).sum(), failed);
+    let skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING).map(|skill| {
+        skill.clone_from(&result);
+        result
+    });
+    if let Some(first) = flaws.first_mut()
+        && let Some(example) = example(lab, first)?
+    {
+        // The line that is quoted must be one that the example shows.
+        *first = example.flaws().find(|it| it.is_like(first)).unwrap_or(first).clone();
+        let finding = Finding::new(example, flaws.into_iter().map(Claim::Flaw));
+        notes.findings.push(Finding { skill, ..finding });
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::{
 
 pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
+pub const ONE_WAY_ROUND: &str = "a slip that matters only one way round, in a move or a bound";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
 pub const LIMIT_CASES: &str = "the cases at the limits";
 pub const CONSTANT_REFERENCE: &str =
@@ -123,7 +124,9 @@ fn flawed(flaw: &Flaw) -> String {
     match flaw {
         Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
         Flaw::Silence => "it prints nothing where there is no escape".to_owned(),
-        Flaw::OtherText(line) => format!("it prints more than the answer: `{}`", cut(line)),
+        Flaw::OtherText(line) => {
+            format!("it prints text that the judge does not expect: `{}`", cut(line))
+        }
         Flaw::SeveralAnswers => "it prints several answers for one case".to_owned(),
         Flaw::OutputFile(name) => format!("it writes {name}, not standard output"),
     }
@@ -240,8 +243,8 @@ pub fn bad_reference(ending: Ending) -> String {
 }
 
 /// All that a run printed, or the start of it.
-pub fn output(run: &Run) -> String {
-    match String::from_utf8_lossy(&run.output).trim() {
+pub fn output(output: &[u8]) -> String {
+    match String::from_utf8_lossy(output).trim() {
         "" => "nothing".to_owned(),
         text => cut(text),
     }

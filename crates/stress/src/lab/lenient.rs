@@ -125,8 +125,9 @@ fn find_time(
             }
             answers.push(wanted);
         } else {
-            let numbers = lines.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_digit()));
-            answers.extend(numbers.filter(|it| !it.is_empty()).next_back());
+            let mut numbers =
+                lines.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_digit()));
+            answers.extend(numbers.rfind(|it| !it.is_empty()));
         }
     }
     let answer = answers.first().filter(|&&first| first == right_text).or(answers.last())?;

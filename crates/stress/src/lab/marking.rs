@@ -161,7 +161,7 @@ fn mark_answers(
     // Among other text, the user must see all that was printed.
     let actual = |fault: &Fault| match cases {
         [_] if fault.kind != FaultKind::Wrong || flaws.iter().any(Option::is_some) => {
-            words::output(run)
+            words::output(&run.output)
         }
         _ => fault.typed.clone(),
     };

@@ -199,9 +199,10 @@ impl<'a> Lab<'a> {
     /// Runs each of `files`, whatever the time, up to the first that `is_last`.
     pub fn run_each(
         &mut self,
-        files: Vec<File>,
+        files: impl IntoIterator<Item = File>,
         is_last: impl Fn(&Entry) -> bool + Sync,
     ) -> Result<Vec<Rc<Entry>>> {
+        let files: Vec<_> = files.into_iter().collect();
         let mut entries: Vec<Rc<Entry>> = Vec::new();
         // A time-out that a second run clears has stopped the others too.
         while entries.len() < files.len() && !entries.last().is_some_and(|last| is_last(last)) {
@@ -218,7 +219,7 @@ impl<'a> Lab<'a> {
         while entries.len() < files.len() && entries.last().is_none_or(|it| it.failure().is_none())
         {
             let on_trial = |file: &File| File { patience: Patience::Trial, ..file.clone() };
-            let rest = files[entries.len()..].iter().map(on_trial).collect();
+            let rest = files[entries.len()..].iter().map(on_trial);
             entries.extend(self.run_each(rest, |entry| entry.symptom.is_some())?);
             let file = &files[entries.len() - 1];
             if file.patience != Patience::Trial && entries.pop_if(|it| it.is_excused).is_some() {
@@ -252,7 +253,7 @@ impl<'a> Lab<'a> {
         let mut replies: Vec<Option<Reply>> = cases.iter().map(|_| None).collect();
         let mut has_failed = false;
         if self.packs_cases && self.most_cases() > 1 {
-            let files = cases.chunks(budget::FEW_CASES).map(|few| File::of(few.to_vec())).collect();
+            let files = cases.chunks(budget::FEW_CASES).map(|few| File::of(few.to_vec()));
             let entries = self.run_each(files, Entry::breaks_limit)?;
             for (entry, replies) in entries.iter().zip(replies.chunks_mut(budget::FEW_CASES)) {
                 has_failed |= entry.symptom.is_some();
@@ -262,7 +263,7 @@ impl<'a> Lab<'a> {
             }
         }
         let open: Vec<_> = (0..cases.len()).filter(|&at| replies[at].is_none()).collect();
-        let files = open.iter().map(|&at| File::of([cases[at].clone()])).collect();
+        let files = open.iter().map(|&at| File::of([cases[at].clone()]));
         let entries = self.run_each(files, Entry::breaks_limit)?;
         // Sharing a file was the only trouble, and would be so again.
         self.packs_cases &= !has_failed || entries.iter().any(|entry| entry.symptom.is_some());
@@ -282,7 +283,7 @@ impl<'a> Lab<'a> {
         if cases.len() > budget::FEW_CASES {
             return Ok(false);
         }
-        let files = cases.iter().map(|case| File::of([case.clone()])).collect();
+        let files = cases.iter().map(|case| File::of([case.clone()]));
         let entries = self.run_each(files, |entry| entry.symptom.is_some())?;
         let is_loose = |entry: &Entry| entry.flaws().any(Flaw::is_loose);
         Ok(entries.iter().all(|entry| entry.symptom.is_none() && !is_loose(entry)))

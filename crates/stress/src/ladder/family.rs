@@ -102,7 +102,9 @@ fn winding(side: usize, minutes: usize, base: Base) -> Grid {
     way.truncate(minutes.saturating_add(2));
     let (way, behind) = way.split_at(way.len() - 2);
     let mut grid = Grid::drawn(side, side, way[way.len() - 1], |_| Cell::Wall);
-    way.iter().for_each(|&place| grid.set(place, Cell::Floor));
+    for &place in way {
+        grid.set(place, Cell::Floor);
+    }
     behind.iter().rev().zip(base).for_each(|(&place, cell)| grid.set(place, cell));
     grid
 }

@@ -19,7 +19,7 @@ impl Climb<'_, '_> {
             return Ok(());
         }
         let cases = self.mixed(budget::MIXED_FILES * budget::FEW_CASES);
-        let files = cases.chunks(budget::FEW_CASES).map(|few| File::of(few.to_vec())).collect();
+        let files = cases.chunks(budget::FEW_CASES).map(|few| File::of(few.to_vec()));
         let mut runs = self.lab.run_each(files, Entry::breaks_limit)?;
         runs.retain(|run| !run.is_excused);
         let failures: Vec<_> = runs.iter().filter(|it| it.failure().is_some()).cloned().collect();

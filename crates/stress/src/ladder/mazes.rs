@@ -14,7 +14,7 @@ use crate::{
     edit::longer_side,
     finding::{Claim, Finding},
     lab::{Entry, File, Reply, Slip},
-    name,
+    name, words,
 };
 
 impl Climb<'_, '_> {
@@ -30,9 +30,7 @@ impl Climb<'_, '_> {
         self.suspects.retain(|it| passes.iter().all(|pass| name::explains(it, pass, format)));
         failures.retain(|failure| !self.is_old_news(failure));
 
-        let [passed, failed] = [&passes, &failures].map(|it| it.iter().map(Reply::case).collect());
-        let [passed, failed]: [Vec<&TestCase>; 2] = [passed, failed];
-        let (tried, lean) = (passed.len() + failed.len(), Lean::find(&failed, &passed));
+        let (tried, lean) = (passes.len() + failures.len(), Lean::find(&failures, &passes));
         self.right.extend(passes);
         let runs: Vec<_> = failures.iter().map(|it| Rc::clone(&it.entry)).collect();
         let Some(mut finding) = self.judge(skill, tried, &runs) else { return Ok(()) };
@@ -47,9 +45,18 @@ impl Climb<'_, '_> {
             self.worked_round.push(skill.name);
             finding.claims.push(Claim::Lean(lean));
         }
-        self.suspect_mistakes(&failures);
+        let is_explained = self.suspect_mistakes(&failures);
+        // The one thing that a skill adds is there however its mazes are turned.
+        let is_wrong = finding.example.slip().is_some_and(Slip::is_wrong_answer);
+        if is_wrong && !is_explained && lean.is_none() && 4 * runs.len() <= tried {
+            finding.likely_cause = Some(words::ONE_WAY_ROUND);
+        }
+        let may_be_echo = is_wrong && !is_explained && runs.len() < tried;
         finding.example = self.without_padding(&mazes, finding.example)?;
-        self.add(finding);
+        let place = self.add(finding, self.unexplained.filter(|_| may_be_echo));
+        if is_wrong && !is_explained {
+            self.unexplained.get_or_insert(place);
+        }
         Ok(())
     }
 
@@ -59,14 +66,18 @@ impl Climb<'_, '_> {
             && self.suspects.iter().any(|it| name::is_wrong_on(it, reply.case(), self.lab.format()))
     }
 
-    fn suspect_mistakes(&mut self, failures: &[Reply]) {
+    /// Says whether one mistake explains them all.
+    fn suspect_mistakes(&mut self, failures: &[Reply]) -> bool {
         let format = self.lab.format();
         let fits = |form: &Imitator| {
             failures.iter().any(|failure| name::explains(form, failure, format))
                 && self.right.iter().all(|pass| name::explains(form, pass, format))
         };
         let new: Vec<_> = name::catalogue(format).filter(fits).collect();
+        let explains_all = |form| failures.iter().all(|it| name::explains(form, it, format));
+        let is_explained = new.iter().any(explains_all);
         self.suspects.extend(new);
+        is_explained
     }
 
     /// If so, they stay swapped from here on.
@@ -84,27 +95,32 @@ impl Climb<'_, '_> {
         mazes: &[Maze],
         padded: Rc<Entry>,
     ) -> Result<Rc<Entry>> {
-        let maze = mazes.iter().find(|it| it.case == padded.file.cases[0] && it.bare != it.case);
+        let maze =
+            mazes.iter().find(|it| it.case == padded.file.cases[0] && it.unpadded != it.case);
         let Some(maze) = maze.filter(|_| !padded.breaks_limit() && !padded.setup.swaps_sides)
         else {
             return Ok(padded);
         };
-        let bare = self.lab.run(File::of([maze.bare.clone()]))?;
-        Ok(if fails_alike(&bare, &padded) { bare } else { padded })
+        let unpadded = self.lab.run(File::of([maze.unpadded.clone()]))?;
+        Ok(if fails_alike(&unpadded, &padded) { unpadded } else { padded })
     }
 
-    /// A crash at one line is one finding, however many skills it fails. So is a hang.
-    fn add(&mut self, finding: Finding) {
-        let is_same = |earlier: &&mut Finding| {
+    /// Returns its place among the findings. It joins the one that it may be an `echo_of`. And a
+    /// crash at one line is one finding, however many skills it fails. So is a hang.
+    fn add(&mut self, finding: Finding, echo_of: Option<usize>) -> usize {
+        let is_same = |earlier: &Finding| {
             let [old, new] = [&earlier.example, &finding.example];
             earlier.skill.is_some()
                 && (old.breaks_limit() && new.breaks_limit()
                     || matches!(new.slip(), Some(Slip::Crash(_))) && fails_alike(old, new))
         };
-        match self.notes.findings.iter_mut().find(is_same) {
+        let findings = &mut self.notes.findings;
+        let place = echo_of.or_else(|| findings.iter().position(is_same)).unwrap_or(findings.len());
+        match findings.get_mut(place) {
             Some(earlier) => earlier.absorb(finding),
-            None => self.notes.findings.push(finding),
+            None => findings.push(finding),
         }
+        place
     }
 }
 

@@ -31,7 +31,7 @@ pub use table::{FULL_SIZE, WORDING};
 use crate::{
     Result, Status, budget,
     finding::{Claim, Finding, Notes},
-    lab::{Entry, Lab, Reply},
+    lab::{Entry, Flaw, Lab, Reply, Slip},
     report, words,
 };
 
@@ -78,6 +78,9 @@ struct Climb<'a, 'b> {
     leans: Vec<Lean>,
     /// Catalogued mistakes that would explain a failed skill. Their other failures are no news.
     suspects: Vec<Imitator>,
+    /// The first finding of wrong answers that no such mistake explains. Nobody knows where else
+    /// its bug shows.
+    unexplained: Option<usize>,
     /// The small mazes that were answered rightly.
     right: Vec<Reply>,
 }
@@ -93,6 +96,7 @@ impl<'a, 'b> Climb<'a, 'b> {
             worked_round: Vec::new(),
             leans: Vec::new(),
             suspects: Vec::new(),
+            unexplained: None,
             right: Vec::new(),
         }
     }
@@ -130,10 +134,14 @@ impl<'a, 'b> Climb<'a, 'b> {
     fn judge(&mut self, skill: &Skill, tried: usize, failures: &[Rc<Entry>]) -> Option<Finding> {
         self.counts.insert(skill.name, (tried, failures.len()));
         let (example, slip) = (failures.first()?, failures.first()?.slip()?);
+        let is_silence = |flaw: &Flaw| *flaw == Flaw::Silence;
+        let means_no_escape = slip == Slip::Nothing
+            && self.can_stand_on(table::CORRIDOR)
+            && self.lab.entries().flat_map(|run| run.flaws()).any(is_silence);
         Some(Finding {
             skill: Some(self.result(skill.name)),
             slip: Some(slip).filter(|_| failures.iter().all(|it| it.slip() == Some(slip))),
-            likely_cause: skill.likely_cause(slip),
+            likely_cause: skill.likely_cause(if means_no_escape { Slip::NoEscape } else { slip }),
             ..Finding::new(Rc::clone(example), [])
         })
     }

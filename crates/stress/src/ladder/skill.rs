@@ -49,7 +49,7 @@ pub const WALLED_OFF: Base = [Cell::Fire, Cell::Wall];
 pub struct Maze {
     pub case: TestCase,
     /// The same without the walls that make it square.
-    pub bare: TestCase,
+    pub unpadded: TestCase,
 }
 
 impl Skill {
@@ -85,12 +85,13 @@ impl Skill {
         };
         let mut mazes: Vec<Maze> = Vec::new();
         for drawing in drawings {
-            let bare = draw(drawing.trim_start_matches('='), base);
-            let padded = if drawing.starts_with('=') { bare.clone() } else { squared(&bare) };
-            for (padded, bare) in symmetries(padded).into_iter().zip(symmetries(bare)) {
-                let bare = case(bare);
-                if mazes.iter().all(|maze| maze.bare != bare) {
-                    mazes.push(Maze { case: case(padded), bare });
+            let unpadded = draw(drawing.trim_start_matches('='), base);
+            let padded =
+                if drawing.starts_with('=') { unpadded.clone() } else { squared(&unpadded) };
+            for (padded, unpadded) in symmetries(padded).into_iter().zip(symmetries(unpadded)) {
+                let unpadded = case(unpadded);
+                if mazes.iter().all(|maze| maze.unpadded != unpadded) {
+                    mazes.push(Maze { case: case(padded), unpadded });
                 }
             }
         }

@@ -39,6 +39,7 @@ const KEEPS_PACE: &str = "a fire behind, and side passages";
 const ROOM: &str = "an open room";
 const WIN: &str = "a race won by one minute";
 const WALL: &str = "a wall between the runner and the fire";
+const CORNER: &str = "a fire that touches a corner of the way";
 const CUT_OFF: &str = "a fire that cuts off the way out";
 const AFAR: &str = "a fire that comes from afar";
 const LOSS: &str = "a race lost by one minute";
@@ -72,10 +73,7 @@ pub const SKILLS: &[Skill] = &[
     Skill {
         name: BEND,
         stands_on: &[CORRIDOR],
-        test: mazes(&[
-            "######/#f;J.#/####.#/####../######",
-            "#######/#..J;f#/#.#####/#....../#######",
-        ]),
+        test: mazes(&["######/#f;J.#/####.#/####../######"]),
         causes: &[(Wrong, "walls do not stop the runner, or one of the four moves is wrong")],
     },
     Skill {
@@ -203,14 +201,20 @@ pub const SKILLS: &[Skill] = &[
         causes: &[(Wrong, "the fire spreads through walls")],
     },
     Skill {
-        name: "a fire that touches a corner of the way",
+        name: CORNER,
         stands_on: &[WALLED_OFF, WALL],
         test: mazes(&["######/#J..##/###.../##F###/######"]),
         causes: &[(Wrong, "the fire spreads diagonally")],
     },
     Skill {
+        name: "a way that doubles back",
+        stands_on: &[BEND, CORNER],
+        test: mazes(&["#######/#..J;f#/#.#####/#....../#######"]),
+        causes: &[(Wrong, "the search only heads for the exit, or measures straight lines")],
+    },
+    Skill {
         name: WIN,
-        stands_on: &[BEHIND, KEEPS_PACE],
+        stands_on: &[CORNER, KEEPS_PACE],
         test: mazes(&[
             "########/#J....../###.####/###.####/###F####/########",
             "####/#J../###./###./###F/####",
@@ -281,7 +285,7 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[CUT_OFF],
         test: mazes(&[
             "########/#F######/##J...../######F#/########",
-            "########/#F#.F.##/####.###/####.###/#J....../########",
+            "#########/#F####F##/##J....../#########",
         ]),
         causes: &[(Wrong, "only one of the fires is kept, or only one in each row")],
     },
@@ -289,7 +293,10 @@ pub const SKILLS: &[Skill] = &[
         name: "the nearer of two fires",
         stands_on: &[TWO_FIRES, BEHIND],
         test: mazes(&["############/#F.J......../##########F#/############"]),
-        causes: &[(Wrong, "each fire is spread by itself, and a later time is kept for a cell")],
+        causes: &[(
+            Wrong,
+            "only one fire counts, or a later fire overwrites the time of an earlier",
+        )],
     },
     Skill {
         name: "several fires behind",

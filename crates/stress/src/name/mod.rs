@@ -167,7 +167,9 @@ fn attach(lab: &mut Lab, notes: &mut Notes, part: &Imitator) -> Result<()> {
         its.push(Finding::new(example, []));
     }
     let mut finding = its.remove(0);
-    its.into_iter().for_each(|other| finding.absorb(other));
+    for other in its {
+        finding.absorb(other);
+    }
     (finding.mistake, finding.likely_cause) = (Some(part.mistakes()[0]), None);
     notes.findings.insert(place, finding);
     Ok(())

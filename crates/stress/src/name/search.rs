@@ -101,7 +101,9 @@ pub fn is_large(run: &Entry) -> bool {
 /// All the names of the least length that fit `runs`. None, if there is no time to find them all.
 pub fn search(runs: &[Rc<Entry>], format: Format) -> Vec<Name> {
     let forms = catalogue(format).collect();
-    let mut search = Search { runs, format, forms, found: Vec::new(), imitations: 0 };
+    let has_many = |it: &Mistake| Imitator::variations(*it).count() > budget::FEW_FORMS;
+    let flexible = Mistake::possible_in(format).filter(has_many).collect();
+    let mut search = Search { runs, format, forms, flexible, found: Vec::new(), imitations: 0 };
     let wrong = runs.iter().find_map(|entry| {
         let index = entry.marks.iter().position(|mark| !mark.is_right)?;
         Some(Reply { entry: Rc::clone(entry), index })
@@ -119,6 +121,8 @@ struct Search<'a> {
     runs: &'a [Rc<Entry>],
     format: Format,
     forms: Vec<Imitator>,
+    /// The mistakes that have many forms.
+    flexible: Vec<Mistake>,
     found: Vec<Name>,
     imitations: usize,
 }
@@ -130,7 +134,11 @@ impl Search<'_> {
             let mistake = form.mistakes()[0];
             // Imitating a large case is dear, and other mistakes would have shown on small ones.
             let is_unlikely = is_large(&miss.entry) && mistake.least_time().is_none();
-            if is_unlikely || name.is_some_and(|name| name.has(mistake)) {
+            // Two mistakes with many forms each can be bent to fit almost anything.
+            let clashes = |other: &Mistake| {
+                *other == mistake || [other, &mistake].iter().all(|it| self.flexible.contains(it))
+            };
+            if is_unlikely || name.is_some_and(|name| name.whole.mistakes().iter().any(clashes)) {
                 continue;
             }
             self.imitations += 1;

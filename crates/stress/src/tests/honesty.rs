@@ -47,10 +47,7 @@ fn answers_are_called_right_only_after_the_large_cases() {
         chatter(turn);
     });
     let said = sentences(&report);
-    assert!(
-        said.contains("more than the answer: `here`") && said.contains("up to 30 rows"),
-        "{said}"
-    );
+    assert!(said.contains("does not expect: `here`") && said.contains("up to 30 rows"), "{said}");
     assert!(!said.contains("were right"), "{said}");
 }
 
@@ -80,6 +77,18 @@ fn one_crash_is_one_finding_however_many_skills_it_fails() {
     let report = on_uva(12, |turn| turn.crash_line = (fires(turn.case) > 1).then_some(7));
     let expected = ["two fires (16 of 16: crashes at line 7)", "also fails: several fires behind"];
     assert_eq!(only_bug(&report).fails_when, expected);
+}
+
+#[test]
+fn scattered_failures_after_an_unexplained_one_get_no_story_of_their_own() {
+    let report = on_uva(12, |turn| {
+        let runner = turn.case.grid.view().runner();
+        if fires(turn.case) != 1 && runner.col < runner.row {
+            turn.answer = Some(77);
+        }
+    });
+    let bug = only_bug(&report);
+    assert!(bug.fails_when.last().unwrap().starts_with("also fails"), "{:?}", bug.fails_when);
 }
 
 #[test]
