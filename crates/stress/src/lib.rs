@@ -21,7 +21,10 @@ mod subject;
 mod tests;
 mod words;
 
-pub use released::*;
+pub use released::{
+    Ending, Fault, FaultKind, Generator, Imitator, Judge, Limits, Mistake, Program, ProgramError,
+    Run, Shape, TestCase, TestFile, answers_agree, kill_programs, reference, suite,
+};
 pub use report::{Bug, Report, Skill, Status, Verdict, Warning};
 pub use settings::{Hunt, OwnTest};
 
