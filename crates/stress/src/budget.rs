@@ -66,11 +66,13 @@ pub const PARTS: usize = 4;
 pub const BURST: Duration = ms(600);
 /// The ladder, when it is climbed only to explain a failure on the user's tests.
 pub const EXPLAINING: Duration = ms(60_000);
-/// Once a bug is known, no larger mazes are started this long after the climb began.
+/// Once a bug is known, no larger mazes are started this long into the hunt.
 pub const AFTER_A_BUG: Duration = ms(7000);
 pub const SHRINKING: Duration = ms(3000);
 /// Hangs and sanitized runs cost much, and say little more when they are smaller.
 pub const BRIEF_SHRINKING: Duration = ms(1000);
+/// The places at which a piece of one size is dropped from a long side or list.
+pub const TRIES_PER_SIZE: usize = 8;
 /// Random pairs of 3 x 3 cases, in place of two larger ones that only fail together.
 pub const TINY_PAIRS: usize = 100;
 pub const BISECTING: Duration = ms(8000);

@@ -25,16 +25,15 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if let [only] = &mut notes.findings[..]
         && only.is_allowed_for()
         && has_grown
-        && lab.failures().next().is_none()
     {
-        only.claims.push(Claim::OtherwiseRight(lab.longest));
+        only.claims.push(Claim::OtherwiseRight(lab.rig.setup, lab.longest));
     }
     let is_about_time = notes.findings.iter().all(|it| it.example.breaks_limit());
     if is_about_time && lab.rig.limits.time != lab.hunt.limits.time {
         notes.warn(words::slow_machine(lab.rig.limits.time));
     }
     if lab.totals.is_reference_constant() {
-        notes.untried.push(words::CONSTANT_REFERENCE.to_owned());
+        notes.untried.insert(0, words::CONSTANT_REFERENCE.to_owned());
     }
     let sanitizer = Sanitizer::default();
     if notes.findings.is_empty() {
@@ -64,6 +63,10 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let is_repeatable = is_repeatable(lab, &example)?;
     let claims = std::mem::take(&mut finding.claims).into_iter();
     finding.claims = claims.filter_map(|claim| claim.held_against(&example, &lab.log)).collect();
+
+    if let Some(&Claim::Slant(slant)) = finding.claims.first() {
+        finding.likely_cause = words::cause_of_slant(slant);
+    }
 
     let input = file.text.clone().unwrap_or_else(|| lab.rig.input(&file.cases));
     let is_explained =

@@ -8,7 +8,7 @@ use firemaze_core::Format;
 use crate::{
     Skill, Warning,
     edit::longer_side,
-    lab::{Entry, Flaw, Log, Slant, Slip},
+    lab::{Entry, Flaw, Log, Setup, Slant, Slip},
     ladder::Lean,
 };
 
@@ -53,15 +53,34 @@ impl Finding {
         self.claims.iter().any(|claim| {
             matches!(
                 claim,
-                Claim::Flaw(_) | Claim::Slant(_) | Claim::SwapsSides | Claim::ReadsFile(_)
+                Claim::Flaw(_)
+                    | Claim::Slant(_)
+                    | Claim::SometimesSlant(_)
+                    | Claim::SwapsSides
+                    | Claim::ReadsFile(_)
             )
         })
+    }
+
+    /// A crash at one line is one finding, however many skills it fails. So is a hang.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [one, other] = [&self.example, &other.example];
+        one.file.cases == other.file.cases && one.setup == other.setup
+            || one.breaks_limit()
+                && other.breaks_limit()
+                && one.file.is_tiny() == other.file.is_tiny()
+            || matches!(one.slip(), Some(Slip::Crash(_))) && one.fails_like(other)
     }
 
     /// Takes in a finding that has the same cause.
     pub fn absorb(&mut self, other: Self) {
         let skills = other.claims.into_iter().filter(|it| matches!(it, Claim::AlsoFails(_)));
-        self.claims.extend(other.skill.map(|skill| Claim::AlsoFails(skill.name)));
+        if self.skill.is_none() {
+            (self.skill, self.slip, self.likely_cause) =
+                (other.skill, other.slip, other.likely_cause);
+        } else {
+            self.claims.extend(other.skill.map(|skill| Claim::AlsoFails(skill.name)));
+        }
         self.claims.extend(skills);
     }
 }
@@ -74,13 +93,15 @@ pub enum Claim {
     Lean(Lean),
     Flaw(Flaw),
     Slant(Slant),
+    /// Some answers have it, and others are right as they stand.
+    SometimesSlant(Slant),
     SwapsSides,
     ReadsFile(String),
     /// Its source names this file, and its output never varies.
     NamesFile(String),
     OtherFormat(Format),
-    /// No answer was wrong. With the longest side that was tried.
-    OtherwiseRight(usize),
+    /// Nothing went wrong once it was fed and read in this way. With the longest side tried.
+    OtherwiseRight(Setup, usize),
     /// Each case of the example is right in a file of its own.
     RightAlone,
     /// The example is right when it is written plainly.
@@ -138,6 +159,7 @@ impl Claim {
             Self::RightUpTo { measure, right, is_general: true } => {
                 Self::RightUpTo { measure, right, is_general: false }.held_against(example, log)
             }
+            Self::Slant(slant) => Some(Self::SometimesSlant(slant)),
             _ => None,
         }
     }
@@ -145,14 +167,17 @@ impl Claim {
     fn is_contradicted_by(&self, run: &Entry, example: &Entry) -> bool {
         let (cases, has_failed) = (&run.file.cases, run.failure().is_some());
         let is_same_kind = run.file.label == example.file.label;
-        // A run that was fed or read in another way fails for the reason that was allowed for.
-        if run.setup != example.setup {
-            return false;
-        }
         match self {
+            Self::OtherwiseRight(setup, _) => run.setup == *setup && run.symptom.is_some(),
+            // A start on the border is often a case apart in the source.
+            Self::Slant(_) => run
+                .marks
+                .iter()
+                .any(|it| it.is_right && !it.is_right_unslanted && it.right != Some(1)),
+            // A run that was fed or read in another way fails for the reason that was allowed for.
+            _ if run.setup != example.setup => false,
             Self::NamesFile(_) => run.run.output != example.run.output,
             Self::ReadsFile(_) => run.symptom.is_none() && run.run.has_read_input,
-            Self::OtherwiseRight(_) => has_failed && !run.may_be_misread(),
             Self::RightAlone | Self::WholeFile => {
                 has_failed && cases.len() == 1 && example.file.cases.contains(&cases[0])
             }
@@ -165,11 +190,11 @@ impl Claim {
             Self::Growth(..) => {
                 is_same_kind && run.symptom.is_none() && run.cells() >= example.cells()
             }
-            // These only count runs, and predict none.
+            // These only tell what some runs did, and predict no others.
             Self::AlsoFails(_)
             | Self::Lean(_)
             | Self::Flaw(_)
-            | Self::Slant(_)
+            | Self::SometimesSlant(_)
             | Self::SwapsSides
             | Self::OtherFormat(_) => false,
         }

@@ -1,4 +1,7 @@
 //! The course of a hunt. Each stage adds runs to the lab's log and findings to the notes.
+//!
+//! *Trouble* is anything that a judge would refuse. Some of it, such as a misspelt word, is allowed
+//! for in later runs. The rest is a *failure*.
 
 use firemaze_cases::TestCase;
 use firemaze_judge::Program;
@@ -10,7 +13,6 @@ use crate::{
     lab::{File, Lab},
     ladder, name, own_tests, random,
     subject::{Engines, Subject},
-    words,
 };
 
 impl Hunt {
@@ -60,24 +62,27 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     } else if explains && explores {
         ladder::climb(&mut lab, &mut notes, last_call)?;
     }
+    // The ladder may have met a failure that it could not put down to any skill.
     random::report_failure(&mut lab, &mut notes)?;
 
+    // Small cases would only find a known small failure again.
     if explores && !notes.failures().any(|finding| finding.example.file.is_tiny()) {
         random::try_small(&mut lab, &mut notes, last_call)?;
     }
-    if explores && lab.has_trouble() {
-        notes.untried.push(words::LIMIT_CASES.to_owned());
-    } else if explores {
-        random::try_limits(&mut lab, &mut notes, last_call)?;
-    }
-    let has_whole_log = lab.has_trouble();
     if explores {
+        let soon = last_call.min(start + budget::AFTER_A_BUG);
+        let until = if lab.has_trouble() { soon } else { last_call };
+        random::try_limits(&mut lab, &mut notes, until)?;
+    }
+    let is_open_ended = explores && !lab.has_trouble();
+    if is_open_ended {
         random::try_all_sizes(&mut lab, &mut notes, end)?;
     }
     random::report_failure(&mut lab, &mut notes)?;
 
     flaws::judge(&mut lab, &mut notes)?;
-    if explains && has_whole_log {
+    // An open-ended hunt does not keep its right answers, so no name could be held against them.
+    if explains && !is_open_ended {
         name::name_mistakes(&mut lab, &mut notes)?;
     }
     conclude::report(lab, notes)

@@ -72,10 +72,14 @@ fn sweep_small(lab: &mut Lab, indices: &mut Range<u64>, until: Duration) -> Resu
 pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
     let (format, seed, side) = (lab.format(), lab.hunt.seed, lab.longest);
     let all: Vec<_> = LimitCase::all().collect();
-    for few in all.chunks(lab.threads()) {
-        if lab.now() >= until || lab.has_trouble() {
-            notes.untried.extend(few.iter().map(|limit| limit.summary().to_owned()));
-            continue;
+    for (index, few) in all.chunks(lab.threads()).enumerate() {
+        let has_failed = notes.failures().next().is_some() || lab.failures().next().is_some();
+        if has_failed || lab.now() >= until {
+            let left = all[index * lab.threads()..].iter().map(|limit| limit.summary().to_owned());
+            let left =
+                if index == 0 { vec![words::LIMIT_CASES.to_owned()] } else { left.collect() };
+            notes.untried.extend(left);
+            break;
         }
         let file =
             |it: &LimitCase| large_file(it.summary(), it.shape(), it.case(format, seed, side));

@@ -48,7 +48,7 @@ pub enum Status {
     Passed,
     /// At least one was not.
     Failed,
-    /// It stands on a skill that failed, or there was no time for it.
+    /// Another failure is in its way, its mazes are too large, or it was left untried.
     NotJudged,
 }
 

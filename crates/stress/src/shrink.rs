@@ -19,10 +19,6 @@ use crate::{
     lab::{Entry, File, Lab},
 };
 
-/// The places at which a piece of one size is tried, on a long side or list.
-const TRIES_PER_SIZE: usize = 8;
-const MANY_FIRES: usize = 30;
-
 /// Whether some cases still show the failure.
 type Test<'a> = &'a mut dyn FnMut(&mut Lab, &[TestCase]) -> Result<bool>;
 
@@ -126,8 +122,8 @@ impl Shrinker<'_, '_> {
             if try_drop(self, start..end)? {
                 (end, has_shrunk) = (start.min(len(self)), true);
             } else {
-                let stride =
-                    if len(self) > 4 * TRIES_PER_SIZE { len(self) / TRIES_PER_SIZE } else { 1 };
+                let (len, tries) = (len(self), budget::TRIES_PER_SIZE);
+                let stride = if len > 4 * tries { len / tries } else { 1 };
                 end = end.saturating_sub(size.max(stride));
             }
         }
@@ -135,7 +131,6 @@ impl Shrinker<'_, '_> {
     }
 
     fn shrink_cases(&mut self) -> Result<()> {
-        self.crowd_fires()?;
         let mut has_shrunk = true;
         while has_shrunk && self.has_time() {
             has_shrunk = self.drop_shared_lines()?;
@@ -147,17 +142,6 @@ impl Shrinker<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// If it is the number of fires that matters, a grid full of them can shrink much further.
-    fn crowd_fires(&mut self) -> Shrunk {
-        let index = self.best.len() - 1;
-        let mut grid = self.best[index].grid.clone();
-        if grid.view().fires().nth(MANY_FIRES).is_none() {
-            return Ok(false);
-        }
-        grid.view().places().for_each(|place| grid.set(place, Cell::Fire));
-        self.attempt_grid(index, grid)
     }
 
     /// Takes rows and columns in turn, so that the area falls fast and later tries are cheap.

@@ -19,6 +19,7 @@ pub const LIMIT_CASES: &str = "the cases at the limits";
 pub const CONSTANT_REFERENCE: &str =
     "a case that the reference answers differently: it said the same to all";
 pub const SWAPPED_INPUT: &str = "this input has its two sides swapped, as the program wants them";
+pub const LONG_CORRIDOR: &str = "a long corridor";
 pub const RANDOM_CASE: &str = "a random case";
 
 /// The most characters of a program's output that are quoted.
@@ -81,6 +82,7 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
         Claim::Slant(slant) => slanted(*slant),
+        Claim::SometimesSlant(slant) => format!("often, but not always, {}", slanted(*slant)),
         Claim::SwapsSides => "it reads the number of columns before the number of rows".to_owned(),
         Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
         Claim::NamesFile(name) => {
@@ -89,8 +91,8 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         Claim::OtherFormat(format) => {
             format!("it looks written for {}: try --format {format}", format.judge())
         }
-        Claim::OtherwiseRight(side) => {
-            format!("apart from this, all its answers were right, up to {side} x {side}")
+        Claim::OtherwiseRight(_, side) => {
+            format!("apart from this, the answers that it gave were right, up to {side} x {side}")
         }
         Claim::RightAlone => "each of these cases is right in a file of its own".to_owned(),
         Claim::Layout => "it is right when the same cases are written plainly: look at line ends, \
@@ -123,9 +125,9 @@ fn leaning(Lean { feature, side }: Lean) -> String {
 fn flawed(flaw: &Flaw) -> String {
     match flaw {
         Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
-        Flaw::Silence => "it prints nothing where there is no escape".to_owned(),
+        Flaw::Silence => "it can print nothing where there is no escape".to_owned(),
         Flaw::OtherText(line) => {
-            format!("it prints text that the judge does not expect: `{}`", cut(line))
+            format!("a line is not as the judge wants it: `{}`", cut(line))
         }
         Flaw::SeveralAnswers => "it prints several answers for one case".to_owned(),
         Flaw::OutputFile(name) => format!("it writes {name}, not standard output"),
@@ -178,7 +180,7 @@ fn grown(growth: Growth, twin: &Entry, example: &Entry) -> String {
         Growth::Fires => "grows with the number of fires",
         Growth::Cases => "grows with the number of cases, however small they are",
     };
-    format!("{cost} {law}: {} takes only {of_twin}", kind_of_file(&twin.file))
+    format!("{cost} {law}: by contrast, {} takes only {of_twin}", kind_of_file(&twin.file))
 }
 
 pub fn kind_of_file(file: &File) -> String {

@@ -114,6 +114,19 @@ fn left_over_state_is_shown_on_two_tiny_cases() {
 }
 
 #[test]
+fn a_route_that_is_not_reversed_is_one_finding_and_hides_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("backwards.c");
+    let text = include_str!("solutions/monsters.c").replace("route[--len]", "route[--len, k++]");
+    std::fs::write(&source, text.replace("for (printf(", "for (k = 0, printf(")).unwrap();
+    let program = Program::compile(&source, folder.path()).unwrap();
+    let bugs = find_all(&short_hunt(Format::Cses), &program);
+    let said: Vec<_> = bugs.iter().map(said).collect();
+    assert!(said[0].ends_with("; the routes are written backwards"), "{said:?}");
+    assert_eq!(said[1..], ["runner-wins-ties"]);
+}
+
+#[test]
 fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
     let bug = find(&patient_hunt(Format::Uva), &flawed("crash-at-limit"));
     assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 3), None));
@@ -210,6 +223,10 @@ fn a_failure_in_the_users_test_is_placed_shrunk_and_named() {
         (said(&bug), bug.origin),
         ("runner-wins-ties".to_owned(), Some(("mine".to_owned(), 2)))
     );
+
+    hunt.tests = test("0\n");
+    let bug = find_all(&hunt, &Program::new("sh", ["-c", "echo 7"])).remove(0);
+    assert_eq!((bug.cases.len(), &*bug.expected, &*bug.actual), (0, "nothing", "7"));
 
     hunt.tests = test("1\r\n3 3\r\n###\r\n#J#\r\n#.#\r\n");
     let bug = find(&hunt, &flawed("none"));

@@ -26,7 +26,7 @@ const TRUE_INFINITY: &str =
     "A route can take half a million steps. Mark unburnt cells with a larger value.";
 const DEADLINE: &str = "An escape counts if its time, with the step out, is at most the deadline.";
 const FOUR_STEPS: &str =
-    "Check the table of the four steps, the loop over it, and the test of the bounds.";
+    "Check the table of the four steps, the loop over it, the bounds, and how cells are marked.";
 const BOUNDS: &str = "A cell is in the grid if 0 <= row < rows and 0 <= column < columns.";
 const TEST_EVERY_CELL: &str = "Test for the fire on every cell that he enters, the last one too.";
 const USE_A_QUEUE: &str =

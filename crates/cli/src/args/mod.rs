@@ -206,7 +206,7 @@ pub struct Stress {
     /// Different seeds try unrelated random cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// How long to look [default: 10s, or up to 2m until the cases at the limits have run]
+    /// How long to look [default: 10s, or up to 5m until the cases at the limits have run]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub duration: Option<Duration>,
     /// The wall-clock time for one run [default: twice the judge's, in CPU time]

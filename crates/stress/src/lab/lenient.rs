@@ -80,7 +80,7 @@ fn clean_text(
                 format.no_escape_text().to_owned(),
                 Some(right.is_none().then_some(Flaw::Silence)?),
             ),
-            _ if format.wants_route() => find_route(lines)?,
+            _ if format.wants_route() => find_route(lines, right)?,
             _ => find_time(lines, &label, format, right)?,
         };
         clean.extend([&*label, &answer, "\n"]);
@@ -110,7 +110,9 @@ fn find_time(
         _ if lines.len() > 1 => {}
         [found @ ("-1" | "0")] if right.is_none() => return misspelt(found),
         [body] if is_answer(body, format) => return Some((body.to_owned(), None)),
-        [body] if is_word(body) && !body.contains(wanted) => return misspelt(body),
+        [body] if right.is_none() && is_word(body) && !body.contains(wanted) => {
+            return misspelt(body);
+        }
         _ => {}
     }
     let is_bare = |line: &&str| line.strip_prefix(label).is_some_and(|it| is_answer(it, format));
@@ -125,9 +127,10 @@ fn find_time(
             }
             answers.push(wanted);
         } else {
-            let mut numbers =
-                lines.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_digit()));
-            answers.extend(numbers.rfind(|it| !it.is_empty()));
+            let is_in_number = |c: char| c.is_ascii_digit() || c == '.';
+            let numbers = lines.iter().flat_map(|line| line.split(|c| !is_in_number(c)));
+            let last = numbers.map(|it| it.trim_matches('.')).rfind(|it| !it.is_empty());
+            answers.extend(last.filter(|it| is_answer(it, format)));
         }
     }
     let answer = answers.first().filter(|&&first| first == right_text).or(answers.last())?;
@@ -138,14 +141,15 @@ fn is_word(text: &str) -> bool {
     text.len() <= LONGEST_WORD && !text.contains(|c: char| c.is_ascii_digit())
 }
 
-fn find_route(lines: &[&str]) -> Option<(String, Option<Flaw>)> {
+fn find_route(lines: &[&str], right: Answer) -> Option<(String, Option<Flaw>)> {
     let words: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
     let verdict = |word: &str| ["YES", "NO"].into_iter().find(|it| word.eq_ignore_ascii_case(it));
     let Some((start, wanted)) = (0..words.len()).find_map(|at| Some((at, verdict(words[at])?)))
     else {
         let [found] = *lines else { return None };
         let flaw = Flaw::Word { found: found.to_owned(), wanted: "NO" };
-        return (is_word(found) || found == "-1").then(|| ("NO".to_owned(), Some(flaw)));
+        let stands_for_no = right.is_none() && (is_word(found) || found == "-1");
+        return stands_for_no.then(|| ("NO".to_owned(), Some(flaw)));
     };
     // Moves with spaces between them are a slant, so they are all kept.
     let is_moves = |word: &&&str| word.chars().all(|c| "UDLRudlr".contains(c));

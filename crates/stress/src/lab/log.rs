@@ -77,6 +77,11 @@ impl Entry {
         self.failure().map(|symptom| symptom.slip)
     }
 
+    pub fn fails_like(&self, other: &Self) -> bool {
+        let both = self.failure().zip(other.failure());
+        both.is_some_and(|(one, other)| one.slip == other.slip && one.actual == other.actual)
+    }
+
     /// Whether a judge would accept it.
     pub fn is_clean(&self) -> bool {
         self.symptom.is_none() && self.flaws().next().is_none()

@@ -160,9 +160,7 @@ fn mark_answers(
     let unslanted = undone.as_ref().unwrap_or(&plain);
     // Among other text, the user must see all that was printed.
     let actual = |fault: &Fault| match cases {
-        [_] if fault.kind != FaultKind::Wrong || flaws.iter().any(Option::is_some) => {
-            words::output(&run.output)
-        }
+        [_] if flaws.iter().any(Option::is_some) => words::output(&run.output),
         _ => fault.typed.clone(),
     };
     if let Some((index, fault)) = &unslanted.disorder {
@@ -172,13 +170,11 @@ fn mark_answers(
             FaultKind::Extra => Slip::TooManyAnswers,
             _ => Slip::Unreadable,
         };
-        let expected = match answers {
-            [answer] if fault.kind == FaultKind::Extra => {
-                Judge::new(&[][..], format).describe(*answer)
-            }
-            _ => fault.expected.clone(),
-        };
-        return Ok((Vec::new(), Some(Symptom::new(slip, expected, actual(fault)))));
+        // Nobody can tell which words belong to which case, so all are shown.
+        let describe = |&answer| Judge::new(&[][..], format).describe(answer);
+        let expected: Vec<_> = answers.iter().map(describe).collect();
+        let [expected, actual] = [expected.join("\n").as_bytes(), &run.output].map(words::output);
+        return Ok((Vec::new(), Some(Symptom::new(slip, expected, actual))));
     }
 
     let (mut marks, mut symptom) = (Vec::with_capacity(cases.len()), None);

@@ -74,7 +74,13 @@ impl Rig<'_> {
         input.split(|&byte| byte == b'\n').map(swap).collect::<Vec<_>>().join(&b'\n')
     }
 
-    /// Also says whether breaking them is the solution's fault.
+    /// Also says whether breaking them is the solution's fault. With the usual patience:
+    ///
+    /// ```text
+    /// one large case        the hunt's limits      its fault
+    /// a few tiny cases      stopped as a hang      its fault, unless start-up explains it
+    /// any other file        stopped as a hang      not its fault
+    /// ```
     fn limits_for(&self, file: &File) -> (Limits, bool) {
         let len = file.cases.len();
         let start_ups = self.start_up * len.min(budget::FEW_CASES) as u32;
@@ -116,7 +122,11 @@ impl Rig<'_> {
             Key::Ours(answers) | Key::Theirs(answers) => {
                 hasher.hash_one(answers.iter().collect::<BTreeSet<_>>())
             }
-            Key::Text(text) => hasher.hash_one(marking::tokens(text).collect::<BTreeSet<_>>()),
+            Key::Text(text) => {
+                // The number in `Case 7:` varies by itself.
+                let words = marking::tokens(text).filter(|word| !word.ends_with(b":"));
+                hasher.hash_one(words.collect::<BTreeSet<_>>())
+            }
         };
         Ok((key, Some(words).filter(|_| !cases.is_empty())))
     }

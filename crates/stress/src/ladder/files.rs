@@ -73,7 +73,7 @@ impl Climb<'_, '_> {
         }
         if let Some(mut finding) = self.judge(skill, tried, &failures) {
             finding.claims.extend(claim);
-            self.notes.findings.push(finding);
+            self.add(finding, None);
         }
         Ok(())
     }

@@ -32,12 +32,12 @@ impl Climb<'_, '_> {
                 left.extend(families.iter().map(|family| (skill, family)));
             }
         }
-        let sides = self.sides();
+        let (sides, mut unclear) = (self.sides(), Vec::new());
         for (level, &side) in sides.iter().enumerate() {
             let mut next = 0;
             while next < left.len() {
                 if self.lab.now() >= self.until {
-                    self.notes.untried.extend(left.iter().map(|(_, it)| it.label.to_owned()));
+                    self.give_up(&left);
                     return Ok(());
                 }
                 let files: Vec<_> =
@@ -48,14 +48,24 @@ impl Climb<'_, '_> {
                 let Some(failure) = failure else { break };
                 let (skill, family) = left.remove(next);
                 if level > 0 && self.explain(skill, family, sides[level - 1], failure, level)? {
+                    // The same bug would most likely fail the others too.
+                    self.give_up(&left);
                     return Ok(());
                 }
+                unclear.push(skill.name);
             }
         }
-        for (skill, _) in left {
+        for (skill, _) in left.iter().filter(|(skill, _)| !unclear.contains(&skill.name)) {
             self.counts.entry(skill.name).or_default().0 += sides.len();
         }
         Ok(())
+    }
+
+    fn give_up(&mut self, left: &[(&Skill, &Family)]) {
+        let mut names: Vec<_> = left.iter().map(|(skill, _)| skill.name).collect();
+        names.dedup();
+        names.retain(|name| !self.counts.contains_key(name));
+        self.notes.untried.extend(names.into_iter().map(str::to_owned));
     }
 
     /// None, if the solution is known to fail on a long side.
@@ -73,7 +83,7 @@ impl Climb<'_, '_> {
         File { label: Some(family.label.to_owned()), ..File::of([case]) }
     }
 
-    /// Says whether the failure is one of scale. If so, the skill has its finding.
+    /// Says whether the failure is one of scale, and not one of logic that a small maze could show.
     fn explain(
         &mut self,
         skill: &Skill,
@@ -86,6 +96,7 @@ impl Climb<'_, '_> {
         if failure.breaks_limit() {
             // Printing the other text may be all that takes the time.
             if self.lab.has_loose_output() {
+                self.notes.untried.push(skill.name.to_owned());
                 return Ok(true);
             }
             let (label, growth, twin_side) = match family.twin {
@@ -98,6 +109,11 @@ impl Climb<'_, '_> {
             let twin = self.lab.entries().find(is_twin).cloned();
             let twin =
                 twin.filter(|_| growth != Growth::Explosion || side <= budget::EXPLOSION_SIDE);
+            // A hall differs from a corridor in its walls too, so the corridor is also cut short.
+            let short = File { label: None, ..self.drawn(family, side, budget::CONTROL_SIDE) };
+            let is_dear_anyway = growth == Growth::Minutes
+                && self.lab.run(short)?.time().mul_f64(budget::DROP) > failure.time();
+            let twin = twin.filter(|_| !is_dear_anyway);
             let finding = self.judge(skill, passes + 1, &[failure]);
             self.add_slow(finding, growth, twin);
             return Ok(true);

@@ -28,7 +28,12 @@ impl Climb<'_, '_> {
         let (passes, mut failures): (Vec<_>, Vec<_>) = replies.partition(|it| it.slip().is_none());
         let format = self.lab.format();
         self.suspects.retain(|it| passes.iter().all(|pass| name::explains(it, pass, format)));
-        failures.retain(|failure| !self.is_old_news(failure));
+        let old_news = failures.extract_if(.., |failure| self.is_old_news(failure)).count();
+        if old_news > 0 && failures.is_empty() {
+            self.worked_round.extend(passes.first().map(|_| skill.name));
+            self.right.extend(passes);
+            return Ok(());
+        }
 
         let (tried, lean) = (passes.len() + failures.len(), Lean::find(&failures, &passes));
         self.right.extend(passes);
@@ -102,18 +107,12 @@ impl Climb<'_, '_> {
             return Ok(padded);
         };
         let unpadded = self.lab.run(File::of([maze.unpadded.clone()]))?;
-        Ok(if fails_alike(&unpadded, &padded) { unpadded } else { padded })
+        Ok(if unpadded.fails_like(&padded) { unpadded } else { padded })
     }
 
-    /// Returns its place among the findings. It joins the one that it may be an `echo_of`. And a
-    /// crash at one line is one finding, however many skills it fails. So is a hang.
-    fn add(&mut self, finding: Finding, echo_of: Option<usize>) -> usize {
-        let is_same = |earlier: &Finding| {
-            let [old, new] = [&earlier.example, &finding.example];
-            earlier.skill.is_some()
-                && (old.breaks_limit() && new.breaks_limit()
-                    || matches!(new.slip(), Some(Slip::Crash(_))) && fails_alike(old, new))
-        };
+    /// Returns its place among the findings. It joins one like it, or that it may be an `echo_of`.
+    pub(super) fn add(&mut self, finding: Finding, echo_of: Option<usize>) -> usize {
+        let is_same = |earlier: &Finding| !earlier.is_allowed_for() && earlier.is_like(&finding);
         let findings = &mut self.notes.findings;
         let place = echo_of.or_else(|| findings.iter().position(is_same)).unwrap_or(findings.len());
         match findings.get_mut(place) {
@@ -122,9 +121,4 @@ impl Climb<'_, '_> {
         }
         place
     }
-}
-
-fn fails_alike(one: &Entry, other: &Entry) -> bool {
-    let both = one.failure().zip(other.failure());
-    both.is_some_and(|(one, other)| one.slip == other.slip && one.actual == other.actual)
 }

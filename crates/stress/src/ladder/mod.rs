@@ -32,7 +32,7 @@ use crate::{
     Result, Status, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, Flaw, Lab, Reply, Slip},
-    report, words,
+    report,
 };
 
 /// The easiest case that still needs a search.
@@ -73,7 +73,7 @@ struct Climb<'a, 'b> {
     base: Base,
     /// How many inputs were tried and how many failed, for each skill that was judged.
     counts: BTreeMap<&'static str, (usize, usize)>,
-    /// The skills that failed, but in a way that later mazes can avoid or allow for.
+    /// The skills with failures, but of a kind that later mazes can avoid or allow for.
     worked_round: Vec<&'static str>,
     leans: Vec<Lean>,
     /// Catalogued mistakes that would explain a failed skill. Their other failures are no news.
@@ -155,9 +155,7 @@ impl<'a, 'b> Climb<'a, 'b> {
         why: Claim,
     ) {
         self.counts.insert(name, counts);
-        let likely_cause =
-            if let Claim::Slant(it) = why { words::cause_of_slant(it) } else { None };
-        let (skill, finding) = (Some(self.result(name)), Finding::new(Rc::clone(example), [why]));
-        self.notes.findings.push(Finding { skill, likely_cause, ..finding });
+        let finding = Finding::new(Rc::clone(example), [why]);
+        self.notes.findings.push(Finding { skill: Some(self.result(name)), ..finding });
     }
 }

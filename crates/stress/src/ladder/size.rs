@@ -17,6 +17,7 @@ use crate::{
     edit::{self, Fresh},
     finding::{Claim, Measure},
     lab::{Entry, File},
+    words,
 };
 
 const CORRIDOR: &str = "########/#f;J..../########";
@@ -63,7 +64,7 @@ impl Climb<'_, '_> {
     fn corridors(&self, side: usize) -> Vec<File> {
         let grid = edit::padded(&skill::draw(CORRIDOR, self.base), 3, side);
         let file = |grid| File {
-            label: Some("a long corridor".to_owned()),
+            label: Some(words::LONG_CORRIDOR.to_owned()),
             ..File::of([skill::without_hurry(grid, self.lab.format())])
         };
         skill::symmetries(grid).into_iter().step_by(2).map(file).collect()

@@ -35,6 +35,7 @@ pub enum When {
     /// It finds no way out where there is one.
     NoEscape,
     Missing,
+    Unreadable,
     Crash,
     Limit,
 }
@@ -66,6 +67,7 @@ impl Skill {
             When::Wrong => slip.is_wrong_answer(),
             When::NoEscape => slip == Slip::NoEscape,
             When::Missing => matches!(slip, Slip::Nothing | Slip::TooFewAnswers),
+            When::Unreadable => slip == Slip::Unreadable,
             When::Crash => matches!(slip, Slip::Crash(_)),
             When::Limit => slip.is_about_limits(),
         };

@@ -17,7 +17,7 @@ use super::{
     family::{self, Family},
     skill::{
         Skill, Test,
-        When::{Crash, Limit, Missing, NoEscape, Wrong},
+        When::{Crash, Limit, Missing, NoEscape, Unreadable, Wrong},
     },
 };
 
@@ -42,6 +42,7 @@ const WALL: &str = "a wall between the runner and the fire";
 const CORNER: &str = "a fire that touches a corner of the way";
 const CUT_OFF: &str = "a fire that cuts off the way out";
 const AFAR: &str = "a fire that comes from afar";
+const FIRE_IN_ROOM: &str = "a fire that crosses a room";
 const LOSS: &str = "a race lost by one minute";
 const TIE: &str = "a tie with the fire";
 const TWO_FIRES: &str = "two fires";
@@ -71,9 +72,10 @@ pub const SKILLS: &[Skill] = &[
         )],
     },
     Skill {
+        // A route that read the same backwards would hide one that is not reversed.
         name: BEND,
         stands_on: &[CORRIDOR],
-        test: mazes(&["######/#f;J.#/####.#/####../######"]),
+        test: mazes(&["#######/#f;J.##/####.##/####.../#######"]),
         causes: &[(Wrong, "walls do not stop the runner, or one of the four moves is wrong")],
     },
     Skill {
@@ -113,7 +115,7 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[CORRIDOR],
         test: mazes(&["#######/#F#J.../#######", "#######/#F.####/###J.../#######"]),
         causes: &[
-            (NoEscape, "a cell that the fire never reaches counts as burning from the start"),
+            (NoEscape, "an unburnt cell counts as burning, or the search ends with the fire"),
             (Limit, "the search waits for a fire that has nowhere to spread"),
         ],
     },
@@ -132,10 +134,7 @@ pub const SKILLS: &[Skill] = &[
         name: FORKS,
         stands_on: &[BEND],
         test: mazes(&["############/#########.##/#f;.....J.../#########.##/############"]),
-        causes: &[(
-            Wrong,
-            "minutes are counted for each cell taken from the queue, not for each layer",
-        )],
+        causes: &[(Wrong, "a minute is not exactly one layer of the runner's search")],
     },
     Skill {
         name: BEHIND,
@@ -180,10 +179,7 @@ pub const SKILLS: &[Skill] = &[
             "######/##.###/##.###/#FJ.../######",
             "########/###.#.##/###.#.##/#F.J..../###.#.##/###.#.##/########",
         ]),
-        causes: &[(
-            Wrong,
-            "the fire takes a step for each cell that the runner tries, not each minute",
-        )],
+        causes: &[(Wrong, "the fire does not move exactly one layer for each of the runner's")],
     },
     Skill {
         name: ROOM,
@@ -228,13 +224,22 @@ pub const SKILLS: &[Skill] = &[
         causes: &[(Wrong, "the fire does not spread, or the runner does not look at it")],
     },
     Skill {
+        name: "a fire in a grid that is not square",
+        stands_on: &[CUT_OFF, NOT_SQUARE],
+        test: mazes(&["=########/#J....../#####F##/########"]),
+        causes: &[
+            (Wrong, "rows and columns are mixed up in the fire's bounds"),
+            (Crash, "rows and columns are mixed up in the fire's bounds"),
+        ],
+    },
+    Skill {
         name: AFAR,
         stands_on: &[CUT_OFF],
         test: mazes(&["###########/#J........./########.##/########.##/########F##/###########"]),
         causes: &[(Wrong, "the fire stops after its first step, or is slower than the runner")],
     },
     Skill {
-        name: "a fire that crosses a room",
+        name: FIRE_IN_ROOM,
         stands_on: &[AFAR],
         test: mazes(&[
             "###########/#J........./#######.###/#####.....#/#####.....#/#####..F..#/###########",
@@ -291,12 +296,9 @@ pub const SKILLS: &[Skill] = &[
     },
     Skill {
         name: "the nearer of two fires",
-        stands_on: &[TWO_FIRES, BEHIND],
+        stands_on: &[TWO_FIRES, BEHIND, FIRE_IN_ROOM],
         test: mazes(&["############/#F.J......../##########F#/############"]),
-        causes: &[(
-            Wrong,
-            "only one fire counts, or a later fire overwrites the time of an earlier",
-        )],
+        causes: &[(Wrong, "only one fire counts, or a cell does not keep its earliest time")],
     },
     Skill {
         name: "several fires behind",
@@ -309,7 +311,7 @@ pub const SKILLS: &[Skill] = &[
     },
     Skill {
         name: "a detour round the fire",
-        stands_on: &[TWO_EXITS, CUT_OFF, BEHIND],
+        stands_on: &[TWO_EXITS, LOSS, BEHIND],
         test: mazes(&["###########/.......J.../#########F#/###########"]),
         causes: &[(Wrong, "only the nearest exit is held against the fire")],
     },
@@ -339,9 +341,10 @@ pub const SKILLS: &[Skill] = &[
         stands_on: &[CORRIDOR],
         test: Test::SeveralCases,
         causes: &[
-            (Missing, "the program ends after one case, or reads the next one wrongly"),
-            (Wrong, "a queue, an array or a flag is not cleared between cases"),
-            (Crash, "a queue, an array or a flag is not cleared between cases"),
+            (Missing, "it ends after one case, misreads the next, or prints no line ends"),
+            (Unreadable, "an answer is printed without a line end"),
+            (Wrong, "something is not cleared between cases, or some input is left unread"),
+            (Crash, "something is not cleared between cases, or some input is left unread"),
         ],
     },
     Skill {

@@ -19,7 +19,7 @@ const MEANT_FOR: &[(&str, &[&str])] = &[
             "never-escapes",
         ],
     ),
-    ("a corridor that bends", &["exit-through-wall"]),
+    ("a runner who is walled in", &["exit-through-wall"]),
     ("a start on the border", &["exit-only-after-move"]),
     (
         "a grid that is not square",

@@ -3,7 +3,7 @@
 use firemaze_cases::TestCase;
 
 use super::*;
-use crate::{Verdict, words};
+use crate::{OwnTest, Verdict, words};
 
 fn fires(case: &TestCase) -> usize {
     case.grid.view().fires().count()
@@ -47,8 +47,56 @@ fn answers_are_called_right_only_after_the_large_cases() {
         chatter(turn);
     });
     let said = sentences(&report);
-    assert!(said.contains("does not expect: `here`") && said.contains("up to 30 rows"), "{said}");
+    assert!(said.contains("wants it: `here`") && said.contains("up to 30 rows"), "{said}");
     assert!(!said.contains("were right"), "{said}");
+}
+
+#[test]
+fn answers_are_not_called_right_if_a_file_of_several_may_be_wrong() {
+    let report = on_uva(40, |turn| {
+        let answer = turn.answer.or(turn.earlier.last().and_then(TestCase::answer));
+        turn.text = answer.map(|time| format!("here\n{time}\n"));
+    });
+    assert!(!sentences(&report).contains("were right"), "{}", sentences(&report));
+}
+
+#[test]
+fn an_offset_that_some_answers_lack_is_not_claimed_for_all() {
+    let report = on_uva(12, |turn| {
+        turn.answer = turn.answer.map(|time| time - u32::from(fires(turn.case) == 1));
+    });
+    let bug = only_bug(&report);
+    assert_eq!(bug.fails_when[1], "often, but not always, the answers are 1 too small");
+    assert_eq!((bug.likely_cause, bug.mistake), (None, None));
+}
+
+#[test]
+fn what_stands_in_place_of_a_time_is_not_taken_for_another_answer() {
+    for text in [":\n", "2.0\n"] {
+        let report = on_uva(12, move |turn| turn.text = turn.answer.map(|_| text.to_owned()));
+        assert!(only_bug(&report).fails_when[0].ends_with("output that is no answer)"), "{text}");
+    }
+}
+
+fn on_own_test(text: &str, fake: &Fake) -> Report {
+    let mut hunt = hunt(Format::Uva, 12);
+    hunt.duration = Duration::ZERO;
+    hunt.tests.push(OwnTest::new("mine".to_owned(), text.into(), Some(Format::Uva)).unwrap());
+    run(&hunt, fake)
+}
+
+#[test]
+fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
+    let crash = |turn: &mut Turn| turn.crash_line = (fires(turn.case) == 0).then_some(15);
+    let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
+    for (text, fake, skill) in [
+        ("1\n1 1\nJ\n", Fake::new(Format::Uva, crash), "a maze with no fire"),
+        ("1\n3 5\n#####\n#J.F#\n##.##\n", ties, "a tie with the fire"),
+    ] {
+        let report = on_own_test(text, &fake);
+        let bug = only_bug(&report);
+        assert_eq!((bug.skill, bug.origin.is_some()), (Some(skill), true));
+    }
 }
 
 #[test]
@@ -139,25 +187,28 @@ fn a_hang_that_needs_an_earlier_case_is_shown_with_it() {
     assert_eq!((bug.verdict, bug.cases.len()), (Verdict::TimeLimit, 2));
 }
 
-fn against(reference: &Fake, solution: &Fake) -> Report {
-    course(Lab::new(&hunt(Format::Uva, 40), solution, Some(reference), &mut drop)).unwrap()
+fn against(format: Format, reference: &Fake, solution: &Fake) -> Report {
+    course(Lab::new(&hunt(format, 40), solution, Some(reference), &mut drop)).unwrap()
 }
 
 #[test]
 fn agreeing_with_a_reference_that_never_varies_is_incomplete() {
     let same = || Fake::new(Format::Uva, |turn| turn.text = Some("hello\n".to_owned()));
-    let report = against(&same(), &same());
+    let report = against(Format::Uva, &same(), &same());
     assert!(report.bugs.is_empty());
     assert_eq!(report.untried, [words::CONSTANT_REFERENCE]);
 
+    let labelled = || Fake::new(Format::LightOj, |turn| turn.text = Some("hello\n".to_owned()));
+    assert_eq!(against(Format::LightOj, &labelled(), &labelled()).untried, report.untried);
+
     let right = || Fake::new(Format::Uva, |_| ());
-    assert!(against(&right(), &right()).untried.is_empty());
+    assert!(against(Format::Uva, &right(), &right()).untried.is_empty());
 }
 
 #[test]
 fn our_rule_explains_nothing_when_the_reference_is_the_users() {
     let slow = Fake::new(Format::Uva, |turn| turn.cost *= fires(turn.case).max(1).pow(2) as u32);
-    let report = against(&Fake::new(Format::Uva, |_| ()), &slow);
+    let report = against(Format::Uva, &Fake::new(Format::Uva, |_| ()), &slow);
     let bug = only_bug(&report);
     assert_eq!(
         (bug.verdict, bug.likely_cause, bug.fails_when.len()),

@@ -58,3 +58,9 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     assert!(unstated.bugs.is_empty() && unstated.untried.is_empty(), "{unstated:?}");
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
 }
+
+#[test]
+fn the_skills_of_scale_that_a_failure_cuts_short_are_listed() {
+    let report = on_uva(100, |turn| turn.crash_line = (turn.answer > Some(300)).then_some(1));
+    assert_eq!(report.untried[..3], ["the full size", "a large fire", "many fires"]);
+}

@@ -82,6 +82,10 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
         writeln!(text, "{label} {cases} passed, but that is not all ({seconds:.1} s)")?;
         writeln!(text, "not tried: {}", untried(report))?;
     }
+    let unjudged = report.skills.iter().filter(|it| it.status == Status::NotJudged).count();
+    if unjudged > 0 {
+        writeln!(text, "not judged: {}", count(unjudged as u64, "skill"))?;
+    }
     if let Some((time, kind)) = &report.worst_time {
         writeln!(
             text,
@@ -195,7 +199,13 @@ fn describe_bug(
         } else {
             scene.with_runner(&bug.route)
         };
-        write!(text, "{}\n{}", scene.caption(), terminal::draw(&scene, Some(PICTURED_ROWS)))?;
+        let which = if bug.cases.len() > 1 { "the last case: " } else { "" };
+        write!(
+            text,
+            "{which}{}\n{}",
+            scene.caption(),
+            terminal::draw(&scene, Some(PICTURED_ROWS))
+        )?;
     }
     writeln!(text, "expected: {}", escaped(&bug.expected))?;
     writeln!(text, "actual:   {}", escaped(&actual(bug, outcome)))?;
