@@ -113,6 +113,9 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
     assert_eq!(standard("int main() {}").unwrap(), None);
     assert_eq!(standard("void f() throw(int) {} int main() {}").unwrap(), Some("gnu++11"));
     assert_eq!(standard("consteval int f() { return 0; } int main() {}").unwrap(), Some("gnu++2b"));
+    let clash = "#include <queue>\nusing namespace std; int next; int main() { return next; }";
+    assert_eq!(standard(clash).unwrap(), Some("gnu++98"));
+    assert!(build("a.c", clash).unwrap_err().to_string().contains("looks like C++"));
     let error =
         standard("consteval int f() { return oops; } int main() {}").unwrap_err().to_string();
     assert!(error.contains("oops") && !error.contains("does not name a type"), "{error}");

@@ -113,14 +113,24 @@ fn left_over_state_is_shown_on_two_tiny_cases() {
     assert!(bug.cases.iter().all(|case| case.cells() <= 9), "{bug:?}");
 }
 
+fn bugs_of_source(text: &str, format: Format) -> Vec<Bug> {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("solution.c");
+    std::fs::write(&source, text).unwrap();
+    find_all(&short_hunt(format), &Program::compile(&source, folder.path()).unwrap())
+}
+
+#[test]
+fn a_bad_route_of_the_wrong_length_fits_no_name() {
+    let text = "#include <stdio.h>\nint main(void) { puts(\"YES 0\"); }";
+    let bugs = bugs_of_source(text, Format::Cses);
+    assert!(!bugs.is_empty() && bugs.iter().all(|bug| bug.mistake.is_none()), "{bugs:?}");
+}
+
 #[test]
 fn a_route_that_is_not_reversed_is_one_finding_and_hides_no_other() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("backwards.c");
     let text = include_str!("solutions/monsters.c").replace("route[--len]", "route[--len, k++]");
-    std::fs::write(&source, text.replace("for (printf(", "for (k = 0, printf(")).unwrap();
-    let program = Program::compile(&source, folder.path()).unwrap();
-    let bugs = find_all(&short_hunt(Format::Cses), &program);
+    let bugs = bugs_of_source(&text.replace("for (printf(", "for (k = 0, printf("), Format::Cses);
     let said: Vec<_> = bugs.iter().map(said).collect();
     assert!(said[0].ends_with("; the routes are written backwards"), "{said:?}");
     assert_eq!(said[1..], ["runner-wins-ties"]);
@@ -235,12 +245,8 @@ fn a_failure_in_the_users_test_is_placed_shrunk_and_named() {
 
 #[test]
 fn a_solution_that_opens_standard_input_by_name_is_not_told_that_it_reads_none() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("by_name.c");
     let text = r#"#include <stdio.h>
         int main(void) { fopen("input.txt", "r"); fgetc(fopen("/dev/stdin", "r")); puts("77"); }"#;
-    std::fs::write(&source, text).unwrap();
-    let program = Program::compile(&source, folder.path()).unwrap();
-    let bugs = find_all(&short_hunt(Format::Uva), &program);
+    let bugs = bugs_of_source(text, Format::Uva);
     assert!(!bugs.is_empty() && bugs.iter().all(|it| !said(it).contains("not read")), "{bugs:?}");
 }

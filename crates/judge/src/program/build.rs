@@ -76,7 +76,12 @@ impl Build {
                 std::cmp::Reverse(place),
             )
         };
-        let Some(words) = complaints.into_iter().min_by_key(errors) else { return Ok(None) };
+        let Some(mut words) = complaints.into_iter().min_by_key(errors) else { return Ok(None) };
+        let is_cxx = |text: String| ["using namespace", "std::"].iter().any(|it| text.contains(it));
+        if source.extension() == Some("c".as_ref()) && fs::read_to_string(source).is_ok_and(is_cxx)
+        {
+            words.insert_str(0, "error: this looks like C++ in a file named as C: name it .cpp\n");
+        }
         let line = |line: &str| firemaze_core::printable(line.replace('\t', "    ").as_bytes());
         Err(ProgramError::DoesNotCompile(
             words.lines().take(30).map(line).collect::<Vec<_>>().join("\n"),

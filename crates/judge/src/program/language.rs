@@ -69,7 +69,9 @@ impl Language {
             name: "C++",
             extensions: &["cpp", "cc", "cxx", "c++", "C"],
             build: "g++ -O2 -std={std} -DONLINE_JUDGE -x c++ {source} -x none {flags} -o {dir}/solution",
-            standards: &["gnu++17", "gnu++11", "gnu++2b", "gnu++20", "gnu++14", "gnu++2c"],
+            standards: &[
+                "gnu++17", "gnu++11", "gnu++2b", "gnu++20", "gnu++14", "gnu++2c", "gnu++98",
+            ],
             has_sanitizers: true,
             ..NATIVE
         },

@@ -45,11 +45,12 @@ pub fn explains(form: &Imitator, reply: &Reply, format: Format) -> bool {
 
 fn gives(form: &mut Imitator, case: &TestCase, mark: &Mark, format: Format) -> bool {
     let answer = imitate(form, case);
-    let said = if mark.is_right { Some(mark.right) } else { mark.said };
-    // Routes are not imitated. A bad one fits any search that goes astray.
-    let is_bad_route = !mark.is_right && format.wants_route() && mark.right.and(answer).is_some();
-    said.is_some_and(|said| answers_agree(format, answer, said))
-        && (!is_bad_route || form.goes_astray(case.grid.view()))
+    if mark.is_right {
+        return answers_agree(format, answer, mark.right);
+    }
+    // Routes are not imitated. A bad one fits a search that goes astray and is just as long.
+    let is_bad_route = format.wants_route() && mark.right.and(answer).is_some();
+    mark.said == Some(answer) && (!is_bad_route || form.goes_astray(case.grid.view()))
 }
 
 /// Some mistakes, each in one of its forms.
