@@ -35,13 +35,18 @@ pub fn shrunk(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
     Ok(Finding::new(small, claim))
 }
 
+pub fn chosen_cases(lab: &Lab) -> Vec<TestCase> {
+    let mut chosen = core_set(lab.format());
+    chosen.retain(|case| longer_side(case) <= lab.longest);
+    chosen
+}
+
 /// The chosen cases, and then a burst of random ones.
 pub fn try_small(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
     if lab.has_loose_output() {
         lab.stop_packing();
     }
-    let mut chosen = core_set(lab.format());
-    chosen.retain(|case| longer_side(case) <= lab.longest);
+    let chosen = chosen_cases(lab);
     let (mut left, mut has_failed) = (0..chosen.len() as u64, false);
     while !has_failed && !left.is_empty() && lab.now() < until {
         let case = |at| (Shape::Mix, chosen[at as usize].clone());

@@ -2,12 +2,10 @@
 
 use std::cell::OnceCell;
 
-use firemaze_cases::{LimitCase, TestCase, core_set};
+use firemaze_cases::{LimitCase, TestCase};
 use firemaze_judge::{Ending, Limits};
 
-use crate::{
-    Result, Warning, budget, edit::longer_side, lab::Lab, shrink::shrink, subject::Subject, words,
-};
+use crate::{Result, Warning, budget, lab::Lab, random, shrink::shrink, subject::Subject, words};
 
 /// The cases at the limits that fill every array.
 const FILLING: [&str; 3] = ["one-fire-on-open-floor", "no-way-out", "fire-at-heels"];
@@ -55,13 +53,12 @@ impl Sanitizer {
     }
 }
 
-fn inputs(Lab { hunt, longest, .. }: &Lab) -> Vec<Vec<TestCase>> {
+fn inputs(lab: &Lab) -> Vec<Vec<TestCase>> {
+    let hunt = lab.hunt;
     if !hunt.tests.is_empty() {
         return hunt.tests.iter().map(|test| test.cases.clone()).collect();
     }
-    let mut chosen = core_set(hunt.format);
-    chosen.retain(|case| longer_side(case) <= *longest);
     let filling = LimitCase::all().filter(|limit| FILLING.contains(&limit.name()));
-    let filling = filling.map(|limit| vec![limit.case(hunt.format, hunt.seed, *longest)]);
-    [chosen].into_iter().chain(filling).collect()
+    let filling = filling.map(|limit| vec![limit.case(hunt.format, hunt.seed, lab.longest)]);
+    [random::chosen_cases(lab)].into_iter().chain(filling).collect()
 }

@@ -110,9 +110,10 @@ impl Climb<'_, '_> {
             let twin =
                 twin.filter(|_| growth != Growth::Explosion || side <= budget::EXPLOSION_SIDE);
             // A hall differs from a corridor in its walls too, so the corridor is also cut short.
-            let short = File { label: None, ..self.drawn(family, side, budget::CONTROL_SIDE) };
-            let is_dear_anyway = growth == Growth::Minutes
-                && self.lab.run(short)?.time().mul_f64(budget::DROP) > failure.time();
+            let is_dear_anyway = growth == Growth::Minutes && {
+                let short = File { label: None, ..self.drawn(family, side, budget::CONTROL_SIDE) };
+                self.lab.run(short)?.time().mul_f64(budget::DROP) > failure.time()
+            };
             let twin = twin.filter(|_| !is_dear_anyway);
             let finding = self.judge(skill, passes + 1, &[failure]);
             self.add_slow(finding, growth, twin);
