@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use firemaze_core::Format;
+
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
 // Sizes.
 
-/// No right method spends noticeable time on a case with sides up to this.
-pub const TINY_SIDE: usize = 12;
+/// No right method spends noticeable time on so small a case.
 pub const TINY_CELLS: usize = 150;
 /// The whole catalogue and the literal simulator are quick on this many cells.
 pub const SMALL_CELLS: usize = 2500;
@@ -28,13 +29,13 @@ pub const CROWDED_FRONT: usize = 12_000;
 /// The longest side of each random small case, in turn.
 pub const SMALL_SIDES: [usize; 16] = [4, 5, 7, 9, 9, 16, 5, 9, 9, 16, 7, 9, 9, 16, 9, 40];
 /// The open-ended hunt takes turns between small cases and sides between two percentages of the limit.
-pub const ROUNDS: [Option<[usize; 2]>; 6] =
-    [None, Some([2, 30]), None, Some([2, 30]), None, Some([33, 100])];
+pub const LARGER_SIDES: [[usize; 2]; 3] = [[2, 30], [2, 30], [33, 100]];
+pub const SMALL_TURN: Duration = ms(100);
 
 // One run.
 
-/// The start-up time is not known yet.
-pub const FIRST_RUN: Duration = ms(8000);
+/// Assumed until the start-up has been timed.
+pub const SLOWEST_START_UP: Duration = ms(2500);
 /// A run on tiny cases has hung after this long, beyond three start-ups for each case.
 pub const HANG: Duration = ms(700);
 /// The same for a try while shrinking, which accuses nobody.
@@ -52,13 +53,18 @@ pub const KEPT_OUTPUT: usize = 4096;
 pub const FEW_CASES: usize = 8;
 /// The cases in a full file, where the judge states no number.
 pub const MANY_CASES: usize = 100;
-pub const MOST_CASES: usize = 20_000;
 /// How many files try whether one case disturbs the next.
 pub const MIXED_FILES: usize = 12;
 /// What a file of random cases should take, beyond two start-ups.
 pub const FILE_TIME: Duration = ms(50);
 /// A file that fails as a whole is split into this many.
 pub const PARTS: usize = 4;
+
+pub fn most_cases(format: Format) -> usize {
+    const MOST: usize = 20_000;
+    let most = if format.has_case_count() { format.max_cases() } else { Some(1) };
+    most.map_or(MOST, |most| MOST.min(most as usize))
+}
 
 // Stages.
 
@@ -74,10 +80,8 @@ pub const BRIEF_SHRINKING: Duration = ms(1000);
 /// The places at which a piece of one size is dropped from a long side or list.
 pub const TRIES_PER_SIZE: usize = 8;
 /// Random pairs of 3 x 3 cases, in place of two larger ones that only fail together.
-pub const TINY_PAIRS: usize = 100;
+pub const TINY_PAIRS: u64 = 200;
 pub const BISECTING: Duration = ms(8000);
-/// Fresh cases just below a threshold.
-pub const THRESHOLD_CHECKS: usize = 24;
 /// An example is run again this often, to see that it fails every time.
 pub const REPEATS: usize = 2;
 
@@ -95,19 +99,13 @@ pub const STRETCH: (f64, f64) = (1.2, 4.0);
 
 // Names.
 
-/// A name is at most this many mistakes together.
-pub const MOST_MISTAKES: usize = 3;
-/// Only one of them may have more forms than this.
-pub const FEW_FORMS: usize = 4;
 /// The CPU time that the solution gets for the fresh cases that check a name.
 pub const NAME_CHECKING: Duration = ms(3000);
 /// The least and the most such cases.
-pub const NAME_CHECKS: (usize, usize) = (120, 30_000);
+pub const NAME_CHECKS: (usize, usize) = (150, 30_000);
+/// Some of them may crash it, but it must answer this many.
+pub const LEAST_NAME_ANSWERS: usize = 120;
 /// By the wall clock, for all of naming.
 pub const NAMING: Duration = ms(15_000);
-/// How many times a name that fresh cases refute may be replaced by another.
-pub const NAME_TRIES: usize = 3;
-/// Imitated answers, in one search for a name.
-pub const IMITATIONS: usize = 1_000_000;
-/// Comparisons of a name with its rivals, in search of cases that tell them apart.
-pub const COMPARISONS: usize = 200_000;
+/// The most cases that are made for naming, with those that are only imitated.
+pub const FRESH_CASES: usize = 100_000;

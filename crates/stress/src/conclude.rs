@@ -3,27 +3,23 @@
 use firemaze_cases::TestCase;
 
 use crate::{
-    Bug, Report, Result, Skill, Status, budget,
+    Bug, Report, Result, Status, budget,
     finding::{Claim, Finding, Notes},
-    lab::{Entry, Flaw, Lab, Slip, Symptom},
+    lab::{Entry, Flaw, Lab, Reference, Slip, Symptom},
     ladder::FULL_SIZE,
     sanitize::Sanitizer,
     words,
 };
 
 pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
-    if lab.has_loose_output() {
-        notes.findings.retain(|it| it.is_allowed_for() || !it.example.may_be_misread());
-    }
+    notes.findings.retain(|it| it.is_allowed_for || !lab.may_have_misread(&it.example));
     notes.findings.sort_by_key(|finding| {
-        let is_its = |skill: &Skill| finding.skill.as_ref().is_some_and(|it| it.name == skill.name);
-        let rung = notes.skills.iter().position(is_its).unwrap_or(usize::MAX);
-        (finding.example.file.origin.is_none(), rung)
+        let rung = notes.skills.iter().position(|skill| Some(skill) == finding.skills.first());
+        (finding.example.file.origin.is_none(), rung.unwrap_or(usize::MAX))
     });
-    let has_grown =
-        notes.skills.iter().any(|it| (it.name, it.status) == (FULL_SIZE, Status::Passed));
+    let has_grown = notes.status(FULL_SIZE) == Status::Passed;
     if let [only] = &mut notes.findings[..]
-        && only.is_allowed_for()
+        && only.is_allowed_for
         && has_grown
     {
         only.claims.push(Claim::OtherwiseRight(lab.rig.setup, lab.longest));
@@ -32,7 +28,7 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if is_about_time && lab.rig.limits.time != lab.hunt.limits.time {
         notes.warn(words::slow_machine(lab.rig.limits.time));
     }
-    if lab.totals.is_reference_constant() {
+    if lab.rig.reference.as_ref().is_some_and(Reference::is_constant) {
         notes.untried.insert(0, words::CONSTANT_REFERENCE.to_owned());
     }
     let sanitizer = Sanitizer::default();
@@ -61,16 +57,14 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let file = &example.file;
     lab.rig.setup = example.setup;
     let is_repeatable = is_repeatable(lab, &example)?;
-    let claims = std::mem::take(&mut finding.claims).into_iter();
-    finding.claims = claims.filter_map(|claim| claim.held_against(&example, &lab.log)).collect();
-
+    finding.claims.retain(|it| !lab.log.iter().any(|run| it.is_contradicted_by(run, &example)));
     if let Some(&Claim::Slant(slant)) = finding.claims.first() {
         finding.likely_cause = words::cause_of_slant(slant);
     }
 
-    let input = file.text.clone().unwrap_or_else(|| lab.rig.input(&file.cases));
+    let input = lab.rig.input(file);
     let is_explained =
-        finding.mistake.is_some() || finding.is_allowed_for() || slip.is_about_limits();
+        finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
@@ -91,7 +85,7 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
             Claim::OtherFormat(format) => Some(*format),
             _ => None,
         }),
-        skill: finding.skill.map(|skill| skill.name),
+        skill: finding.skills.first().map(|skill| skill.name),
         fails_when,
         // Chance has a part in it, so the maze says little about the cause.
         likely_cause: finding.likely_cause.filter(|_| is_repeatable),
@@ -110,7 +104,8 @@ fn symptom(Finding { example, claims, .. }: &Finding) -> Symptom {
         (_, Some(symptom)) => return symptom.clone(),
     };
     let right = TestCase::answer_file(&example.file.cases, example.setup.format);
-    Symptom::new(slip, words::output(&right), words::output(&example.run.output))
+    let [expected, actual] = [&right, &example.run.output].map(|text| words::output(text));
+    Symptom { slip, expected, actual, route: Vec::new() }
 }
 
 fn is_repeatable(lab: &mut Lab, example: &Entry) -> Result<bool> {
@@ -118,6 +113,6 @@ fn is_repeatable(lab: &mut Lab, example: &Entry) -> Result<bool> {
     if example.breaks_limit() {
         return Ok(true);
     }
-    let runs = lab.run_each(vec![example.file.clone(); budget::REPEATS], Entry::is_clean)?;
+    let runs = lab.run_all(vec![example.file.clone(); budget::REPEATS], Entry::is_clean)?;
     Ok(!runs.iter().any(|run| run.is_clean()))
 }

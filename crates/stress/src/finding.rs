@@ -6,9 +6,9 @@ use firemaze_cases::{Mistake, TestCase};
 use firemaze_core::Format;
 
 use crate::{
-    Skill, Warning,
+    Skill, Status, Warning,
     edit::longer_side,
-    lab::{Entry, Flaw, Log, Setup, Slant, Slip},
+    lab::{Entry, Flaw, Mark, Setup, Slant, Slip},
     ladder::Lean,
 };
 
@@ -18,83 +18,105 @@ pub struct Notes {
     pub skills: Vec<Skill>,
     pub warnings: Vec<Warning>,
     pub untried: Vec<String>,
-    pub has_warned_of_crowds: bool,
 }
 
 impl Notes {
     /// The findings that later runs make no allowance for.
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| !finding.is_allowed_for())
+        self.findings.iter().filter(|finding| !finding.is_allowed_for)
+    }
+
+    pub fn status(&self, skill: &str) -> Status {
+        self.skills.iter().find(|it| it.name == skill).map_or(Status::NotJudged, |it| it.status)
+    }
+
+    /// Records a skill's result, and returns a finding with the first failure as its example.
+    pub fn judge(&mut self, name: &str, tried: usize, failures: &[Rc<Entry>]) -> Option<Finding> {
+        let skill = self.skills.iter_mut().find(|skill| skill.name == name)?;
+        *skill = Skill::new(skill.name, tried, failures.len());
+        let example = failures.first()?;
+        let slip = example.slip().filter(|_| failures.iter().all(|it| it.slip() == example.slip()));
+        Some(Finding { skills: vec![skill.clone()], slip, ..Finding::new(Rc::clone(example), []) })
+    }
+
+    /// Returns its place among the findings. It joins one like it, or that it may be an `echo_of`.
+    pub fn add(&mut self, finding: Finding, echo_of: Option<usize>) -> usize {
+        let alike = self.findings.iter().position(|it| !it.is_allowed_for && it.is_like(&finding));
+        let place = echo_of.or(alike).unwrap_or(self.findings.len());
+        match self.findings.get_mut(place) {
+            Some(earlier) => earlier.absorb(finding),
+            None => self.findings.push(finding),
+        }
+        place
     }
 
     pub fn warn(&mut self, message: String) {
         self.warnings.push(Warning { message, source_line: None, cases: Vec::new() });
+    }
+
+    pub fn leave_untried(&mut self, what: &str) {
+        if !self.untried.iter().any(|it| it == what) {
+            self.untried.push(what.to_owned());
+        }
     }
 }
 
 /// A run that a judge would refuse, and what can be said about it.
 pub struct Finding {
     pub example: Rc<Entry>,
-    pub skill: Option<Skill>,
-    /// How the skill's inputs failed, if all did so in the same way.
+    /// The skill that it fails, and any others that fail most likely for the same reason.
+    pub skills: Vec<Skill>,
+    /// How the first skill's inputs failed, if all did so in the same way.
     pub slip: Option<Slip>,
     pub claims: Vec<Claim>,
+    /// Whether later runs are fed or read so that it does not show.
+    pub is_allowed_for: bool,
     pub likely_cause: Option<&'static str>,
     pub mistake: Option<Mistake>,
 }
 
 impl Finding {
     pub fn new(example: Rc<Entry>, claims: impl IntoIterator<Item = Claim>) -> Self {
-        let claims = claims.into_iter().collect();
-        Self { example, skill: None, slip: None, claims, likely_cause: None, mistake: None }
+        Self {
+            example,
+            skills: Vec::new(),
+            slip: None,
+            claims: claims.into_iter().collect(),
+            is_allowed_for: false,
+            likely_cause: None,
+            mistake: None,
+        }
     }
 
-    pub fn is_allowed_for(&self) -> bool {
-        self.claims.iter().any(|claim| {
-            matches!(
-                claim,
-                Claim::Flaw(_)
-                    | Claim::Slant(_)
-                    | Claim::SometimesSlant(_)
-                    | Claim::SwapsSides
-                    | Claim::ReadsFile(_)
-            )
-        })
+    /// The same with a cause that is known, so that no guess is needed.
+    pub fn allowing_for(self, why: Claim) -> Self {
+        let slip = self.slip.filter(|_| matches!(why, Claim::Slant(_)));
+        Self { slip, claims: vec![why], is_allowed_for: true, likely_cause: None, ..self }
     }
 
     /// A crash at one line is one finding, however many skills it fails. So is a hang.
-    pub fn is_like(&self, other: &Self) -> bool {
+    fn is_like(&self, other: &Self) -> bool {
         let [one, other] = [&self.example, &other.example];
+        let both_break_limits = one.breaks_limit() && other.breaks_limit();
         one.file.cases == other.file.cases && one.setup == other.setup
-            || one.breaks_limit()
-                && other.breaks_limit()
-                && one.file.is_tiny() == other.file.is_tiny()
+            || both_break_limits && one.file.is_tiny() == other.file.is_tiny()
             || matches!(one.slip(), Some(Slip::Crash(_))) && one.fails_like(other)
     }
 
     /// Takes in a finding that has the same cause.
     pub fn absorb(&mut self, other: Self) {
-        let skills = other.claims.into_iter().filter(|it| matches!(it, Claim::AlsoFails(_)));
-        if self.skill.is_none() {
-            (self.skill, self.slip, self.likely_cause) =
-                (other.skill, other.slip, other.likely_cause);
-        } else {
-            self.claims.extend(other.skill.map(|skill| Claim::AlsoFails(skill.name)));
+        if self.skills.is_empty() {
+            (self.slip, self.likely_cause) = (other.slip, other.likely_cause);
         }
-        self.claims.extend(skills);
+        self.skills.extend(other.skills);
     }
 }
 
-#[derive(Clone)]
 pub enum Claim {
-    /// This skill fails too, most likely for the same reason.
-    AlsoFails(&'static str),
     /// All the skill's mazes that fail have this in common.
     Lean(Lean),
     Flaw(Flaw),
     Slant(Slant),
-    /// Some answers have it, and others are right as they stand.
-    SometimesSlant(Slant),
     SwapsSides,
     ReadsFile(String),
     /// Its source names this file, and its output never varies.
@@ -106,14 +128,8 @@ pub enum Claim {
     RightAlone,
     /// The example is right when it is written plainly.
     Layout,
-    /// The example's cases break a limit only together.
-    WholeFile,
-    /// No case up to this size fails, or with `is_general` false no maze like the example.
-    RightUpTo {
-        measure: Measure,
-        right: usize,
-        is_general: bool,
-    },
+    /// No maze like the example fails up to this size.
+    RightUpTo(Measure, usize),
     /// This run is far cheaper than the example, and lacks one thing that the example has.
     Growth(Growth, Rc<Entry>),
 }
@@ -151,52 +167,30 @@ pub enum Growth {
 }
 
 impl Claim {
-    /// As much of the claim as no run in `log` contradicts.
-    pub fn held_against(self, example: &Entry, log: &Log) -> Option<Self> {
-        let is_contradicted = log.all().any(|run| self.is_contradicted_by(run, example));
-        match self {
-            _ if !is_contradicted => Some(self),
-            Self::RightUpTo { measure, right, is_general: true } => {
-                Self::RightUpTo { measure, right, is_general: false }.held_against(example, log)
-            }
-            Self::Slant(slant) => Some(Self::SometimesSlant(slant)),
-            _ => None,
-        }
-    }
-
-    fn is_contradicted_by(&self, run: &Entry, example: &Entry) -> bool {
-        let (cases, has_failed) = (&run.file.cases, run.failure().is_some());
+    pub fn is_contradicted_by(&self, run: &Entry, example: &Entry) -> bool {
+        let (cases, has_failed) = (&run.file.cases, run.has_failed());
         let is_same_kind = run.file.label == example.file.label;
+        // A start on the border is often a case apart in the source.
+        let lacks_slant = |it: &Mark| it.is_right && !it.is_right_unslanted && it.right != Some(1);
         match self {
-            Self::OtherwiseRight(setup, _) => run.setup == *setup && run.symptom.is_some(),
-            // A start on the border is often a case apart in the source.
-            Self::Slant(_) => run
-                .marks
-                .iter()
-                .any(|it| it.is_right && !it.is_right_unslanted && it.right != Some(1)),
+            Self::Slant(_) | Self::OtherwiseRight(..) if run.marks.iter().any(lacks_slant) => true,
+            Self::OtherwiseRight(setup, _) => run.setup == *setup && run.has_symptom(),
             // A run that was fed or read in another way fails for the reason that was allowed for.
             _ if run.setup != example.setup => false,
             Self::NamesFile(_) => run.run.output != example.run.output,
-            Self::ReadsFile(_) => run.symptom.is_none() && run.run.has_read_input,
-            Self::RightAlone | Self::WholeFile => {
+            Self::ReadsFile(_) => !run.has_symptom() && run.run.has_read_input,
+            Self::RightAlone => {
                 has_failed && cases.len() == 1 && example.file.cases.contains(&cases[0])
             }
             Self::Layout => has_failed && run.file.text.is_none() && *cases == example.file.cases,
-            &Self::RightUpTo { measure, right, is_general } => {
-                has_failed
-                    && (is_general || is_same_kind)
-                    && cases.iter().all(|case| measure.of(case) <= right)
+            &Self::RightUpTo(measure, right) => {
+                has_failed && is_same_kind && cases.iter().all(|case| measure.of(case) <= right)
             }
             Self::Growth(..) => {
-                is_same_kind && run.symptom.is_none() && run.cells() >= example.cells()
+                is_same_kind && !run.has_symptom() && run.cells() >= example.cells()
             }
-            // These only tell what some runs did, and predict no others.
-            Self::AlsoFails(_)
-            | Self::Lean(_)
-            | Self::Flaw(_)
-            | Self::SometimesSlant(_)
-            | Self::SwapsSides
-            | Self::OtherFormat(_) => false,
+            // The others only tell what some runs did, and predict no others.
+            _ => false,
         }
     }
 }

@@ -14,32 +14,29 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
     if notes.findings.iter().flat_map(|finding| &finding.claims).any(is_misread) {
         return Ok(());
     }
-    let (mut flaws, mut failed) = (Vec::<Flaw>::new(), 0);
-    for flaw in lab.entries().flat_map(|run| run.flaws()) {
-        failed += 1;
+    let all: Vec<_> = lab.entries().flat_map(|run| run.flaws()).cloned().collect();
+    let answers = lab.entries().map(|run| run.marks.len()).sum();
+    let mut skills = Vec::new();
+    if let Some(skill) = notes.skills.iter_mut().find(|skill| skill.name == WORDING) {
+        *skill = Skill::new(WORDING, answers, all.len());
+        skills.push(skill.clone());
+    }
+    let Some(example) = example(lab, all.first())? else { return Ok(()) };
+    // The line that is quoted must be one that the example shows.
+    let mut flaws = Vec::<Flaw>::new();
+    for flaw in example.flaws().chain(&all) {
         if flaws.len() < budget::MOST_FLAWS && !flaws.iter().any(|known| known.is_like(flaw)) {
             flaws.push(flaw.clone());
         }
     }
-    let result = Skill::new(WORDING, lab.entries().map(|run| run.marks.len()).sum(), failed);
-    let skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING).map(|skill| {
-        skill.clone_from(&result);
-        result
-    });
-    if let Some(first) = flaws.first_mut()
-        && let Some(example) = example(lab, first)?
-    {
-        // The line that is quoted must be one that the example shows.
-        *first = example.flaws().find(|it| it.is_like(first)).unwrap_or(first).clone();
-        let finding = Finding::new(example, flaws.into_iter().map(Claim::Flaw));
-        notes.findings.push(Finding { skill, ..finding });
-    }
+    let finding = Finding::new(example, flaws.into_iter().map(Claim::Flaw));
+    notes.findings.push(Finding { skills, is_allowed_for: true, ..finding });
     Ok(())
 }
 
 /// If it can be, one small case whose answer is right but for the flaw.
-fn example(lab: &mut Lab, flaw: &Flaw) -> Result<Option<Rc<Entry>>> {
-    let has_it = |it: Option<&Flaw>| it.is_some_and(|it| it.is_like(flaw));
+fn example(lab: &mut Lab, flaw: Option<&Flaw>) -> Result<Option<Rc<Entry>>> {
+    let has_it = |it: Option<&Flaw>| it.zip(flaw).is_some_and(|(it, flaw)| it.is_like(flaw));
     let answers =
         lab.entries().flat_map(|run| run.marked().map(move |(case, mark)| (run, case, mark)));
     let best = answers.filter(|(_, _, mark)| has_it(mark.flaw.as_ref())).min_by_key(
@@ -49,6 +46,6 @@ fn example(lab: &mut Lab, flaw: &Flaw) -> Result<Option<Rc<Entry>>> {
     );
     let Some((run, case, _)) = best else { return Ok(None) };
     let (run, case) = (Rc::clone(run), case.clone());
-    let alone = lab.run(File { origin: run.file.origin.clone(), ..File::of([case]) })?;
+    let alone = lab.run(File { origin: run.file.origin.clone(), ..File::one(case) })?;
     Ok(Some(if has_it(alone.flaws().next()) { alone } else { run }))
 }

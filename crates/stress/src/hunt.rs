@@ -34,7 +34,7 @@ impl Hunt {
     pub fn is_failed(&self, solution: &Program, cases: &[TestCase]) -> Result<bool> {
         let mut progress = drop;
         let mut lab = Lab::new(self, solution, self.reference_subject(), &mut progress);
-        let run = lab.run(File::of(cases.to_vec()))?;
+        let run = lab.run(File::of(cases))?;
         Ok(!run.is_clean() && !run.symptom.as_ref().is_some_and(|it| it.slip.is_about_limits()))
     }
 
@@ -56,7 +56,7 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     // Skills and names assume our rule for the problem. The user's reference may have another.
     let explains = lab.rig.reference.is_none();
 
-    if explains && lab.has_trouble() {
+    if explains && lab.totals.has_trouble {
         ladder::climb(&mut lab, &mut notes, start + budget::EXPLAINING)?;
         own_tests::merge_with_allowance(&mut lab, &mut notes)?;
     } else if explains && explores {
@@ -71,14 +71,15 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     }
     if explores {
         let soon = last_call.min(start + budget::AFTER_A_BUG);
-        let until = if lab.has_trouble() { soon } else { last_call };
+        let until = if lab.totals.has_trouble { soon } else { last_call };
         random::try_limits(&mut lab, &mut notes, until)?;
     }
-    let is_open_ended = explores && !lab.has_trouble();
+    let is_open_ended = explores && !lab.totals.has_trouble;
     if is_open_ended {
-        random::try_all_sizes(&mut lab, &mut notes, end)?;
+        random::try_all_sizes(&mut lab, end)?;
     }
     random::report_failure(&mut lab, &mut notes)?;
+    random::warn_of_crowds(&lab, &mut notes);
 
     flaws::judge(&mut lab, &mut notes)?;
     // An open-ended hunt does not keep its right answers, so no name could be held against them.

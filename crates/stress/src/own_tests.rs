@@ -13,10 +13,8 @@ use crate::{
 pub fn run(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
     for test in &lab.hunt.tests {
         if !notes.findings.is_empty() {
-            notes.untried.push(test.name.clone());
-        } else if let Some(run) =
-            lab.run_large(&files(test, lab))?.pop_if(|it| it.failure().is_some())
-        {
+            notes.leave_untried(&test.name);
+        } else if let Some(run) = lab.first_failure(files(test, lab))? {
             notes.findings.push(explain(lab, run)?);
         }
     }
@@ -29,7 +27,7 @@ fn files(test: &OwnTest, lab: &Lab) -> Vec<File> {
         label: Some(test.name.clone()),
         origin: Some((test.name.clone(), number)),
         patience: Patience::Full,
-        ..File::of(cases.to_vec())
+        ..File::of(cases)
     };
     if lab.format().has_case_count() || test.cases.len() == 1 {
         return vec![file(1, &test.cases, Some(test.text.clone()))];
@@ -39,11 +37,10 @@ fn files(test: &OwnTest, lab: &Lab) -> Vec<File> {
 }
 
 fn explain(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
-    if run.file.text.as_ref().is_none_or(|text| *text == lab.rig.input(&run.file.cases)) {
-        return random::shrunk(lab, run);
-    }
-    let plain = lab.run(File { text: None, ..run.file.clone() })?;
-    if plain.failure().is_some() {
+    let plain = File { text: None, ..run.file.clone() };
+    let is_plain = lab.rig.input(&plain) == lab.rig.input(&run.file);
+    let plain = if is_plain { Rc::clone(&run) } else { lab.run(plain)? };
+    if plain.has_failed() {
         return random::shrunk(lab, plain);
     }
     // A run that is near a limit may pass by luck.
@@ -55,12 +52,12 @@ fn explain(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
 /// becomes that bug's example.
 pub fn merge_with_allowance(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
     let [own, others @ ..] = &mut notes.findings[..] else { return Ok(()) };
-    let Some(allowed) = others.iter_mut().find(|finding| finding.is_allowed_for()) else {
+    let Some(allowed) = others.iter_mut().find(|finding| finding.is_allowed_for) else {
         return Ok(());
     };
     if own.example.file.origin.is_some() && !own.example.breaks_limit() {
         let again = lab.run(File { text: None, ..own.example.file.clone() })?;
-        if again.failure().is_some() {
+        if again.has_failed() {
             own.example = again;
         } else if own.example.file.text.is_none() {
             allowed.example = Rc::clone(&own.example);

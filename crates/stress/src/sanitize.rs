@@ -5,7 +5,14 @@ use std::cell::OnceCell;
 use firemaze_cases::{LimitCase, TestCase};
 use firemaze_judge::{Ending, Limits};
 
-use crate::{Result, Warning, budget, lab::Lab, random, shrink::shrink, subject::Subject, words};
+use crate::{
+    Result, Warning, budget,
+    lab::{File, Lab},
+    random,
+    shrink::shrink,
+    subject::Subject,
+    words,
+};
 
 /// The cases at the limits that fill every array.
 const FILLING: [&str; 3] = ["one-fire-on-open-floor", "no-way-out", "fire-at-heels"];
@@ -38,9 +45,9 @@ impl Sanitizer {
         if self.build(lab).is_none() {
             return Ok(None);
         }
-        let on = |lab: &Lab, cases: &[TestCase]| self.objection(lab, &lab.rig.input(cases));
-        let (inputs, most) =
-            (inputs(lab), lab.format().max_cases().map_or(usize::MAX, |it| it as usize));
+        let on =
+            |lab: &Lab, cases: &[TestCase]| self.objection(lab, &lab.rig.input(&File::of(cases)));
+        let (inputs, most) = (inputs(lab), budget::most_cases(lab.format()));
         for cases in inputs.iter().flat_map(|cases| cases.chunks(most)) {
             let Some(objection) = on(lab, cases)? else { continue };
             let cases = shrink(lab, cases.to_vec(), budget::BRIEF_SHRINKING, &mut |lab, cases| {

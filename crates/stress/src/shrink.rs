@@ -11,8 +11,8 @@
 
 use std::{ops::Range, rc::Rc, time::Duration};
 
-use firemaze_cases::TestCase;
-use firemaze_core::{Cell, Grid, Position};
+use firemaze_cases::{Generator, TestCase};
+use firemaze_core::{Cell, Format, Position};
 
 use crate::{
     Result, budget, edit,
@@ -23,44 +23,84 @@ use crate::{
 type Test<'a> = &'a mut dyn FnMut(&mut Lab, &[TestCase]) -> Result<bool>;
 
 /// The smallest cases found within `time` that still fail.
-pub(crate) fn shrink(
+pub fn shrink(
     lab: &mut Lab,
     cases: Vec<TestCase>,
     time: Duration,
     fails: Test,
 ) -> Result<Vec<TestCase>> {
     let mut shrinker = Shrinker { stop: lab.now() + time, lab, fails, best: cases };
-    shrinker.drop_cases()?;
-    shrinker.shrink_cases()?;
-    if shrinker.try_tiny_pairs()? {
-        shrinker.shrink_cases()?;
-    }
+    shrinker.shorten(&[List::Cases])?;
+    shrinker.shrink_grids()?;
+    shrinker.try_tiny_pairs()?;
     Ok(shrinker.best)
 }
 
-/// A run that fails as `entry` does, on an input as small as can be found. If that has several
-/// cases, each was right by itself.
-pub(crate) fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
-    let Some(slip) = entry.failure().map(|it| it.slip) else { return Ok(entry) };
+/// A run that fails as `entry` does, on an input as small as can be found.
+pub fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
     // A smaller input would only just break the limit, and prove less.
-    if entry.breaks_limit() && !entry.file.is_tiny() {
-        return Ok(entry);
-    }
-    let fails = |lab: &mut Lab, cases: &[TestCase]| -> Result<bool> {
-        let run = lab.run(File::hasty(cases))?;
-        Ok(run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip)))
-    };
+    let can_shrink = entry.file.is_tiny() || !entry.breaks_limit();
+    let Some(slip) = entry.slip().filter(|_| can_shrink) else { return Ok(entry) };
     let time = if entry.breaks_limit() { budget::BRIEF_SHRINKING } else { budget::SHRINKING };
-    let mut best = entry.file.cases.clone();
-    if let Some(culprit) = entry.failure().and_then(|it| it.case).filter(|_| best.len() > 1) {
-        best.truncate(culprit + 1);
-    }
-    let needs_company = best.len() > 1 && lab.are_right_alone(&best)?;
-    let best = shrink(lab, best, time, &mut |lab, cases| {
-        Ok(fails(lab, cases)? && (!needs_company || lab.are_right_alone(cases)?))
+    let mut cases = entry.file.cases.clone();
+    cases.truncate(entry.wrong_case().map_or(usize::MAX, |index| index + 1));
+    let needs_company = cases.len() > 1 && lab.are_right_alone(&cases)?;
+    let cases = shrink(lab, cases, time, &mut |lab, cases| {
+        let run = lab.run(File::hasty(cases))?;
+        let fails = run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip));
+        Ok(fails && (!needs_company || lab.are_right_alone(cases)?))
     })?;
-    let small = lab.run(File { origin: entry.file.origin.clone(), ..File::of(best) })?;
-    Ok(if small.failure().is_some() { small } else { entry })
+    let small = lab.run(File { cases, origin: entry.file.origin.clone(), ..File::default() })?;
+    Ok(if small.has_failed() { small } else { entry })
+}
+
+/// Something in an input that pieces can be dropped from.
+enum List {
+    Cases,
+    /// The rows or columns of some of the cases, along this axis.
+    Lines(Range<usize>, usize),
+    /// The cells of one kind in one case. They become floor.
+    Cells(usize, Cell),
+}
+
+impl List {
+    fn len(&self, cases: &[TestCase]) -> usize {
+        match self {
+            Self::Cases => cases.len(),
+            Self::Lines(some, axis) => {
+                cases[some.clone()].iter().map(|it| edit::sides(&it.grid)[*axis]).min().unwrap_or(0)
+            }
+            Self::Cells(index, kind) => places(&cases[*index], *kind).len(),
+        }
+    }
+
+    fn without(
+        &self,
+        piece: Range<usize>,
+        cases: &[TestCase],
+        format: Format,
+    ) -> Option<Vec<TestCase>> {
+        let mut cases = cases.to_vec();
+        match self {
+            Self::Cases => drop(cases.drain(piece)),
+            Self::Lines(some, axis) => {
+                for case in &mut cases[some.clone()] {
+                    let grid = edit::along(&case.grid, *axis, |it| drop(it.drain(piece.clone())))?;
+                    *case = edit::with_grid(case, grid, format);
+                }
+            }
+            &Self::Cells(index, kind) => {
+                let mut grid = cases[index].grid.clone();
+                places(&cases[index], kind)[piece].iter().for_each(|&it| grid.set(it, Cell::Floor));
+                cases[index] = edit::with_grid(&cases[index], grid, format);
+            }
+        }
+        Some(cases).filter(|cases| !cases.is_empty())
+    }
+}
+
+fn places(case: &TestCase, kind: Cell) -> Vec<Position> {
+    case.grid.view().places().filter(|&place| case.grid.view().cell(place) == kind).collect()
 }
 
 struct Shrinker<'a, 'b> {
@@ -70,176 +110,66 @@ struct Shrinker<'a, 'b> {
     stop: Duration,
 }
 
-type Shrunk = Result<bool>;
-
 impl Shrinker<'_, '_> {
-    fn has_time(&self) -> bool {
-        self.lab.now() < self.stop
-    }
-
-    fn attempt(&mut self, cases: &[TestCase]) -> Shrunk {
-        let fails = !cases.is_empty() && self.has_time() && (self.fails)(self.lab, cases)?;
+    fn attempt(&mut self, cases: Vec<TestCase>) -> Result<bool> {
+        let fails = self.lab.now() < self.stop && (self.fails)(self.lab, &cases)?;
         if fails {
-            self.best = cases.to_vec();
+            self.best = cases;
         }
         Ok(fails)
     }
 
-    fn drop_cases(&mut self) -> Result<()> {
-        self.drop_pieces(
-            |it| it.best.len(),
-            |it, piece| {
-                let cases = &it.best;
-                it.attempt(&[&cases[..piece.start], &cases[piece.end..]].concat())
-            },
-        )?;
-        Ok(())
-    }
-
-    /// Offers `try_drop` ever smaller pieces of a list whose length is `len`.
-    fn drop_pieces(
-        &mut self,
-        len: impl Fn(&Self) -> usize,
-        mut try_drop: impl FnMut(&mut Self, Range<usize>) -> Shrunk,
-    ) -> Shrunk {
-        let (mut size, mut has_shrunk) = (len(self), false);
-        while size > 0 && self.has_time() {
-            has_shrunk |= self.drop_pieces_of(size, &len, &mut try_drop)?;
-            size = if size == 1 { 0 } else { size.min(len(self)).div_ceil(2) };
-        }
-        Ok(has_shrunk)
-    }
-
-    fn drop_pieces_of(
-        &mut self,
-        size: usize,
-        len: impl Fn(&Self) -> usize,
-        mut try_drop: impl FnMut(&mut Self, Range<usize>) -> Shrunk,
-    ) -> Shrunk {
-        let (mut end, mut has_shrunk) = (len(self), false);
-        while end > 0 && self.has_time() {
-            let start = end.saturating_sub(size);
-            if try_drop(self, start..end)? {
-                (end, has_shrunk) = (start.min(len(self)), true);
-            } else {
-                let (len, tries) = (len(self), budget::TRIES_PER_SIZE);
-                let stride = if len > 4 * tries { len / tries } else { 1 };
-                end = end.saturating_sub(size.max(stride));
+    fn shrink_grids(&mut self) -> Result<()> {
+        let (len, mut before) = (self.best.len(), Vec::new());
+        while before != self.best {
+            before.clone_from(&self.best);
+            // State that is left over lies at the same place in both grids, so they shrink together.
+            if len == 2 {
+                self.shorten(&[0, 1].map(|axis| List::Lines(0..len, axis)))?;
             }
-        }
-        Ok(has_shrunk)
-    }
-
-    fn shrink_cases(&mut self) -> Result<()> {
-        let mut has_shrunk = true;
-        while has_shrunk && self.has_time() {
-            has_shrunk = self.drop_shared_lines()?;
-            for index in (0..self.best.len()).rev() {
-                has_shrunk |= self.drop_lines(index)?;
-                has_shrunk |= self.clear(index, Cell::Fire)?;
-                has_shrunk |= self.clear(index, Cell::Wall)?;
-                has_shrunk |= self.lower_deadline(index)?;
+            for index in (0..len).rev() {
+                self.shorten(&[0, 1].map(|axis| List::Lines(index..index + 1, axis)))?;
+                self.shorten(&[Cell::Fire, Cell::Wall].map(|kind| List::Cells(index, kind)))?;
             }
         }
         Ok(())
     }
 
-    /// Takes rows and columns in turn, so that the area falls fast and later tries are cheap.
-    fn drop_lines(&mut self, index: usize) -> Shrunk {
-        let sides = |it: &Self| {
-            let grid = it.best[index].grid.view();
-            [grid.rows(), grid.cols()]
-        };
-        let (mut size, mut has_shrunk) =
-            (sides(self).into_iter().max().unwrap_or(1).next_power_of_two(), false);
-        while size > 1 {
-            size /= 2;
-            for axis in [0, 1] {
-                has_shrunk |= self.drop_pieces_of(
-                    size,
-                    |it| sides(it)[axis],
-                    |it, lines| {
-                        edit::without_lines(&it.best[index].grid, axis, lines)
-                            .map_or(Ok(false), |grid| it.attempt_grid(index, grid))
-                    },
-                )?;
+    /// Takes the lists in turn at each size, so that the area falls fast and later tries are cheap.
+    fn shorten(&mut self, lists: &[List]) -> Result<()> {
+        let longest = lists.iter().map(|list| list.len(&self.best)).max().unwrap_or(0);
+        for size in (0..=longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
+            for list in lists {
+                self.drop_pieces(list, size)?;
             }
         }
-        Ok(has_shrunk)
+        Ok(())
     }
 
-    /// State that is left over lies at the same place in both grids, so they must shrink together.
-    fn drop_shared_lines(&mut self) -> Shrunk {
-        let mut has_shrunk = false;
-        if self.best.len() != 2 {
-            return Ok(false);
+    fn drop_pieces(&mut self, list: &List, size: usize) -> Result<()> {
+        let (len, tries) = (list.len(&self.best), budget::TRIES_PER_SIZE);
+        let stride = if len > 4 * tries { len / tries } else { 1 };
+        // The whole list is tried at one size only.
+        let mut end = if size < 2 * len { len } else { 0 };
+        while end > 0 && self.lab.now() < self.stop {
+            let shorter =
+                list.without(end.saturating_sub(size)..end, &self.best, self.lab.format());
+            let is_dropped = shorter.map_or(Ok(false), |cases| self.attempt(cases))?;
+            end = end.saturating_sub(if is_dropped { size } else { size.max(stride) });
         }
-        for axis in [0, 1] {
-            let side = |case: &TestCase| [case.grid.view().rows(), case.grid.view().cols()][axis];
-            let shared = |it: &Self| it.best.iter().map(side).min().unwrap_or(0);
-            has_shrunk |= self.drop_pieces_of(1, shared, |it, lines| {
-                let smaller = |case: &TestCase| {
-                    let grid = edit::without_lines(&case.grid, axis, lines.clone())?;
-                    Some(edit::with_grid(case, grid, it.lab.format()))
-                };
-                let both: Option<Vec<_>> = it.best.iter().map(smaller).collect();
-                both.map_or(Ok(false), |both| it.attempt(&both))
-            })?;
-        }
-        Ok(has_shrunk)
+        Ok(())
     }
 
     /// Two cases can be stuck at a size from which no one change leads down, so start afresh.
-    fn try_tiny_pairs(&mut self) -> Shrunk {
-        let mut fresh = edit::Fresh::new(self.lab.hunt);
-        if self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3) {
-            for _ in 0..budget::TINY_PAIRS {
-                let [first, second] = [(); 2].map(|()| fresh.sized(3, 3));
-                if self.attempt(&[first.clone(), second])?
-                    || self.attempt(&[first.clone(), first])?
-                {
-                    return Ok(true);
-                }
+    fn try_tiny_pairs(&mut self) -> Result<()> {
+        let tiny = Generator::new(self.lab.format(), self.lab.hunt.seed).sized(3..=3, 3..=3);
+        let is_stuck = self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3);
+        // Every other pair is one case twice.
+        for index in (0..budget::TINY_PAIRS).filter(|_| is_stuck) {
+            if self.attempt(vec![tiny.case(index), tiny.case(index + index % 2)])? {
+                return self.shrink_grids();
             }
         }
-        Ok(false)
-    }
-
-    /// Turns cells of one kind into floor.
-    fn clear(&mut self, index: usize, kind: Cell) -> Shrunk {
-        let find = |it: &Self| -> Vec<Position> {
-            let grid = it.best[index].grid.view();
-            grid.places().filter(|&place| grid.cell(place) == kind).collect()
-        };
-        self.drop_pieces(
-            |it| find(it).len(),
-            |it, piece| {
-                let mut grid = it.best[index].grid.clone();
-                find(it)[piece].iter().for_each(|&place| grid.set(place, Cell::Floor));
-                it.attempt_grid(index, grid)
-            },
-        )
-    }
-
-    fn attempt_grid(&mut self, index: usize, grid: Grid) -> Shrunk {
-        let mut cases = self.best.clone();
-        cases[index] = edit::with_grid(&cases[index], grid, self.lab.format());
-        self.attempt(&cases)
-    }
-
-    /// Stops at a deadline that is plainly not the issue.
-    fn lower_deadline(&mut self, index: usize) -> Shrunk {
-        let mut cases = self.best.clone();
-        let ample = cases[index].cells() as u64;
-        let Some(deadline) = cases[index].deadline.filter(|&it| it > ample) else {
-            return Ok(false);
-        };
-        for lower in [ample, ample.midpoint(deadline)] {
-            cases[index].deadline = Some(lower);
-            if self.attempt(&cases)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(())
     }
 }

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use firemaze_cases::TestCase;
-use firemaze_judge::{Ending, Limits, Run};
+use firemaze_core::Format;
+use firemaze_judge::{Ending, Judge, Limits, Run};
 
 use crate::{
+    Answer,
     finding::{Claim, Finding, Growth, Measure},
     lab::{Entry, File, Flaw, Slant, Slip},
     ladder::{Feature, Lean, Side},
@@ -27,13 +29,14 @@ const QUOTED: usize = 120;
 
 /// What was seen, with the skill and its counts first.
 pub fn sentences(finding: &Finding) -> Vec<String> {
-    let headline = finding.skill.as_ref().map(|skill| {
+    let headline = finding.skills.first().map(|skill| {
         let how = finding.slip.map_or_else(String::new, |slip| format!(": {}", how(slip)));
         let [failed, tried] = [skill.failed, skill.tried].map(with_commas);
         format!("{} ({failed} of {tried}{how})", skill.name)
     });
     let claims = finding.claims.iter().map(|claim| sentence(claim, &finding.example));
-    headline.into_iter().chain(claims).collect()
+    let others = finding.skills.iter().skip(1).map(|skill| format!("also fails: {}", skill.name));
+    headline.into_iter().chain(claims).chain(others).collect()
 }
 
 fn how(slip: Slip) -> String {
@@ -78,11 +81,9 @@ pub fn cause_of_slant(slant: Slant) -> Option<&'static str> {
 
 fn sentence(claim: &Claim, example: &Entry) -> String {
     match claim {
-        Claim::AlsoFails(skill) => format!("also fails: {skill}"),
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
         Claim::Slant(slant) => slanted(*slant),
-        Claim::SometimesSlant(slant) => format!("often, but not always, {}", slanted(*slant)),
         Claim::SwapsSides => "it reads the number of columns before the number of rows".to_owned(),
         Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
         Claim::NamesFile(name) => {
@@ -98,11 +99,9 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         Claim::Layout => "it is right when the same cases are written plainly: look at line ends, \
                           blank lines and spaces"
             .to_owned(),
-        Claim::WholeFile => "the cases break the limit only together".to_owned(),
-        &Claim::RightUpTo { measure, right, is_general } => {
+        &Claim::RightUpTo(measure, right) => {
             let wrong = with_commas(measure.of(&example.file.cases[0]));
-            let subject = if is_general { "" } else { "this maze is " };
-            format!("{subject}right up to {}, wrong at {wrong}", amount(measure, right))
+            format!("this maze is right up to {}, wrong at {wrong}", amount(measure, right))
         }
         Claim::Growth(growth, twin) => grown(*growth, twin, example),
     }
@@ -140,17 +139,12 @@ fn slanted(slant: Slant) -> String {
             let way = if by < 0 { "small" } else { "large" };
             return format!("the answers are {} too {way}", by.abs());
         }
-        Slant::Moves { letters, is_reversed } => match (letters, is_reversed) {
-            ("UDLR", _) => "the routes are written backwards",
-            ("UDRL", _) => "`L` and `R` are swapped",
-            ("DULR", _) => "`U` and `D` are swapped",
-            ("DURL", false) => "each move has the letter of its opposite",
-            ("DURL", true) => "the routes are written from the exit to the start",
-            _ => "the letters for rows and for columns are swapped",
-        },
-        Slant::SpacedOrLowerCase => "the moves must be one word of capitals",
-        Slant::LengthTooLarge => "the stated length is 1 more than the number of moves",
-        Slant::MoveTooMany => "the routes have a move too many: they must end on the border",
+        Slant::Backwards("UDLR") => "the routes are written backwards",
+        Slant::Backwards(_) => "the routes are written from the exit to the start",
+        Slant::Letters("UDRL") => "`L` and `R` are swapped",
+        Slant::Letters("DULR") => "`U` and `D` are swapped",
+        Slant::Letters("DURL") => "each move has the letter of its opposite",
+        Slant::Letters(_) => "the letters for rows and for columns are swapped",
     };
     text.to_owned()
 }
@@ -244,6 +238,11 @@ pub fn bad_reference(ending: Ending) -> String {
     }
 }
 
+pub fn answers<'a>(answers: impl IntoIterator<Item = &'a Answer>, format: Format) -> String {
+    let describe = |&answer| Judge::new(&[][..], format).describe(answer);
+    output(answers.into_iter().map(describe).collect::<Vec<_>>().join("\n").as_bytes())
+}
+
 /// All that a run printed, or the start of it.
 pub fn output(output: &[u8]) -> String {
     match String::from_utf8_lossy(output).trim() {
@@ -253,8 +252,7 @@ pub fn output(output: &[u8]) -> String {
 }
 
 pub fn first_words<'a>(words: impl Iterator<Item = &'a [u8]>) -> String {
-    let words: Vec<_> = words.take(3).map(String::from_utf8_lossy).collect();
-    if words.is_empty() { "nothing".to_owned() } else { cut(&words.join(" ")) }
+    output(&words.take(3).collect::<Vec<_>>().join(&b' '))
 }
 
 fn cut(text: &str) -> String {

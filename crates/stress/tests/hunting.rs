@@ -140,7 +140,7 @@ fn a_route_that_is_not_reversed_is_one_finding_and_hides_no_other() {
 fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
     let bug = find(&patient_hunt(Format::Uva), &flawed("crash-at-limit"));
     assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 3), None));
-    assert_eq!(bug.fails_when[1], "right up to 999 rows, wrong at 1,000");
+    assert_eq!(bug.fails_when[1], "this maze is right up to 999 rows, wrong at 1,000");
     assert!(bug.actual.contains("SIGABRT"), "{}", bug.actual);
     assert_eq!(bug.error_tail, b"row 1000 is out of range\n");
 }

@@ -1,13 +1,10 @@
 //! Finds the answers in an output that a judge would refuse, so that the hunt can go on behind it.
 //!
 //! ```text
-//! it wrote    Impossible     start 1 1      YES 2 UL
+//! it wrote    Impossible     start 1 1      Answer: 2
 //!                            2
-//! we read     IMPOSSIBLE     2              YES 2 LU
-//!             a flaw         a flaw         a slant
+//! we read     IMPOSSIBLE     2              2
 //! ```
-//!
-//! A flaw can be seen in one output. A slant looks like a wrong answer, so it takes many to tell.
 
 use firemaze_core::Format;
 use firemaze_judge::Run;
@@ -17,7 +14,7 @@ use crate::Answer;
 /// A longer line is no attempt at the word for no escape.
 const LONGEST_WORD: usize = 60;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Flaw {
     /// Something else stands for the judge's word.
     Word {
@@ -44,21 +41,20 @@ impl Flaw {
     }
 }
 
-/// The output as the judge wants it, and the flaw of each answer. `None` if they cannot be found.
-pub fn clean(run: &Run, format: Format, right: &[Answer]) -> Option<(String, Vec<Option<Flaw>>)> {
+/// An answer as the judge wants it, and what was wrong with the way in which it was written.
+type Found = (String, Option<Flaw>);
+
+/// One answer for each of `right`, or `None` if they cannot be found.
+pub fn answers(run: &Run, format: Format, right: &[Answer]) -> Option<Vec<Found>> {
     let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
-    let from_file = file.and_then(|(name, text)| {
-        let (text, _) = clean_text(text, format, right).filter(|_| !text.is_empty())?;
-        Some((text, vec![Some(Flaw::OutputFile(name.clone())); right.len()]))
+    let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
+        let in_file = |(answer, _)| (answer, Some(Flaw::OutputFile(name.clone())));
+        Some(find_all(text, format, right)?.into_iter().map(in_file).collect())
     });
-    from_file.or_else(|| clean_text(&run.output, format, right))
+    from_file.or_else(|| find_all(&run.output, format, right))
 }
 
-fn clean_text(
-    text: &[u8],
-    format: Format,
-    right: &[Answer],
-) -> Option<(String, Vec<Option<Flaw>>)> {
+fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let pieces: Vec<&[&str]> = match right.len() {
@@ -67,26 +63,18 @@ fn clean_text(
         // Each answer ends the piece of text that leads up to it.
         _ => lines.split_inclusive(|line| is_answer(line, format)).collect(),
     };
-    if pieces.len() != right.len() {
-        return None;
-    }
-    let (mut clean, mut flaws) = (String::new(), Vec::new());
-    for (number, (lines, &right)) in (1..).zip(pieces.into_iter().zip(right)) {
+    let find = |(index, lines): (usize, &&[&str])| {
         let mut label = Vec::new();
-        format.write_label(number, &mut label);
+        format.write_label(index as u64 + 1, &mut label);
         let label = String::from_utf8_lossy(&label);
-        let (answer, flaw) = match lines {
-            [] => (
-                format.no_escape_text().to_owned(),
-                Some(right.is_none().then_some(Flaw::Silence)?),
-            ),
-            _ if format.wants_route() => find_route(lines, right)?,
-            _ => find_time(lines, &label, format, right)?,
+        let (answer, flaw) = match (*lines, right[index]) {
+            ([], None) => (format.no_escape_text().to_owned(), Some(Flaw::Silence)),
+            (_, right) if format.wants_route() => find_route(lines, right)?,
+            (_, right) => find_time(lines, &label, format, right)?,
         };
-        clean.extend([&*label, &answer, "\n"]);
-        flaws.push(flaw);
-    }
-    Some((clean, flaws))
+        Some((format!("{label}{answer}\n"), flaw))
+    };
+    (pieces.len() == right.len()).then(|| pieces.iter().enumerate().map(find).collect())?
 }
 
 fn is_answer(text: &str, format: Format) -> bool {
@@ -94,12 +82,7 @@ fn is_answer(text: &str, format: Format) -> bool {
 }
 
 /// Where a text holds more than one possible answer, a right one counts, so that no guess accuses.
-fn find_time(
-    lines: &[&str],
-    label: &str,
-    format: Format,
-    right: Answer,
-) -> Option<(String, Option<Flaw>)> {
+fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Option<Found> {
     let wanted = format.no_escape_text();
     let right_text = right.map_or_else(|| wanted.to_owned(), |time| time.to_string());
     let misspelt = |found: &str| {
@@ -141,7 +124,7 @@ fn is_word(text: &str) -> bool {
     text.len() <= LONGEST_WORD && !text.contains(|c: char| c.is_ascii_digit())
 }
 
-fn find_route(lines: &[&str], right: Answer) -> Option<(String, Option<Flaw>)> {
+fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
     let words: Vec<_> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
     let verdict = |word: &str| ["YES", "NO"].into_iter().find(|it| word.eq_ignore_ascii_case(it));
     let Some((start, wanted)) = (0..words.len()).find_map(|at| Some((at, verdict(words[at])?)))
@@ -151,93 +134,19 @@ fn find_route(lines: &[&str], right: Answer) -> Option<(String, Option<Flaw>)> {
         let stands_for_no = right.is_none() && (is_word(found) || found == "-1");
         return stands_for_no.then(|| ("NO".to_owned(), Some(flaw)));
     };
-    // Moves with spaces between them are a slant, so they are all kept.
-    let is_moves = |word: &&&str| word.chars().all(|c| "UDLRudlr".contains(c));
-    let len = match wanted {
-        "YES" => 2 + words.iter().skip(start + 2).take_while(is_moves).count(),
-        _ => 1,
+    let end = match words[start + 1..] {
+        _ if wanted == "NO" => start + 1,
+        ["0", ..] => start + 2,
+        // With spaces between the moves, what follows the first is more than other text.
+        [len, moves, ..] if len.parse() == Ok(moves.len()) => start + 3,
+        _ => return None,
     };
-    let rest = words.get(start + 1..start + len)?.join(" ");
-    let after = words.get(start + len);
-    let flaw = match after {
+    let flaw = match words.get(end) {
         _ if words[start] != wanted => Some(Flaw::Word { found: words[start].to_owned(), wanted }),
         _ if start > 0 => Some(Flaw::OtherText(lines[0].to_owned())),
         Some(word) if verdict(word).is_some() => Some(Flaw::SeveralAnswers),
-        // It may be moves in other letters, which makes the route wrong.
-        Some(_) if len == 2 && rest != "0" => return None,
         Some(_) => lines.last().map(|&line| Flaw::OtherText(line.to_owned())),
         None => None,
     };
-    Some((format!("{wanted} {rest}"), flaw))
-}
-
-/// One change that a solution makes to all its answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slant {
-    /// What is added to the time.
-    Offset(i64),
-    /// The letters that stand for `U`, `D`, `L` and `R`, and whether the last move comes first.
-    Moves {
-        letters: &'static str,
-        is_reversed: bool,
-    },
-    SpacedOrLowerCase,
-    LengthTooLarge,
-    MoveTooMany,
-}
-
-impl Slant {
-    pub fn possible_in(format: Format) -> Vec<Self> {
-        if !format.wants_route() {
-            return [-1, 1, -2, 2].map(Self::Offset).to_vec();
-        }
-        let spellings = [
-            ("UDLR", true),
-            ("UDRL", false),
-            ("DULR", false),
-            ("DURL", false),
-            ("DURL", true),
-            ("LRUD", false),
-        ];
-        let moves = spellings.map(|(letters, is_reversed)| Self::Moves { letters, is_reversed });
-        [&moves[..], &[Self::SpacedOrLowerCase, Self::LengthTooLarge, Self::MoveTooMany]].concat()
-    }
-
-    /// What does not look like an answer with this slant is left as it is.
-    pub fn undo(self, text: &str) -> String {
-        let words: Vec<_> = text.split_whitespace().collect();
-        let undone = match (self, &words[..]) {
-            (Self::Offset(offset), _) => {
-                let undo = |word: &&str| match word.parse::<i64>() {
-                    Ok(time) => time.saturating_sub(offset).to_string(),
-                    Err(_) => (*word).to_owned(),
-                };
-                Some(words.iter().map(undo).collect::<Vec<_>>().join(" "))
-            }
-            (_, ["YES", len, moves @ ..]) => {
-                len.parse().ok().and_then(|len| self.undo_route(len, &moves.join(" ")))
-            }
-            _ => None,
-        };
-        undone.unwrap_or_else(|| text.to_owned())
-    }
-
-    fn undo_route(self, len: usize, moves: &str) -> Option<String> {
-        let (len, moves): (_, String) = match self {
-            Self::Moves { letters, is_reversed } => {
-                let meant = moves.chars().map(|it| "UDLR".chars().nth(letters.find(it)?));
-                (
-                    len,
-                    if is_reversed { meant.rev().collect() } else { meant.collect::<Option<_>>() }?,
-                )
-            }
-            Self::SpacedOrLowerCase => (len, moves.replace(' ', "").to_uppercase()),
-            Self::LengthTooLarge => (len.checked_sub(1)?, moves.to_owned()),
-            Self::MoveTooMany if moves.len() == len => {
-                (len.checked_sub(1)?, moves.get(..len - 1)?.to_owned())
-            }
-            _ => return None,
-        };
-        Some(format!("YES {len} {moves}"))
-    }
+    Some((format!("{wanted} {}", words[start + 1..end].join(" ")), flaw))
 }

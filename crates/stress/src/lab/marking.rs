@@ -9,20 +9,22 @@ use crate::{Answer, Result, Verdict, words};
 
 /// What a run should print.
 pub enum Key {
-    Ours(Vec<Answer>),
-    /// The answers of the user's reference.
-    Theirs(Vec<Answer>),
+    Answers(Vec<Answer>),
     /// The output of a reference that does not write its answers as the format does.
     Text(Vec<u8>),
 }
 
 impl Key {
+    pub fn ours(cases: &[TestCase]) -> Self {
+        Self::Answers(cases.iter().map(TestCase::answer).collect())
+    }
+
     pub fn read(output: Vec<u8>, format: Format, cases: &[TestCase]) -> Result<Self> {
         let mut judge = Judge::new(output.as_slice(), format);
         let answers: Option<Vec<_>> =
             cases.iter().map(|case| answer_in(&judge.claim(case.cells()).ok()?)).collect();
         let is_all = judge.finish()?.is_none();
-        Ok(answers.filter(|_| is_all).map_or(Self::Text(output), Self::Theirs))
+        Ok(answers.filter(|_| is_all).map_or(Self::Text(output), Self::Answers))
     }
 }
 
@@ -40,7 +42,7 @@ pub struct Mark {
 }
 
 /// The way in which a run or an answer goes wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slip {
     TooSmall,
     TooLarge,
@@ -90,20 +92,19 @@ impl Slip {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Symptom {
     pub slip: Slip,
-    /// The case with the wrong answer, unless the run failed as a whole.
-    pub case: Option<usize>,
     pub expected: String,
     pub actual: String,
     pub route: Vec<Position>,
 }
 
-impl Symptom {
-    pub fn new(slip: Slip, expected: String, actual: String) -> Self {
-        Self { slip, case: None, expected, actual, route: Vec::new() }
-    }
+/// The marks of a run's cases, and the first thing that went wrong.
+type Marked = (Vec<Mark>, Option<Symptom>);
+
+fn failed_as_a_whole(slip: Slip, expected: String, actual: String) -> Marked {
+    (Vec::new(), Some(Symptom { slip, expected, actual, route: Vec::new() }))
 }
 
 pub fn mark(
@@ -112,88 +113,55 @@ pub fn mark(
     key: &Key,
     run: &Run,
     limits: Limits,
-) -> Result<(Vec<Mark>, Option<Symptom>)> {
-    let format = setup.format;
-    let slip = match run.ending {
-        Ending::Finished => None,
-        Ending::Crashed(_) => Some(Slip::Crash(run.source_line)),
-        Ending::OutOfTime => Some(Slip::Time),
-        Ending::OutOfMemory => Some(Slip::Memory),
-        _ => Some(Slip::Flood),
+) -> Result<Marked> {
+    let slip = match (&run.ending, key) {
+        (Ending::Finished, Key::Answers(right)) => return mark_answers(setup, cases, right, run),
+        (Ending::Finished, Key::Text(text)) => return Ok(mark_tokens(cases, text, &run.output)),
+        (Ending::Crashed(_), _) => Slip::Crash(run.source_line),
+        (Ending::OutOfTime, _) => Slip::Time,
+        (Ending::OutOfMemory, _) => Slip::Memory,
+        _ => Slip::Flood,
     };
-    if let Some(slip) = slip {
-        let expected = match key {
-            Key::Ours(answers) | Key::Theirs(answers) => {
-                Judge::new(&[][..], format).describe(answers.last().copied().flatten())
-            }
-            Key::Text(text) => words::first_words(tokens(text)),
-        };
-        return Ok((Vec::new(), Some(Symptom::new(slip, expected, words::ending(run, limits)))));
-    }
-    match key {
-        Key::Ours(answers) => mark_answers(setup, cases, answers, run, true),
-        Key::Theirs(answers) => mark_answers(setup, cases, answers, run, false),
-        Key::Text(text) => Ok(mark_tokens(cases, text, &run.output)),
-    }
+    let expected = match key {
+        Key::Answers(right) => words::answers(right.last(), setup.format),
+        Key::Text(text) => words::first_words(tokens(text)),
+    };
+    Ok(failed_as_a_whole(slip, expected, words::ending(run, limits)))
 }
 
-fn mark_answers(
-    Setup { format, slant, .. }: Setup,
-    cases: &[TestCase],
-    answers: &[Answer],
-    run: &Run,
-    is_lenient: bool,
-) -> Result<(Vec<Mark>, Option<Symptom>)> {
-    let read = |output: &[u8]| Reading::new(output, format, cases, answers);
-    let (mut plain, mut flaws, mut clean) = (read(&run.output)?, Vec::new(), None);
-    if is_lenient
-        && plain.has_fault()
-        && let Some((text, found)) = lenient::clean(run, format, answers)
+fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -> Result<Marked> {
+    let Setup { format, slant, .. } = setup;
+    let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
+    let (mut text, mut flaws) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
+    let mut plain = read(&text)?;
+    if plain.has_fault()
+        && let Some(found) = lenient::answers(run, format, right)
     {
-        (plain, flaws, clean) = (read(text.as_bytes())?, found, Some(text));
+        (text, flaws) = found.into_iter().unzip();
+        plain = read(&text)?;
     }
-    let undone = slant.map(|slant| {
-        let text = clean.unwrap_or_else(|| String::from_utf8_lossy(&run.output).into_owned());
-        read(slant.undo(&text).as_bytes())
-    });
-    let undone = undone.transpose()?;
+    let undone = slant.map(|slant| read(&slant.undo(&text))).transpose()?;
     let unslanted = undone.as_ref().unwrap_or(&plain);
-    // Among other text, the user must see all that was printed.
-    let actual = |fault: &Fault| match cases {
-        [_] if flaws.iter().any(Option::is_some) => words::output(&run.output),
-        _ => fault.typed.clone(),
-    };
-    if let Some((index, fault)) = &unslanted.disorder {
-        let slip = match fault.kind {
-            FaultKind::Missing if *index == 0 => Slip::Nothing,
-            FaultKind::Missing => Slip::TooFewAnswers,
-            FaultKind::Extra => Slip::TooManyAnswers,
-            _ => Slip::Unreadable,
-        };
+    if let Some(slip) = unslanted.disorder {
         // Nobody can tell which words belong to which case, so all are shown.
-        let describe = |&answer| Judge::new(&[][..], format).describe(answer);
-        let expected: Vec<_> = answers.iter().map(describe).collect();
-        let [expected, actual] = [expected.join("\n").as_bytes(), &run.output].map(words::output);
-        return Ok((Vec::new(), Some(Symptom::new(slip, expected, actual))));
+        let (expected, actual) = (words::answers(right, format), words::output(&run.output));
+        return Ok(failed_as_a_whole(slip, expected, actual));
     }
 
     let (mut marks, mut symptom) = (Vec::with_capacity(cases.len()), None);
-    for (index, (&right, (said, fault))) in answers.iter().zip(&unslanted.answers).enumerate() {
+    for (index, (&right, &(said, ref fault))) in right.iter().zip(&unslanted.answers).enumerate() {
         let plain_fault = plain.answers.get(index).map_or(fault, |(_, fault)| fault);
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
-        if let Some(shown) = shown.filter(|_| symptom.is_none()) {
-            let slip = wrong_answer(format, *said, right);
-            let (expected, route) = (shown.expected.clone(), shown.route.clone());
-            symptom =
-                Some(Symptom { slip, case: Some(index), expected, actual: actual(shown), route });
+        let flaw = flaws.get(index).cloned().flatten();
+        if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
+            // Among other text, the user must see all that was printed.
+            let is_among_text = flaw.is_some() && cases.len() == 1;
+            let actual = if is_among_text { words::output(&run.output) } else { typed };
+            let slip = wrong_answer(format, said, right);
+            symptom.get_or_insert(Symptom { slip, expected, actual, route });
         }
-        marks.push(Mark {
-            right,
-            said: *said,
-            is_right: shown.is_none(),
-            is_right_unslanted: fault.is_none(),
-            flaw: flaws.get(index).cloned().flatten(),
-        });
+        let (is_right, is_right_unslanted) = (shown.is_none(), fault.is_none());
+        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw });
     }
     Ok((marks, symptom))
 }
@@ -212,8 +180,8 @@ fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> Slip {
 /// An output, read as strictly as a judge does.
 struct Reading {
     answers: Vec<(Option<Answer>, Option<Fault>)>,
-    /// After how many answers the rest cannot be matched to their cases, and why.
-    disorder: Option<(usize, Fault)>,
+    /// Why the rest cannot be matched to their cases.
+    disorder: Option<Slip>,
 }
 
 impl Reading {
@@ -222,14 +190,19 @@ impl Reading {
         for (case, &right) in cases.iter().zip(right) {
             let claim = judge.claim(case.cells())?;
             let said = answer_in(&claim);
-            match judge.assess(claim, right, case.grid.view()) {
-                Some(fault) if fault.kind != FaultKind::Wrong => {
-                    return Ok(Self { disorder: Some((answers.len(), fault)), answers });
+            let fault = judge.assess(claim, right, case.grid.view());
+            let slip = match fault.as_ref().map(|fault| fault.kind) {
+                None | Some(FaultKind::Wrong) => {
+                    answers.push((said, fault));
+                    continue;
                 }
-                fault => answers.push((said, fault)),
-            }
+                Some(FaultKind::Missing) if answers.is_empty() => Slip::Nothing,
+                Some(FaultKind::Missing) => Slip::TooFewAnswers,
+                Some(_) => Slip::Unreadable,
+            };
+            return Ok(Self { answers, disorder: Some(slip) });
         }
-        Ok(Self { disorder: judge.finish()?.map(|fault| (answers.len(), fault)), answers })
+        Ok(Self { answers, disorder: judge.finish()?.map(|_| Slip::TooManyAnswers) })
     }
 
     fn has_fault(&self) -> bool {
@@ -249,7 +222,7 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
-fn mark_tokens(cases: &[TestCase], right: &[u8], said: &[u8]) -> (Vec<Mark>, Option<Symptom>) {
+fn mark_tokens(cases: &[TestCase], right: &[u8], said: &[u8]) -> Marked {
     if tokens(right).eq(tokens(said)) {
         let mark = Mark { is_right: true, is_right_unslanted: true, ..Mark::default() };
         return (vec![mark; cases.len()], None);
@@ -257,5 +230,5 @@ fn mark_tokens(cases: &[TestCase], right: &[u8], said: &[u8]) -> (Vec<Mark>, Opt
     let same = tokens(right).zip(tokens(said)).take_while(|(a, b)| a == b).count();
     let [expected, actual] = [right, said].map(|text| words::first_words(tokens(text).skip(same)));
     let slip = if tokens(said).next().is_none() { Slip::Nothing } else { Slip::OtherAnswer };
-    (Vec::new(), Some(Symptom::new(slip, expected, actual)))
+    failed_as_a_whole(slip, expected, actual)
 }

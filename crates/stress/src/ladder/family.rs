@@ -11,53 +11,60 @@
 //! # # # # # # #     # # # # # # #     # # # # # # #     # # # # # # #
 //! ```
 
-use firemaze_core::{Cell, Grid, Position};
+use firemaze_core::{Cell, Format, Grid, Position};
 
-use super::skill::{BASES, Base, WALLED_OFF};
+use super::skill::{self, Base, FOLLOWING, WALLED_OFF};
 use crate::{
     edit,
     finding::{Growth, Measure},
+    lab::File,
 };
 
 pub struct Family {
     pub label: &'static str,
-    /// The cells behind the runner, if the solution's base will not do.
-    pub base: Option<Base>,
     /// What `amount` counts. The side is `side` in any case.
     pub measure: Measure,
-    pub draw: fn(side: usize, amount: usize, Base) -> Grid,
+    draw: fn(side: usize, amount: usize, Base) -> Grid,
     /// The family that lacks what makes this one dear, and what that is.
-    pub twin: Option<(&'static str, Growth)>,
+    pub twin: Option<(&'static Family, Growth)>,
 }
 
-pub const HALL: Family =
-    Family { label: "an open hall", base: None, measure: Measure::Side, draw: hall, twin: None };
+impl Family {
+    pub fn file(&self, side: usize, amount: usize, base: Base, format: Format) -> File {
+        File::labelled(self.label, skill::without_hurry((self.draw)(side, amount, base), format))
+    }
+}
 
-pub const ONE_FIRE: Family = Family {
+pub const FAMILIES: &[Family] = &[HALL, ONE_FIRE, CHASE, WALK, MANY_FIRES];
+
+const HALL: Family =
+    Family { label: "an open hall", measure: Measure::Side, draw: hall, twin: None };
+
+const ONE_FIRE: Family = Family {
     label: "a burning hall",
-    base: None,
     measure: Measure::Side,
-    draw: |side, _, base| burning_hall(side, 1, base),
-    twin: Some((HALL.label, Growth::BurningArea)),
+    draw: |side, _, _| burning_hall(side, 1),
+    twin: Some((&HALL, Growth::BurningArea)),
 };
 
-pub const CHASE: Family = Family {
+const CHASE: Family = Family {
     label: "a winding corridor with a fire behind",
-    base: Some(BASES[0]),
     measure: Measure::Answer,
-    draw: winding,
-    twin: Some((HALL.label, Growth::Minutes)),
+    draw: |side, minutes, _| winding(side, minutes, FOLLOWING),
+    twin: Some((&HALL, Growth::Minutes)),
 };
 
-pub const WALK: Family =
-    Family { label: "a winding corridor that never burns", base: Some(WALLED_OFF), ..CHASE };
+const WALK: Family = Family {
+    label: "a winding corridor that never burns",
+    draw: |side, minutes, _| winding(side, minutes, WALLED_OFF),
+    ..CHASE
+};
 
-pub const MANY_FIRES: Family = Family {
+const MANY_FIRES: Family = Family {
     label: "a hall with many fires",
-    base: None,
     measure: Measure::Fires,
-    draw: burning_hall,
-    twin: Some((ONE_FIRE.label, Growth::Fires)),
+    draw: |side, fires, _| burning_hall(side, fires),
+    twin: Some((&ONE_FIRE, Growth::Fires)),
 };
 
 /// Walls all round, but for a door at the bottom right.
@@ -79,7 +86,7 @@ fn hall(side: usize, _: usize, base: Base) -> Grid {
 }
 
 /// The runner starts just near enough to the door to beat the fires in the first few columns.
-fn burning_hall(side: usize, fires: usize, _: Base) -> Grid {
+fn burning_hall(side: usize, fires: usize) -> Grid {
     const MOST_COLUMNS: usize = 8;
     let mut grid = room(side, Position::new(side * 3 / 4, side * 5 / 8));
     for row in 1..side - 1 {

@@ -5,46 +5,44 @@ use std::rc::Rc;
 
 use firemaze_cases::TestCase;
 
-use super::{Climb, skill::Skill, table::SEVERAL_CASES};
+use super::{
+    Climb, large,
+    skill::{SEVERAL_CASES, Skill},
+};
 use crate::{
     Result, Status, budget,
-    finding::{Claim, Growth},
+    finding::{Finding, Growth},
     lab::{Entry, File, Patience},
-    shrink, words,
+    random, words,
 };
 
 impl Climb<'_, '_> {
     pub(super) fn try_several_cases(&mut self, skill: &Skill) -> Result<()> {
-        if self.lab.has_loose_output() {
-            return Ok(());
-        }
         let cases = self.mixed(budget::MIXED_FILES * budget::FEW_CASES);
-        let files = cases.chunks(budget::FEW_CASES).map(|few| File::of(few.to_vec()));
-        let mut runs = self.lab.run_each(files, Entry::breaks_limit)?;
-        runs.retain(|run| !run.is_excused);
-        let failures: Vec<_> = runs.iter().filter(|it| it.failure().is_some()).cloned().collect();
-        self.judge_files(skill, runs.len(), failures)
+        let files = cases.chunks(budget::FEW_CASES).map(File::of);
+        let runs = self.lab.run_all(files, Entry::breaks_limit)?;
+        self.judge_files(skill, runs)
     }
 
     pub(super) fn try_many_cases(&mut self, skill: &Skill) -> Result<()> {
-        if self.result(SEVERAL_CASES).status == Status::Failed {
+        if self.notes.status(SEVERAL_CASES) == Status::Failed {
             return Ok(());
         }
-        let stated = self.lab.format().max_cases().map(|most| most as usize);
-        let cases = self.mixed(stated.unwrap_or(budget::MANY_CASES).min(budget::MOST_CASES));
-        let (first, len) = (File::of(cases[..1].to_vec()), cases.len());
-        let patience = if stated.is_some() { Patience::Full } else { Patience::Trial };
-        let file = File { label: Some(words::tiny_cases(len)), patience, ..File::of(cases) };
-        let run = self.lab.run_large(&[file])?.remove(0);
-        if run.is_excused {
-            self.notes.warn(words::slow_on_many_cases(&run));
-        } else if run.breaks_limit() {
-            let one = self.lab.run(first)?;
-            let finding = self.judge(skill, 1, &[Rc::clone(&run)]);
-            self.add_slow(finding, Growth::Cases, Some(one));
-        } else if !(self.lab.has_loose_output() && run.may_be_misread()) {
-            let failures = run.failure().map(|_| Rc::clone(&run)).into_iter().collect();
-            self.judge_files(skill, 1, failures)?;
+        let (len, patience) = match self.lab.format().max_cases() {
+            Some(_) => (budget::most_cases(self.lab.format()), Patience::Full),
+            None => (budget::MANY_CASES, Patience::Trial),
+        };
+        let cases = self.mixed(len);
+        let file = File { label: Some(words::tiny_cases(len)), patience, ..File::of(&cases) };
+        let runs = self.lab.run_all([file], Entry::has_failed)?;
+        if runs[0].is_excused {
+            self.notes.warn(words::slow_on_many_cases(&runs[0]));
+        } else if runs[0].breaks_limit() {
+            let contrast = (Growth::Cases, self.lab.run(File::of(&cases[..1]))?);
+            let finding = self.judge(skill, 1, &runs);
+            self.notes.findings.extend(finding.map(|it| large::slow(it, Some(contrast))));
+        } else {
+            self.judge_files(skill, runs)?;
         }
         Ok(())
     }
@@ -52,28 +50,24 @@ impl Climb<'_, '_> {
     /// Right mazes in an order in which neighbours come from different skills.
     fn mixed(&self, len: usize) -> Vec<TestCase> {
         const STRIDE: usize = 7919;
-        (0..len).map(|at| self.right[at * STRIDE % self.right.len()].case().clone()).collect()
+        (0..len).map(|at| self.seen.right[at * STRIDE % self.seen.right.len()].clone()).collect()
     }
 
-    fn judge_files(
-        &mut self,
-        skill: &Skill,
-        tried: usize,
-        mut failures: Vec<Rc<Entry>>,
-    ) -> Result<()> {
-        let mut claim = None;
-        if let Some(first) = failures.first_mut() {
-            let small = shrink::smallest_like(self.lab, Rc::clone(first))?;
-            // A case that fails by itself says nothing about files.
-            if small.file.cases.len() == 1 {
-                return Ok(());
-            }
-            claim = self.lab.are_right_alone(&small.file.cases)?.then_some(Claim::RightAlone);
-            *first = small;
+    fn judge_files(&mut self, skill: &Skill, mut runs: Vec<Rc<Entry>>) -> Result<()> {
+        if runs.iter().any(|run| self.lab.may_have_misread(run)) {
+            return Ok(());
         }
-        if let Some(mut finding) = self.judge(skill, tried, &failures) {
-            finding.claims.extend(claim);
-            self.add(finding, None);
+        let tried = runs.iter().filter(|run| !run.is_excused).count();
+        runs.retain(|run| run.has_failed());
+        let mut claims = Vec::new();
+        if let Some(first) = runs.first_mut() {
+            Finding { example: *first, claims, .. } = random::shrunk(self.lab, Rc::clone(first))?;
+        }
+        // A case that fails by itself says nothing about files.
+        if runs.first().is_none_or(|first| first.file.cases.len() > 1)
+            && let Some(finding) = self.judge(skill, tried, &runs)
+        {
+            self.notes.add(Finding { claims, ..finding }, None);
         }
         Ok(())
     }

@@ -9,129 +9,119 @@
 
 use std::rc::Rc;
 
+use firemaze_cases::TestCase;
 use firemaze_core::Format;
 
 use super::{
     Climb,
-    skill::{BASES, Base, Maze},
-    table::{BEND, CORRIDOR, COUNTING, READING, SKILLS, WORDING},
+    skill::{BASES, BEND, Base, CORRIDOR, COUNTING, READING, SKILLS, WORDING},
 };
 use crate::{
     Result,
     edit::longer_side,
-    finding::Claim,
-    lab::{Entry, Reply, Setup, Slant},
+    finding::{Claim, Finding},
+    lab::{Entry, File, Setup, Slant},
 };
 
 /// The answers to the easiest mazes, read in the way that makes most of them right.
 struct Footing {
     base: Base,
     slant: Option<Slant>,
-    mazes: Vec<Maze>,
-    replies: Vec<Reply>,
-    right: usize,
+    runs: Vec<Rc<Entry>>,
+    /// Those that are right when read in that way.
+    right: Vec<Rc<Entry>>,
 }
 
 impl Footing {
     fn is_firm(&self) -> bool {
-        2 * self.right > self.mazes.len()
+        2 * self.right.len() > self.runs.len()
     }
 
     /// How many answers a judge would accept.
     fn clean(&self) -> usize {
-        let is_clean = |it: &&Reply| it.mark().is_some_and(|it| it.is_right && it.flaw.is_none());
-        self.replies.iter().filter(is_clean).count()
+        self.runs.iter().filter(|run| run.is_clean()).count()
     }
 
-    fn failures(&self) -> Vec<&Rc<Entry>> {
-        self.replies.iter().filter(|it| it.slip().is_some()).map(|it| &it.entry).collect()
-    }
-
-    fn counts(&self) -> (usize, usize) {
-        (self.replies.len(), self.failures().len())
+    /// Whether it has said one thing to every maze, and got none of them from standard input.
+    fn ignores_input(&self) -> bool {
+        let first = |it: &Rc<Entry>| it.run.output == self.runs[0].run.output;
+        self.runs.iter().all(|it| first(it) && !it.run.has_read_input && !it.breaks_limit())
     }
 }
 
 impl Climb<'_, '_> {
     /// Says whether there is any use in climbing.
     pub(super) fn find_footing(&mut self) -> Result<bool> {
-        let mut footing = self.best_footing(&BASES)?;
-        if footing.right > 0 {
-            self.counts.insert(READING, (footing.replies.len(), 0));
+        let mut footing = self.best_footing()?;
+        if !footing.right.is_empty() {
+            self.notes.judge(READING, footing.runs.len(), &[]);
         }
-        if !footing.is_firm()
-            && let Some(&example) = footing.failures().first()
-        {
+        if !footing.is_firm() {
             if let Some((name, fed)) = self.footing_from_file()? {
-                self.fail(READING, footing.counts(), example, Claim::ReadsFile(name));
+                self.allow_for(READING, &footing.runs, &footing.runs, Claim::ReadsFile(name));
                 footing = fed;
             } else if let Some((name, _)) = self.lab.rig.readers.first()
-                && self.lab.entries().all(|it| it.run.output == example.run.output)
-                && self.lab.entries().all(|it| !it.run.has_read_input)
+                && footing.ignores_input()
             {
-                self.fail(READING, footing.counts(), example, Claim::NamesFile(name.clone()));
+                self.allow_for(
+                    READING,
+                    &footing.runs,
+                    &footing.runs,
+                    Claim::NamesFile(name.clone()),
+                );
                 return Ok(false);
             }
         }
         if footing.clean() == 0
             && footing.slant.is_none()
-            && let Some(first) = footing.replies.first()
             && let Some(format) = self.other_format()?
         {
-            let counts = (footing.replies.len(), footing.replies.len());
-            self.fail(WORDING, counts, &first.entry, Claim::OtherFormat(format));
+            self.allow_for(WORDING, &footing.runs, &footing.runs, Claim::OtherFormat(format));
             return Ok(false);
         }
-        self.base = footing.base;
-        self.allow_for_slant(&footing)?;
+        if let Some(slant) = footing.slant {
+            footing.right.retain(|run| run.has_failed());
+            footing.right[0] = self.without_padding(&footing.right[0])?;
+            self.allow_for(COUNTING, &footing.runs, &footing.right, Claim::Slant(slant));
+        } else if footing.is_firm() {
+            self.notes.judge(COUNTING, footing.right.len(), &[]);
+        }
+        (self.base, self.lab.rig.setup.slant) = (footing.base, footing.slant);
         Ok(true)
     }
 
-    fn allow_for_slant(&mut self, footing: &Footing) -> Result<()> {
-        let Some(slant) = footing.slant else {
-            if footing.is_firm() {
-                self.counts.insert(COUNTING, (footing.right, 0));
-            }
-            return Ok(());
-        };
-        let mut slanted = Vec::new();
-        for reply in footing.replies.iter().filter(|it| it.slip().is_some()) {
-            if self.lab.is_right_with(slant, reply)? {
-                slanted.push(&reply.entry);
-            }
-        }
-        let example = self.without_padding(&footing.mazes, Rc::clone(slanted[0]))?;
-        self.fail(COUNTING, (footing.replies.len(), slanted.len()), &example, Claim::Slant(slant));
-        self.lab.rig.setup.slant = Some(slant);
-        Ok(())
+    /// Records a skill that failed for a reason that is known, so that no guess is needed.
+    fn allow_for(&mut self, name: &str, tried: &[Rc<Entry>], runs: &[Rc<Entry>], why: Claim) {
+        let failures: Vec<_> = runs.iter().filter(|run| !run.is_clean()).cloned().collect();
+        let finding = self.notes.judge(name, tried.len(), &failures);
+        self.notes.findings.extend(finding.map(|it| Finding::allowing_for(it, why)));
     }
 
-    fn best_footing(&mut self, bases: &[Base]) -> Result<Footing> {
-        let mut best = self.footing(bases[0])?;
-        for &base in &bases[1..] {
-            if best.right < best.mazes.len() {
+    fn best_footing(&mut self) -> Result<Footing> {
+        let mut best = self.footing(BASES[0])?;
+        for &base in &BASES[1..] {
+            if best.right.len() < best.runs.len() {
                 let other = self.footing(base)?;
-                best = if other.right > best.right { other } else { best };
+                best = if other.right.len() > best.right.len() { other } else { best };
             }
         }
         Ok(best)
     }
 
     fn footing(&mut self, base: Base) -> Result<Footing> {
-        let format = self.lab.format();
+        let (format, longest) = (self.lab.format(), self.lab.longest);
         let easiest = SKILLS.iter().filter(|skill| [CORRIDOR, BEND].contains(&skill.name));
-        let mut mazes: Vec<_> = easiest.flat_map(|skill| skill.mazes(base, format)).collect();
-        mazes.retain(|maze| longer_side(&maze.case) <= self.lab.longest);
-        let cases: Vec<_> = mazes.iter().map(|maze| maze.case.clone()).collect();
-        let replies: Vec<_> = self.lab.ask(&cases)?.into_iter().flatten().collect();
-        let right = replies.iter().filter(|reply| reply.slip().is_none()).count();
-        let mut footing = Footing { base, slant: None, mazes, replies, right };
+        let mazes = easiest.flat_map(|skill| skill.mazes(base, format));
+        let fits = |maze: &TestCase| longer_side(maze) <= longest;
+        let runs = self.lab.run_all(mazes.filter(fits).map(File::one), Entry::breaks_limit)?;
+        let right = runs.iter().filter(|run| !run.has_failed()).cloned().collect();
+        let mut footing = Footing { base, slant: None, runs, right };
         for slant in Slant::possible_in(format) {
-            let mut right = 0;
-            for reply in &footing.replies {
-                right += usize::from(self.lab.is_right_with(slant, reply)?);
+            let mut right = Vec::new();
+            for run in &footing.runs {
+                right.extend(self.lab.rig.is_right_with(slant, run)?.then(|| Rc::clone(run)));
             }
-            if right > footing.right && 2 * right > footing.mazes.len() {
+            if right.len() > footing.right.len() && 2 * right.len() > footing.runs.len() {
                 (footing.slant, footing.right) = (Some(slant), right);
             }
         }
@@ -142,7 +132,7 @@ impl Climb<'_, '_> {
     fn footing_from_file(&mut self) -> Result<Option<(String, Footing)>> {
         for index in 0..self.lab.rig.readers.len() {
             self.lab.rig.setup.input_file = Some(index);
-            let footing = self.best_footing(&BASES)?;
+            let footing = self.best_footing()?;
             if footing.is_firm() {
                 return Ok(Some((self.lab.rig.readers[index].0.clone(), footing)));
             }
@@ -152,13 +142,14 @@ impl Climb<'_, '_> {
     }
 
     fn other_format(&mut self) -> Result<Option<Format>> {
-        let setup = self.lab.rig.setup;
-        let mut found = None;
-        for format in Format::ALL.iter().copied().filter(|&format| format != setup.format) {
+        let (setup, mut found) = (self.lab.rig.setup, None);
+        for &format in Format::ALL.iter().filter(|&&format| format != setup.format) {
             self.lab.rig.setup = Setup { format, ..setup };
-            if found.is_none() && self.lab.is_surely_right_on(super::first_case(format))? {
-                let footing = self.best_footing(&BASES)?;
-                found = Some(format).filter(|_| 2 * footing.clean() > footing.mazes.len());
+            if found.is_none()
+                && self.lab.run(File::hasty(&[super::first_case(format)]))?.is_clean()
+            {
+                let footing = self.best_footing()?;
+                found = Some(format).filter(|_| 2 * footing.clean() > footing.runs.len());
             }
         }
         self.lab.rig.setup = setup;

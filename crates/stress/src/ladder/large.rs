@@ -13,59 +13,53 @@ use std::rc::Rc;
 use super::{
     Climb,
     family::Family,
-    skill::{self, Skill, Test},
+    skill::{SKILLS, Skill},
 };
 use crate::{
-    Result, budget,
+    Result, Status, budget,
+    edit::longer_side,
     finding::{Claim, Finding, Growth, Measure},
-    lab::{Entry, File, Reply, Slip},
+    lab::{Entry, File, Slip},
     words,
 };
 
+/// As many fires or minutes as a maze of the side can have.
+const ALL: usize = usize::MAX;
+
 impl Climb<'_, '_> {
-    pub(super) fn try_large(&mut self, skills: &[&'static Skill]) -> Result<()> {
+    pub(super) fn try_large(&mut self) -> Result<()> {
         let mut left: Vec<(&Skill, &Family)> = Vec::new();
-        for &skill in skills {
-            if let Test::Large(families) = skill.test
-                && self.can_judge(skill)
-            {
-                left.extend(families.iter().map(|family| (skill, family)));
+        for skill in SKILLS.iter().filter(|skill| skill.families().next().is_some()) {
+            if self.can_judge(skill) {
+                left.extend(skill.families().map(|family| (skill, family)));
             }
         }
-        let (sides, mut unclear) = (self.sides(), Vec::new());
-        for (level, &side) in sides.iter().enumerate() {
-            let mut next = 0;
-            while next < left.len() {
-                if self.lab.now() >= self.until {
-                    self.give_up(&left);
-                    return Ok(());
-                }
-                let files: Vec<_> =
-                    left[next..].iter().map(|(_, it)| self.drawn(it, side, usize::MAX)).collect();
-                let mut runs = self.lab.run_large(&files)?;
-                let failure = runs.pop_if(|run| run.failure().is_some());
-                next += runs.len();
-                let Some(failure) = failure else { break };
-                let (skill, family) = left.remove(next);
-                if level > 0 && self.explain(skill, family, sides[level - 1], failure, level)? {
-                    // The same bug would most likely fail the others too.
-                    self.give_up(&left);
-                    return Ok(());
-                }
-                unclear.push(skill.name);
+        let (sides, base, format) = (self.sides(), self.quiet_base(), self.lab.format());
+        let (mut level, mut next, mut is_over) = (0, 0, false);
+        while level < sides.len() && self.lab.now() < self.until && !is_over {
+            let files = left[next..].iter().map(|(_, it)| it.file(sides[level], ALL, base, format));
+            let mut runs = self.lab.run_all(files, Entry::has_failed)?;
+            let Some(failure) = runs.pop_if(|run| run.has_failed()) else {
+                (level, next) = (level + 1, 0);
+                continue;
+            };
+            next += runs.len();
+            let (skill, family) = left[next];
+            // A bug of scale would most likely fail the others too.
+            is_over = level > 0 && self.explain(skill, family, &sides[..level], failure)?;
+            if !is_over {
+                next -= left[..next].iter().filter(|it| it.0.name == skill.name).count();
+                left.retain(|it| it.0.name != skill.name);
             }
         }
-        for (skill, _) in left.iter().filter(|(skill, _)| !unclear.contains(&skill.name)) {
-            self.counts.entry(skill.name).or_default().0 += sides.len();
+        for (skill, _) in left {
+            if level == sides.len() {
+                self.notes.judge(skill.name, sides.len() * skill.families().count(), &[]);
+            } else if self.notes.status(skill.name) == Status::NotJudged {
+                self.notes.leave_untried(skill.name);
+            }
         }
         Ok(())
-    }
-
-    fn give_up(&mut self, left: &[(&Skill, &Family)]) {
-        let mut names: Vec<_> = left.iter().map(|(skill, _)| skill.name).collect();
-        names.dedup();
-        names.retain(|name| !self.counts.contains_key(name));
-        self.notes.untried.extend(names.into_iter().map(str::to_owned));
     }
 
     /// None, if the solution is known to fail on a long side.
@@ -77,97 +71,88 @@ impl Climb<'_, '_> {
         [budget::CONTROL_SIDE].into_iter().chain(larger).filter(|_| fits).collect()
     }
 
-    fn drawn(&self, family: &Family, side: usize, amount: usize) -> File {
-        let grid = (family.draw)(side, amount, family.base.unwrap_or(self.quiet_base()));
-        let case = skill::without_hurry(grid, self.lab.format());
-        File { label: Some(family.label.to_owned()), ..File::of([case]) }
-    }
-
     /// Says whether the failure is one of scale, and not one of logic that a small maze could show.
     fn explain(
         &mut self,
         skill: &Skill,
         family: &Family,
-        right_side: usize,
+        right_sides: &[usize],
         failure: Rc<Entry>,
-        passes: usize,
     ) -> Result<bool> {
-        let side = failure.longest_side();
+        let (base, format) = (self.quiet_base(), self.lab.format());
+        let (tried, right_side) = (right_sides.len() + 1, right_sides[right_sides.len() - 1]);
         if failure.breaks_limit() {
             // Printing the other text may be all that takes the time.
-            if self.lab.has_loose_output() {
-                self.notes.untried.push(skill.name.to_owned());
-                return Ok(true);
+            if !self.lab.has_loose_output() {
+                let contrast = self.contrast(family, right_side, &failure)?;
+                let finding = self.judge(skill, tried, &[failure]);
+                self.notes.findings.extend(finding.map(|it| slow(it, contrast)));
             }
-            let (label, growth, twin_side) = match family.twin {
-                Some((twin, growth)) if side > budget::EXPLOSION_SIDE => (twin, growth, side),
-                _ => (family.label, Growth::Explosion, right_side),
-            };
-            let is_twin = |run: &&Rc<Entry>| {
-                run.file.label.as_deref() == Some(label) && run.longest_side() == twin_side
-            };
-            let twin = self.lab.entries().find(is_twin).cloned();
-            let twin =
-                twin.filter(|_| growth != Growth::Explosion || side <= budget::EXPLOSION_SIDE);
-            // A hall differs from a corridor in its walls too, so the corridor is also cut short.
-            let is_dear_anyway = growth == Growth::Minutes && {
-                let short = File { label: None, ..self.drawn(family, side, budget::CONTROL_SIDE) };
-                self.lab.run(short)?.time().mul_f64(budget::DROP) > failure.time()
-            };
-            let twin = twin.filter(|_| !is_dear_anyway);
-            let finding = self.judge(skill, passes + 1, &[failure]);
-            self.add_slow(finding, growth, twin);
             return Ok(true);
         }
 
-        let by_side = |it: &Self, side| vec![it.drawn(family, side, usize::MAX)];
-        let (mut right, mut example) = self.bisect(right_side, side, failure, by_side)?;
-        let reply = Reply { entry: Rc::clone(&example), index: 0 };
+        let by_side = |side| vec![family.file(side, ALL, base, format)];
+        let (right, mut example) = self.bisect(right_side, Measure::Side, failure, by_side)?;
+        let (side, mut claim) = (longer_side(&example.file.cases[0]), (Measure::Side, right));
         let is_small = example.cells() <= budget::SMALL_CELLS;
-        if example.longest_side() < budget::LEAST_SCALE_SIDE || is_small && self.is_old_news(&reply)
-        {
+        if side < budget::LEAST_SCALE_SIDE || is_small && self.is_old_news(&example) {
             return Ok(false);
         }
-        let mut measure = Measure::Side;
         if family.measure != Measure::Side {
-            let (side, most) = (example.longest_side(), family.measure.of(&example.file.cases[0]));
-            let by_amount = |it: &Self, amount| vec![it.drawn(family, side, amount)];
-            let (amount, least) = self.bisect(0, most, Rc::clone(&example), by_amount)?;
-            if amount > 0 {
-                (measure, right, example) = (family.measure, amount, least);
+            let by_amount = |amount| vec![family.file(side, amount, base, format)];
+            let (right, least) = self.bisect(0, family.measure, Rc::clone(&example), by_amount)?;
+            if right > 0 {
+                (claim, example) = ((family.measure, right), least);
             }
         }
-        if let Some(mut finding) = self.judge(skill, passes + 1, &[example]) {
-            finding.claims.push(Claim::RightUpTo { measure, right, is_general: false });
-            self.notes.findings.push(finding);
-        }
+        let claims = vec![Claim::RightUpTo(claim.0, claim.1)];
+        let finding = self.judge(skill, tried, &[example]);
+        self.notes.findings.extend(finding.map(|it| Finding { claims, ..it }));
         Ok(true)
     }
 
-    /// The skill's own cause fits only if the twin is far cheaper. Otherwise all is slow alike.
-    pub(super) fn add_slow(
+    /// A run that lacks one thing that the `slow` one has.
+    fn contrast(
         &mut self,
-        finding: Option<Finding>,
-        growth: Growth,
-        twin: Option<Rc<Entry>>,
-    ) {
-        let Some(mut finding) = finding else { return };
-        let cost = |run: &Entry| match finding.slip {
-            Some(Slip::Memory) => run.run.peak_memory as f64,
-            _ => run.time().as_secs_f64(),
+        family: &Family,
+        right_side: usize,
+        slow: &Entry,
+    ) -> Result<Option<(Growth, Rc<Entry>)>> {
+        let (base, format) = (self.quiet_base(), self.lab.format());
+        let side = longer_side(&slow.file.cases[0]);
+        let (twin, growth, twin_side) = match family.twin {
+            _ if side <= budget::EXPLOSION_SIDE => (family, Growth::Explosion, right_side),
+            Some((twin, growth)) => (twin, growth, side),
+            None => return Ok(None),
         };
-        let is_cheap = |twin: &Rc<Entry>| {
-            twin.symptom.is_none() && cost(twin) * budget::DROP <= cost(&finding.example)
-        };
-        match twin.filter(is_cheap) {
-            Some(twin) => {
-                finding.claims.push(Claim::Growth(growth, twin));
-                if growth == Growth::Explosion {
-                    finding.likely_cause = Some(words::MARKED_LATE);
-                }
+        // A hall differs from a corridor in its walls too, so the corridor is also cut short.
+        if growth == Growth::Minutes {
+            let short = family.file(side, budget::CONTROL_SIDE, base, format);
+            if !is_far_cheaper(&*self.lab.run(File { label: None, ..short })?, slow) {
+                return Ok(None);
             }
-            None => finding.likely_cause = Some(words::DEAR_CELLS),
         }
-        self.notes.findings.push(finding);
+        let cases = twin.file(twin_side, ALL, base, format).cases;
+        Ok(self.lab.entries().find(|run| run.file.cases == cases).map(|it| (growth, Rc::clone(it))))
     }
+}
+
+fn is_far_cheaper(run: &Entry, slow: &Entry) -> bool {
+    let cost = |run: &Entry| match slow.slip() {
+        Some(Slip::Memory) => run.run.peak_memory as f64,
+        _ => run.time().as_secs_f64(),
+    };
+    !run.has_symptom() && cost(run) * budget::DROP <= cost(slow)
+}
+
+/// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
+pub fn slow(mut finding: Finding, contrast: Option<(Growth, Rc<Entry>)>) -> Finding {
+    let contrast = contrast.filter(|(_, run)| is_far_cheaper(run, &finding.example));
+    match contrast {
+        None => finding.likely_cause = Some(words::DEAR_CELLS),
+        Some((Growth::Explosion, _)) => finding.likely_cause = Some(words::MARKED_LATE),
+        Some(_) => {}
+    }
+    finding.claims.extend(contrast.map(|(growth, run)| Claim::Growth(growth, run)));
+    finding
 }

@@ -6,10 +6,12 @@
 //! # # #     # # #     # . #     # # #
 //! ```
 
+use std::rc::Rc;
+
 use firemaze_cases::{TestCase, reference};
 use firemaze_core::{Cell, GridView, Position};
 
-use crate::{edit, lab::Reply};
+use crate::{edit, lab::Entry};
 
 #[derive(Clone, Copy)]
 pub struct Lean {
@@ -50,14 +52,14 @@ const SIDES: [Side; 4] = [Side::Top, Side::Bottom, Side::Left, Side::Right];
 
 impl Lean {
     /// What all the failures have, and the passes mostly lack.
-    pub fn find(failures: &[Reply], passes: &[Reply]) -> Option<Self> {
+    pub fn find(failures: &[Rc<Entry>], passes: &[TestCase]) -> Option<Self> {
         let features = [Feature::FireOnEdge, Feature::Exit, Feature::FireGoes];
         let mut leans =
             features.into_iter().flat_map(|it| SIDES.map(|side| Self { feature: it, side }));
         leans.find(|lean| {
             failures.len() > 1
-                && failures.iter().all(|it| lean.is_in(it.case()))
-                && 3 * passes.iter().filter(|it| lean.is_in(it.case())).count() < passes.len()
+                && failures.iter().all(|it| lean.is_in(&it.file.cases[0]))
+                && 3 * passes.iter().filter(|it| lean.is_in(it)).count() < passes.len()
         })
     }
 

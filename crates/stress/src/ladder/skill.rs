@@ -1,100 +1,103 @@
-//! What a skill is made of, and how its drawings become mazes.
+//! Reads the table of skills, and turns its drawings into mazes.
+
+use std::sync::LazyLock;
 
 use firemaze_cases::TestCase;
 use firemaze_core::{Cell, Format, Grid, Position};
 
-use super::family::Family;
+use super::family::{FAMILIES, Family};
 use crate::{edit, lab::Slip, words};
 
-pub struct Skill {
-    pub name: &'static str,
-    /// The skills that its mazes need too.
-    pub stands_on: &'static [&'static str],
-    pub test: Test,
-    /// The usual cause of each kind of failure.
-    pub causes: &'static [(When, &'static str)],
-}
-
-pub enum Test {
-    /// It is judged by the answers to the other skills' mazes.
-    Footing,
-    /// With `spare_minutes`, the deadline is that long after the escape.
-    Mazes {
-        drawings: &'static [&'static str],
-        spare_minutes: Option<i64>,
-    },
-    LongSide,
-    SeveralCases,
-    ManyCases,
-    Large(&'static [Family]),
-}
-
-#[derive(Clone, Copy)]
-pub enum When {
-    Wrong,
-    /// It finds no way out where there is one.
-    NoEscape,
-    Missing,
-    Unreadable,
-    Crash,
-    Limit,
-}
+// The skills that the code has to know.
+pub const READING: &str = "reading standard input";
+pub const WORDING: &str = "the judge's output format";
+pub const COUNTING: &str = "counting and writing the moves";
+pub const CORRIDOR: &str = "a straight corridor";
+pub const BEND: &str = "a corridor that bends";
+pub const NOT_SQUARE: &str = "a grid that is not square";
+pub const LONG_SIDE: &str = "a long side";
+pub const FIRE_WALLED_OFF: &str = "a fire that is walled off";
+pub const SEVERAL_CASES: &str = "several cases in one file";
+pub const MANY_CASES: &str = "many cases in one file";
+pub const FULL_SIZE: &str = "the full size";
 
 /// The two cells behind the runner, the farther one first.
 pub type Base = [Cell; 2];
 
 /// Most solutions are right with a fire that follows the runner and reaches every cell after him.
-pub const BASES: [Base; 3] = [[Cell::Fire, Cell::Floor], WALLED_OFF, [Cell::Wall; 2]];
+pub const BASES: [Base; 3] = [FOLLOWING, WALLED_OFF, [Cell::Wall; 2]];
+pub const FOLLOWING: Base = [Cell::Fire, Cell::Floor];
 pub const WALLED_OFF: Base = [Cell::Fire, Cell::Wall];
 
-pub struct Maze {
-    pub case: TestCase,
-    /// The same without the walls that make it square.
-    pub unpadded: TestCase,
+/// A name in `skills.txt`, and the key and value of each row under it.
+pub struct Skill {
+    pub name: &'static str,
+    pub rows: Vec<(&'static str, &'static str)>,
 }
 
+pub static SKILLS: LazyLock<Vec<Skill>> = LazyLock::new(|| {
+    let mut skills: Vec<Skill> = Vec::new();
+    for line in include_str!("skills.txt").lines().filter(|line| !line.starts_with("//")) {
+        match (line.split_once(':'), skills.last_mut()) {
+            (Some((keys, value)), Some(skill)) => {
+                skill.rows.extend(keys.split_whitespace().map(|key| (key, value.trim())));
+            }
+            _ if line.is_empty() => {}
+            _ => skills.push(Skill { name: line, rows: Vec::new() }),
+        }
+    }
+    skills
+});
+
 impl Skill {
+    fn values(&self, key: &str) -> impl Iterator<Item = &'static str> {
+        self.rows.iter().filter(move |row| row.0 == key).map(|row| row.1)
+    }
+
+    pub fn stands_on(&self) -> impl Iterator<Item = &'static str> {
+        self.values("after").flat_map(|names| names.split("; "))
+    }
+
+    pub fn families(&self) -> impl Iterator<Item = &'static Family> {
+        self.values("large").filter_map(|label| FAMILIES.iter().find(|it| it.label == label))
+    }
+
+    fn spare_minutes(&self) -> Option<i64> {
+        self.values("spare").next()?.parse().ok()
+    }
+
     pub fn is_part_of(&self, format: Format) -> bool {
-        match self.test {
-            Test::Mazes { spare_minutes: Some(_), .. } => format.has_deadline(),
-            Test::SeveralCases | Test::ManyCases => format.has_case_count(),
-            _ => true,
+        match self.name {
+            SEVERAL_CASES | MANY_CASES => format.has_case_count(),
+            _ => self.spare_minutes().is_none() || format.has_deadline(),
         }
     }
 
     pub fn likely_cause(&self, slip: Slip) -> Option<&'static str> {
-        let fits = |when| match when {
-            When::Wrong => slip.is_wrong_answer(),
-            When::NoEscape => slip == Slip::NoEscape,
-            When::Missing => matches!(slip, Slip::Nothing | Slip::TooFewAnswers),
-            When::Unreadable => slip == Slip::Unreadable,
-            When::Crash => matches!(slip, Slip::Crash(_)),
-            When::Limit => slip.is_about_limits(),
+        let keys: &[_] = match slip {
+            Slip::NoEscape => &["trapped", "wrong"],
+            Slip::Nothing | Slip::TooFewAnswers => &["missing"],
+            Slip::Unreadable => &["unreadable"],
+            Slip::TooManyAnswers => &[],
+            Slip::Crash(_) => &["crash"],
+            _ if slip.is_about_limits() => &["limit"],
+            _ => &["wrong"],
         };
-        let own = self.causes.iter().find(|(when, _)| fits(*when));
-        own.map(|&(_, cause)| cause).or_else(|| words::usual_cause(slip))
+        keys.iter().find_map(|key| self.values(key).next()).or(words::usual_cause(slip))
     }
 
     /// Each drawing in every way that it can be turned and mirrored.
-    pub fn mazes(&self, base: Base, format: Format) -> Vec<Maze> {
-        let Test::Mazes { drawings, spare_minutes } = self.test else { return Vec::new() };
-        let case = |grid| {
-            let mut case = without_hurry(grid, format);
-            if let Some((spare, answer)) = spare_minutes.zip(case.answer()) {
-                case.deadline = u64::from(answer).checked_add_signed(spare);
-            }
-            case
-        };
-        let mut mazes: Vec<Maze> = Vec::new();
-        for drawing in drawings {
-            let unpadded = draw(drawing.trim_start_matches('='), base);
-            let padded =
-                if drawing.starts_with('=') { unpadded.clone() } else { squared(&unpadded) };
-            for (padded, unpadded) in symmetries(padded).into_iter().zip(symmetries(unpadded)) {
-                let unpadded = case(unpadded);
-                if mazes.iter().all(|maze| maze.unpadded != unpadded) {
-                    mazes.push(Maze { case: case(padded), unpadded });
+    pub fn mazes(&self, base: Base, format: Format) -> Vec<TestCase> {
+        let square = self.values("maze").map(|drawing| squared(&draw(drawing, base)));
+        let oblong = self.values("oblong").map(|drawing| draw(drawing, base));
+        let mut mazes: Vec<TestCase> = Vec::new();
+        for grid in square.chain(oblong).flat_map(edit::symmetries) {
+            if mazes.iter().all(|maze| edit::trimmed(&maze.grid) != edit::trimmed(&grid)) {
+                let mut maze = without_hurry(grid, format);
+                if let Some((spare, answer)) = self.spare_minutes().zip(maze.answer()) {
+                    maze.deadline = u64::from(answer).checked_add_signed(spare);
                 }
+                mazes.push(maze);
             }
         }
         mazes
@@ -107,9 +110,8 @@ pub fn without_hurry(grid: Grid, format: Format) -> TestCase {
 }
 
 pub fn draw(drawing: &str, base: Base) -> Grid {
-    let rows: Vec<_> = drawing.split('/').map(str::as_bytes).collect();
-    let runner = drawing.find('J').unwrap_or(0);
-    let width = rows[0].len();
+    let rows: Vec<_> = drawing.split(' ').map(str::as_bytes).collect();
+    let (runner, width) = (drawing.find('J').unwrap_or(0), rows[0].len());
     let runner = Position::new(runner / (width + 1), runner % (width + 1));
     Grid::drawn(rows.len(), width, runner, |place| match rows[place.row][place.col] {
         b'#' => Cell::Wall,
@@ -124,14 +126,4 @@ pub fn draw(drawing: &str, base: Base) -> Grid {
 fn squared(grid: &Grid) -> Grid {
     let side = grid.view().rows().max(grid.view().cols());
     edit::padded(grid, side, side)
-}
-
-pub fn symmetries(grid: Grid) -> Vec<Grid> {
-    let mut all = vec![grid];
-    let changes: [fn(&Grid) -> Grid; 3] =
-        [|grid| edit::mirrored(grid, 0), |grid| edit::mirrored(grid, 1), edit::transposed];
-    for change in changes {
-        all.extend(all.iter().map(change).collect::<Vec<_>>());
-    }
-    all
 }

@@ -1,5 +1,5 @@
 //! Names a catalogued mistake only if it gives every answer in the log, fresh cases included, and
-//! every other name that does so has this mistake in it too.
+//! no other mistake does.
 //!
 //! ```text
 //! # # # # #     "Ties go to the runner" and "the fire never spreads" both say 4 here.
@@ -7,52 +7,76 @@
 //! # # F # #
 //! ```
 
-mod search;
+mod fresh;
 
-use std::{rc::Rc, time::Duration};
+use std::rc::Rc;
 
-use firemaze_cases::{Imitator, Mistake, Shape, TestCase, answers_agree};
-use search::{Name, evidence, search};
-pub use search::{catalogue, explains, imitate, is_wrong_on};
+use firemaze_cases::{Imitator, Mistake, Shape, TestCase, answers_agree, reference};
+use firemaze_core::Format;
+use fresh::Fresh;
 
 use crate::{
-    Result, budget,
-    edit::{Fresh, longer_side},
+    Answer, Result, budget,
+    edit::longer_side,
     finding::{Claim, Finding, Notes},
-    lab::{Entry, File, Lab, Reply, Slant},
-    shrink,
+    lab::{Entry, File, Lab, Slant},
+    random,
 };
 
+/// Every form of every mistake.
+pub fn catalogue(format: Format) -> impl Iterator<Item = Imitator> {
+    Mistake::possible_in(format).flat_map(Imitator::variations)
+}
+
+pub fn imitate(form: &mut Imitator, case: &TestCase) -> Answer {
+    form.answer(case.grid.view(), case.deadline, reference::escape_time(case.grid.view()))
+}
+
+pub fn is_wrong_on(form: &Imitator, case: &TestCase, format: Format) -> bool {
+    !answers_agree(format, imitate(&mut form.clone(), case), case.answer())
+        || format.wants_route() && form.goes_astray(case.grid.view())
+}
+
+/// Whether `form` would have answered every case of `run` as the solution did.
+pub fn gives_answers(form: &Imitator, run: &Entry) -> bool {
+    let (mut form, format) = (form.clone(), run.setup.format);
+    run.marked().all(|(case, mark)| {
+        let answer = imitate(&mut form, case);
+        if mark.is_right {
+            return answers_agree(format, answer, mark.right);
+        }
+        // Routes are not imitated. A bad one fits a search that goes astray and is just as long.
+        let is_bad_route = format.wants_route() && mark.right.and(answer).is_some();
+        mark.said == Some(answer) && (!is_bad_route || form.goes_astray(case.grid.view()))
+    })
+}
+
 pub fn name_mistakes(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
-    let (mut fresh, until) = (Fresh::new(lab.hunt), lab.now() + budget::NAMING);
-    for _ in 0..budget::NAME_TRIES {
-        let mut names = search(&evidence(lab, lab.entries()), lab.format());
-        if names.is_empty() {
-            break;
+    let wrong = lab.failures().filter(|run| run.wrong_case().is_some());
+    if let Some(smallest) = wrong.min_by_key(|run| run.cells()).cloned() {
+        let Some(mut forms) = only_fit(lab)? else { return Ok(()) };
+        // A crash may have been all that was reported so far.
+        let is_its = |it: &Finding| !it.is_allowed_for && it.example.wrong_case().is_some();
+        if !notes.findings.iter().any(is_its) {
+            notes.findings.push(random::shrunk(lab, smallest)?);
+            keep_fitting(&mut forms, lab, 0);
         }
-        tell_apart(lab, &mut names, &mut fresh, until)?;
-        let checked = try_fresh_cases(lab, &mut names, &mut fresh, until)?;
-        if let Some(name) = names.first() {
-            let is_sure = |part: &&Imitator| names.iter().all(|it| it.has(part.mistakes()[0]));
-            for part in
-                name.parts.iter().filter(is_sure).filter(|_| checked >= budget::NAME_CHECKS.0)
-            {
-                attach(lab, notes, part)?;
-            }
-            name_allowances(lab, notes);
-            return Ok(());
-        }
+        let Some(mistake) = forms.first().map(|form| form.mistakes()[0]) else { return Ok(()) };
+        let whole = notes.findings.extract_if(.., |it| is_its(it)).reduce(|mut first, other| {
+            first.absorb(other);
+            first
+        });
+        let named = |it| Finding { mistake: Some(mistake), likely_cause: None, ..it };
+        notes.findings.extend(whole.map(named));
     }
-    if lab.failures().all(|run| run.marks.is_empty()) {
-        name_allowances(lab, notes);
-    }
+    name_allowances(lab, notes);
     Ok(())
 }
 
 /// Two mistakes are undone before the answers are marked. Call it once the rest is explained.
 fn name_allowances(lab: &Lab, notes: &mut Notes) {
-    let marks = || lab.entries().flat_map(|run| &run.marks);
-    let is_always_undone = marks().all(|mark| mark.is_right == mark.is_right_unslanted);
+    let mut marks = lab.entries().flat_map(|run| &run.marks);
+    let is_always_undone = marks.all(|mark| mark.is_right == mark.is_right_unslanted);
     for finding in notes.findings.iter_mut().filter(|_| is_always_undone) {
         let name = match finding.claims.first() {
             Some(Claim::Slant(Slant::Offset(-1))) => "step-out-not-counted",
@@ -63,114 +87,49 @@ fn name_allowances(lab: &Lab, notes: &mut Notes) {
     }
 }
 
-/// Runs `work`, and drops the names that its runs refute. Returns the number of new answers.
-fn put_to_test(
-    lab: &mut Lab,
-    names: &mut Vec<Name>,
-    work: impl FnOnce(&mut Lab) -> Result<()>,
-) -> Result<usize> {
-    let before = lab.entries().count();
-    work(lab)?;
-    let runs = evidence(lab, lab.entries().skip(before));
-    names.retain(|name| name.first_miss(&runs, lab.format()).0.is_none());
-    Ok(runs.iter().map(|run| run.marks.len()).sum())
+/// Drops the forms that the log refutes from entry `first` on. Returns the number of its answers.
+fn keep_fitting(forms: &mut Vec<Imitator>, lab: &Lab, first: usize) -> usize {
+    let mut runs: Vec<&Rc<Entry>> = lab.entries().skip(first).collect();
+    // Small wrong answers refute most forms at the least cost.
+    runs.sort_by_key(|run| (!run.has_failed() || !run.file.is_tiny(), run.cells()));
+    forms.retain(|form| runs.iter().all(|run| gives_answers(form, run)));
+    runs.iter().map(|run| run.marks.len()).sum()
 }
 
-/// The small cases that it is wrong on.
-fn wrong_cases(lab: &Lab) -> Vec<TestCase> {
+/// The forms that fit, if they are all of one mistake and enough fresh cases have tried them.
+fn only_fit(lab: &mut Lab) -> Result<Option<Vec<Imitator>>> {
+    let (format, longest, until) = (lab.format(), lab.longest, lab.now() + budget::NAMING);
+    let mut forms: Vec<_> = catalogue(format).collect();
+    keep_fitting(&mut forms, lab, 0);
     let marked = lab.failures().filter(|run| run.file.is_tiny()).flat_map(|run| run.marked());
-    marked.filter(|(_, mark)| !mark.is_right).map(|(case, _)| case.clone()).collect()
-}
+    let wrong = marked.filter(|(_, mark)| !mark.is_right).map(|(case, _)| case.clone());
+    let mut source = Fresh::new(lab.hunt, wrong.collect());
+    let fresh = std::iter::repeat_with(|| source.case()).take(budget::FRESH_CASES);
+    let mut fresh = fresh.filter(|case| longer_side(case) <= longest);
+    let has_rivals =
+        |forms: &[Imitator]| forms.iter().any(|it| it.mistakes() != forms[0].mistakes());
 
-/// Imitation is far cheaper than a run, so only the cases on which names differ are run.
-fn tell_apart(
-    lab: &mut Lab,
-    names: &mut Vec<Name>,
-    fresh: &mut Fresh,
-    until: Duration,
-) -> Result<()> {
-    let (format, wrong, mut comparisons) = (lab.format(), wrong_cases(lab), 0);
-    let wrong: Vec<_> = wrong.iter().collect();
-    while let Some(first) = names.first()
-        && comparisons < budget::COMPARISONS
-        && lab.now() < until
-    {
-        let is_rival = |it: &&Name| !first.whole.mistakes().iter().all(|&mistake| it.has(mistake));
-        let rivals: Vec<_> = names.iter().filter(is_rival).collect();
-        if rivals.is_empty() {
-            break;
-        }
-        comparisons += rivals.len() + 1;
-        let case = fresh.next(&wrong);
-        let answer = |name: &Name| imitate(&mut name.whole.clone(), &case);
-        let own = answer(first);
-        let differs = rivals.iter().any(|rival| !answers_agree(format, own, answer(rival)));
-        if differs && longer_side(&case) <= lab.longest {
-            put_to_test(lab, names, |lab| lab.run(File::of([case])).map(drop))?;
+    // Imitation is far cheaper than a run, so only the cases on which rivals differ are run.
+    while has_rivals(&forms) && lab.now() < until {
+        let Some(case) = fresh.next() else { break };
+        let answers: Vec<_> = forms.iter().map(|form| imitate(&mut form.clone(), &case)).collect();
+        if answers.iter().any(|&answer| !answers_agree(format, answer, answers[0])) {
+            let run = lab.run(File::one(case))?;
+            forms.retain(|form| gives_answers(form, &run));
         }
     }
-    Ok(())
-}
 
-/// Returns the number of answers that the names were held against.
-fn try_fresh_cases(
-    lab: &mut Lab,
-    names: &mut Vec<Name>,
-    fresh: &mut Fresh,
-    until: Duration,
-) -> Result<usize> {
     // One case that spoils its whole file would hide the answers to the others.
-    if lab.has_loose_output()
-        || lab.failures().any(|run| run.marks.is_empty() && run.file.is_tiny())
-    {
-        lab.stop_packing();
-    }
+    let spoils_files = lab.failures().any(|run| run.marks.is_empty() && run.file.is_tiny());
+    lab.may_pack &= !spoils_files;
     let (least, most) = budget::NAME_CHECKS;
-    let count =
-        (budget::NAME_CHECKING.div_duration_f64(lab.case_time()) as usize).clamp(least, most);
-    let wrong = wrong_cases(lab);
-    let wrong: Vec<_> = wrong.iter().collect();
-    let mut cases: Vec<_> = (0..count + least).map(|_| fresh.next(&wrong)).collect();
-    cases.retain(|case| longer_side(case) <= lab.longest);
-
-    let (mut left, mut checked, mut hangs) = (0..cases.len() as u64, 0, false);
-    while checked < count && !(left.is_empty() || names.is_empty() || hangs) && lab.now() < until {
-        checked += put_to_test(lab, names, |lab| {
-            let failure =
-                lab.sweep(&mut left, |at| (Shape::Mix, cases[at as usize].clone()), until)?;
-            hangs = failure.is_some_and(|run| run.breaks_limit());
-            Ok(())
-        })?;
+    let wanted = budget::NAME_CHECKING.div_duration_f64(lab.case_time()) as usize;
+    let cases = fresh.take(wanted.clamp(least, most)).map(|case| (Shape::Mix, case));
+    let (mut cases, mut checked, mut goes_on) = (cases, 0, true);
+    while goes_on && !forms.is_empty() {
+        let first = lab.entries().count();
+        goes_on = lab.sweep(&mut cases, until)?.is_some_and(|run| !run.breaks_limit());
+        checked += keep_fitting(&mut forms, lab, first);
     }
-    Ok(checked)
-}
-
-/// Makes one finding of all that `part` alone would cause.
-fn attach(lab: &mut Lab, notes: &mut Notes, part: &Imitator) -> Result<()> {
-    let format = lab.format();
-    let shows = |entry: &Rc<Entry>| {
-        let index = entry.failure().and_then(|symptom| symptom.case);
-        index.is_some_and(|index| explains(part, &Reply { entry: Rc::clone(entry), index }, format))
-    };
-    let is_its = |it: &Finding| it.mistake.is_none() && !it.is_allowed_for() && shows(&it.example);
-    let place = notes.findings.iter().position(is_its).unwrap_or(notes.findings.len());
-    let mut its: Vec<_> = notes.findings.extract_if(.., |finding| is_its(finding)).collect();
-    if its.is_empty() {
-        let Some(run) = lab.failures().filter(|it| shows(it)).min_by_key(|it| it.cells()) else {
-            return Ok(());
-        };
-        let (cases, mut example) = (run.file.cases.clone(), Rc::clone(run));
-        shrink::shrink(lab, cases, budget::BRIEF_SHRINKING, &mut |lab, cases| {
-            let run = Some(lab.run(File::hasty(cases))?).filter(shows);
-            Ok(run.map(|run| example = run).is_some())
-        })?;
-        its.push(Finding::new(example, []));
-    }
-    let mut finding = its.remove(0);
-    for other in its {
-        finding.absorb(other);
-    }
-    (finding.mistake, finding.likely_cause) = (Some(part.mistakes()[0]), None);
-    notes.findings.insert(place, finding);
-    Ok(())
+    Ok((checked >= budget::LEAST_NAME_ANSWERS && !has_rivals(&forms)).then_some(forms))
 }

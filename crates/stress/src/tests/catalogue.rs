@@ -1,6 +1,7 @@
 //! What the ladder says about each catalogued mistake.
 
 use super::*;
+use crate::ladder::SKILLS;
 
 /// The one skill that each mistake must fail. A name that ends in `-` stands for its four sides.
 const MEANT_FOR: &[(&str, &[&str])] = &[
@@ -81,33 +82,56 @@ fn a_right_solution_passes_every_skill() {
     }
 }
 
+fn making(mistakes: &[&str]) -> Report {
+    let all = mistakes.iter().map(|name| imitator(name)).reduce(|all, next| all.and(&next));
+    run(&hunt(Format::Uva, 12), &Fake::new(Format::Uva, |_| ()).making(all.unwrap()))
+}
+
 #[test]
-fn mistakes_made_together_are_each_named() {
+fn mistakes_made_together_each_fail_their_own_skill_and_get_no_name() {
     let mixes: [&[&str]; 3] = [
-        &["step-out-not-counted", "runner-wins-ties"],
-        &["never-burns-is-zero", "only-last-fire"],
+        &["exit-only-after-move", "never-burns-is-zero"],
+        &["nothing-moves-down", "runner-wins-ties"],
         &["exit-only-after-move", "runner-wins-ties", "only-first-fire"],
     ];
     for mix in mixes {
-        let all = mix.iter().map(|name| imitator(name)).reduce(|all, next| all.and(&next));
-        let fake = Fake::new(Format::Uva, |_| ()).making(all.unwrap());
-        assert_eq!(names(&run(&hunt(Format::Uva, 12), &fake)), mix);
+        let report = making(mix);
+        let found: Vec<_> = report.bugs.iter().map(|bug| (bug.skill, bug.mistake)).collect();
+        assert_eq!(found, mix.iter().map(|it| (Some(meant_for(it)), None)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_mistake_is_named_behind_one_that_is_allowed_for() {
+    let mix = ["step-out-not-counted", "runner-wins-ties"];
+    assert_eq!(names(&making(&mix)), mix);
+}
+
+#[test]
+fn every_row_of_the_table_means_something() {
+    for (rung, skill) in SKILLS.iter().enumerate() {
+        let is_lower = |name| SKILLS[..rung].iter().any(|it| it.name == name);
+        assert!(skill.stands_on().all(is_lower), "{}", skill.name);
+        let large = skill.rows.iter().filter(|row| row.0 == "large");
+        assert_eq!(skill.families().count(), large.count(), "{}", skill.name);
+        let keys = "after maze oblong spare large wrong trapped missing unreadable crash limit";
+        for (key, _) in &skill.rows {
+            assert!(keys.split(' ').any(|it| it == *key), "{key} in {}", skill.name);
+        }
     }
 }
 
 #[test]
 fn failures_in_one_direction_say_so() {
-    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("nothing-moves-up"));
     let expected = [
         "a straight corridor (2 of 8: finds no way out)",
         "in each of these, the nearest exit is on the top edge",
     ];
-    assert_eq!(only_bug(&run(&hunt(Format::Uva, 12), &fake)).fails_when, expected);
+    assert_eq!(only_bug(&making(&["nothing-moves-up"])).fails_when, expected);
 }
 
 #[test]
 fn a_skill_that_stands_on_a_failed_one_is_not_judged() {
-    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
-    let report = run(&hunt(Format::Uva, 12), &fake);
+    let report = making(&["runner-wins-ties"]);
     assert_eq!(skills(&report, Status::NotJudged), ["a tie at the exit"]);
 }

@@ -9,8 +9,14 @@ fn a_threshold_is_found_exactly() {
         let report = on_uva(100, move |turn| turn.crash_line = is_beyond(turn).then_some(1));
         only_bug(&report).fails_when[1].clone()
     };
-    assert_eq!(said(|it| it.case.grid.view().rows() > 55), "right up to 55 rows, wrong at 56");
-    assert_eq!(said(|it| it.case.grid.view().cols() > 70), "right up to 70 columns, wrong at 71");
+    assert_eq!(
+        said(|it| it.case.grid.view().rows() > 55),
+        "this maze is right up to 55 rows, wrong at 56"
+    );
+    assert_eq!(
+        said(|it| it.case.grid.view().cols() > 70),
+        "this maze is right up to 70 columns, wrong at 71"
+    );
     assert_eq!(
         said(|it| it.answer > Some(1500)),
         "this maze is right up to an answer of 1,500, wrong at 1,501"
@@ -22,7 +28,7 @@ fn a_threshold_is_found_exactly() {
 }
 
 #[test]
-fn a_threshold_that_a_smaller_case_contradicts_is_not_claimed_for_all_mazes() {
+fn a_threshold_is_found_beside_a_bug_that_small_mazes_show() {
     let fake = Fake::new(Format::Uva, |turn| {
         turn.crash_line = (turn.case.grid.view().rows() > 55).then_some(1);
     });

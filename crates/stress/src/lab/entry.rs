@@ -1,0 +1,127 @@
+//! One run in the log: its input, its output and its cost.
+
+use std::time::Duration;
+
+use firemaze_cases::{Shape, TestCase};
+use firemaze_judge::Run;
+
+use super::{Flaw, Mark, Setup, Slip, Symptom};
+use crate::budget;
+
+/// How long a run may take.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Patience {
+    /// The hunt's limits, but tiny cases are stopped once they have surely hung.
+    #[default]
+    Usual,
+    /// The hunt's limits, as for a test on the judge.
+    Full,
+    /// The same, but breaking them is no failure.
+    Trial,
+    /// Very little: running out of it proves nothing.
+    Hasty,
+}
+
+/// The input of one run.
+#[derive(Clone, Default)]
+pub struct File {
+    pub cases: Vec<TestCase>,
+    /// The user's own text, if the cases are not to be written plainly.
+    pub text: Option<Vec<u8>>,
+    /// The shape of each case, if they are random.
+    pub shapes: Vec<Shape>,
+    /// What it is, in a few words, if it is more than small cases.
+    pub label: Option<String>,
+    /// The user's test, and the number in it of the first case.
+    pub origin: Option<(String, u64)>,
+    pub patience: Patience,
+}
+
+impl File {
+    pub fn of(cases: &[TestCase]) -> Self {
+        Self { cases: cases.to_vec(), ..Self::default() }
+    }
+
+    pub fn one(case: TestCase) -> Self {
+        Self { cases: vec![case], ..Self::default() }
+    }
+
+    pub fn labelled(label: &str, case: TestCase) -> Self {
+        Self { label: Some(label.to_owned()), ..Self::one(case) }
+    }
+
+    pub fn hasty(cases: &[TestCase]) -> Self {
+        Self { patience: Patience::Hasty, ..Self::of(cases) }
+    }
+
+    pub fn is_tiny(&self) -> bool {
+        self.cases.iter().all(|case| case.cells() <= budget::TINY_CELLS)
+    }
+}
+
+pub struct Entry {
+    pub file: File,
+    pub setup: Setup,
+    pub run: Run,
+    /// One for each case, or none if the run failed as a whole.
+    pub marks: Vec<Mark>,
+    /// The first thing that went wrong.
+    pub symptom: Option<Symptom>,
+    /// It broke a limit that was ours and not the judge's, or only by the number of its cases.
+    pub is_excused: bool,
+}
+
+impl Entry {
+    /// What the solution can be blamed for.
+    pub fn slip(&self) -> Option<Slip> {
+        self.symptom.as_ref().filter(|_| !self.is_excused).map(|symptom| symptom.slip)
+    }
+
+    pub fn has_symptom(&self) -> bool {
+        self.symptom.is_some()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.slip().is_some()
+    }
+
+    pub fn breaks_limit(&self) -> bool {
+        self.slip().is_some_and(Slip::is_about_limits)
+    }
+
+    pub fn fails_like(&self, other: &Self) -> bool {
+        let both = self.symptom.as_ref().zip(other.symptom.as_ref());
+        both.is_some_and(|(one, other)| one.slip == other.slip && one.actual == other.actual)
+    }
+
+    /// Whether a judge would accept it.
+    pub fn is_clean(&self) -> bool {
+        !self.has_symptom() && self.flaws().next().is_none()
+    }
+
+    pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {
+        self.marks.iter().filter_map(|mark| mark.flaw.as_ref())
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = (&TestCase, &Mark)> {
+        self.file.cases.iter().zip(&self.marks)
+    }
+
+    pub fn right_cases(&self) -> impl Iterator<Item = &TestCase> {
+        self.marked().filter(|(_, mark)| mark.is_right).map(|(case, _)| case)
+    }
+
+    /// The index of the first wrong answer.
+    pub fn wrong_case(&self) -> Option<usize> {
+        self.marks.iter().position(|mark| !mark.is_right)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.file.cases.iter().map(TestCase::cells).sum()
+    }
+
+    /// The time that it computed or slept, which a busy machine does not add to.
+    pub fn time(&self) -> Duration {
+        self.run.cpu_time + self.run.idle_time
+    }
+}

@@ -1,0 +1,99 @@
+//! Many small cases for few start-ups: they share a file, and part only when it fails.
+
+use std::{ops::Range, rc::Rc, time::Duration};
+
+use firemaze_cases::{Shape, TestCase};
+
+use super::{Entry, File, Lab, Patience};
+use crate::{Result, budget};
+
+impl Lab<'_> {
+    fn packs_cases(&self) -> bool {
+        self.may_pack && !self.has_loose_output()
+    }
+
+    /// The tiny cases that are answered rightly, and a run of its own for each of the others.
+    /// Hangs are dear, so the cases after one are in neither list.
+    pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {
+        let files = cases.chunks(budget::FEW_CASES).filter(|_| self.packs_cases()).map(File::of);
+        let shared = self.run_all(files.collect::<Vec<_>>(), Entry::breaks_limit)?;
+        let mut right: Vec<_> = shared.iter().flat_map(|run| run.right_cases()).cloned().collect();
+
+        let rest = cases.iter().filter(|case| !right.contains(case)).cloned().map(File::one);
+        let mut alone = self.run_all(rest, Entry::breaks_limit)?;
+        right.extend(alone.iter().flat_map(|run| run.right_cases()).cloned());
+        alone.retain(|run| run.has_failed());
+        // If sharing a file was the only trouble, it would be so again.
+        self.may_pack &= !alone.is_empty() || !shared.iter().any(|run| run.has_symptom());
+        Ok((right, alone))
+    }
+
+    /// Whether each of a few cases is right in a file of its own.
+    pub fn are_right_alone(&mut self, cases: &[TestCase]) -> Result<bool> {
+        let files = cases.iter().cloned().map(File::one);
+        Ok(cases.len() <= budget::FEW_CASES && self.first_failure(files)?.is_none())
+    }
+
+    /// What one more tiny case costs.
+    pub fn case_time(&self) -> Duration {
+        self.case_time.filter(|_| self.packs_cases()).unwrap_or(self.rig.start_up)
+    }
+
+    /// Runs small cases, as many to a file as take a moment, and returns the first run that fails.
+    pub fn sweep(
+        &mut self,
+        cases: &mut impl Iterator<Item = (Shape, TestCase)>,
+        until: Duration,
+    ) -> Result<Option<Rc<Entry>>> {
+        while self.now() < until {
+            let file_time = budget::FILE_TIME + 2 * self.rig.start_up;
+            let most = if self.packs_cases() { budget::most_cases(self.format()) } else { 1 };
+            let len = (file_time.div_duration_f64(self.case_time()) as usize).clamp(1, most);
+            let file = |_| {
+                let (shapes, cases): (_, Vec<_>) = cases.by_ref().take(len).unzip();
+                (!cases.is_empty()).then(|| File { cases, shapes, ..File::default() })
+            };
+            let files: Vec<_> = (0..self.threads()).map_while(file).collect();
+            if files.is_empty() {
+                break;
+            }
+            for run in self.run_all(files, |_| false)?.into_iter().filter(|it| it.has_symptom()) {
+                let failure = if run.is_excused { self.narrow(run)? } else { Some(run) };
+                if failure.is_some() {
+                    return Ok(failure);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The least part of a failing file that splitting it finds to fail. `None` if it broke a limit
+    /// only by the number of its cases.
+    ///
+    /// ```text
+    /// a b c d e F g h     crashes
+    /// a b|c d|e F|g h     one part crashes
+    ///         e|F
+    /// ```
+    pub fn narrow(&mut self, entry: Rc<Entry>) -> Result<Option<Rc<Entry>>> {
+        let File { cases, origin, .. } = &entry.file;
+        let part = |range: Range<usize>| File {
+            origin: origin.clone().map(|(test, first)| (test, first + range.start as u64)),
+            patience: if entry.file.is_tiny() { Patience::Usual } else { entry.file.patience },
+            ..File::of(&cases[range])
+        };
+        let len = cases.len().div_ceil(budget::PARTS).max(1);
+        let splits = (0..cases.len()).step_by(len).map(|first| first..cases.len().min(first + len));
+        let parts = entry.wrong_case().map(|at| at..at + 1).into_iter().chain(splits);
+        for range in parts.filter(|range| range.len() < cases.len()) {
+            let part = self.run(part(range))?;
+            if part.has_symptom()
+                && let Some(least) = self.narrow(part)?
+            {
+                return Ok(Some(least));
+            }
+        }
+        self.totals.excused_runs += u64::from(entry.is_excused);
+        Ok(Some(entry).filter(|entry| !entry.is_excused))
+    }
+}
