@@ -35,20 +35,10 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if notes.findings.is_empty() {
         notes.warnings.extend(sanitizer.warning(&mut lab)?);
     }
-    let bugs = notes.findings.into_iter().map(|finding| bug(&mut lab, &sanitizer, finding));
+    let bugs = notes.findings.drain(..).map(|finding| bug(&mut lab, &sanitizer, finding));
     let bugs: Vec<_> = bugs.collect::<Result<_>>()?;
-    Ok(Report {
-        passed: lab.totals.passed,
-        passed_at_limit: lab.totals.passed_at_limit,
-        excused_runs: lab.totals.excused_runs,
-        bug: bugs.first().cloned(),
-        bugs,
-        skills: notes.skills,
-        warnings: notes.warnings,
-        untried: notes.untried,
-        worst_time: lab.totals.worst_time,
-        worst_memory: lab.totals.worst_memory,
-    })
+    let Notes { skills, warnings, untried, .. } = notes;
+    Ok(Report { bug: bugs.first().cloned(), bugs, skills, warnings, untried, ..lab.totals })
 }
 
 fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug> {

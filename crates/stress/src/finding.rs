@@ -130,8 +130,8 @@ pub enum Claim {
     Layout,
     /// No maze like the example fails up to this size.
     RightUpTo(Measure, usize),
-    /// This run is far cheaper than the example, and lacks one thing that the example has.
-    Growth(Growth, Rc<Entry>),
+    /// What the cost does, and a far cheaper run that lacks one thing that the example has.
+    Growth(&'static str, Rc<Entry>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,16 +154,6 @@ impl Measure {
             Self::Fires => grid.fires().count(),
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Growth {
-    /// With the side, while the grid is still small.
-    Explosion,
-    BurningArea,
-    Minutes,
-    Fires,
-    Cases,
 }
 
 impl Claim {

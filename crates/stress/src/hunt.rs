@@ -56,7 +56,7 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     // Skills and names assume our rule for the problem. The user's reference may have another.
     let explains = lab.rig.reference.is_none();
 
-    if explains && lab.totals.has_trouble {
+    if explains && lab.has_trouble {
         ladder::climb(&mut lab, &mut notes, start + budget::EXPLAINING)?;
         own_tests::merge_with_allowance(&mut lab, &mut notes)?;
     } else if explains && explores {
@@ -71,10 +71,10 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     }
     if explores {
         let soon = last_call.min(start + budget::AFTER_A_BUG);
-        let until = if lab.totals.has_trouble { soon } else { last_call };
+        let until = if lab.has_trouble { soon } else { last_call };
         random::try_limits(&mut lab, &mut notes, until)?;
     }
-    let is_open_ended = explores && !lab.totals.has_trouble;
+    let is_open_ended = explores && !lab.has_trouble;
     if is_open_ended {
         random::try_all_sizes(&mut lab, end)?;
     }

@@ -84,7 +84,7 @@ pub fn try_all_sizes(lab: &mut Lab, until: Duration) -> Result<()> {
     lab.forgets_passes = true;
     for percents in budget::LARGER_SIDES.iter().cycle() {
         lab.sweep(&mut small, until.min(lab.now() + budget::SMALL_TURN))?;
-        if lab.now() >= until || lab.totals.has_trouble {
+        if lab.now() >= until || lab.has_trouble {
             break;
         }
         let [least, most] = percents.map(|percent| (longest * percent / 100).max(1));

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use firemaze_cases::TestCase;
-use firemaze_core::Format;
+use firemaze_core::{Format, Step};
 use firemaze_judge::{Ending, Judge, Limits, Run};
 
 use crate::{
     Answer,
-    finding::{Claim, Finding, Growth, Measure},
+    finding::{Claim, Finding, Measure},
     lab::{Entry, File, Flaw, Slant, Slip},
-    ladder::{Feature, Lean, Side},
+    ladder::{Feature, Lean},
 };
 
 pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
@@ -23,6 +23,13 @@ pub const CONSTANT_REFERENCE: &str =
 pub const SWAPPED_INPUT: &str = "this input has its two sides swapped, as the program wants them";
 pub const LONG_CORRIDOR: &str = "a long corridor";
 pub const RANDOM_CASE: &str = "a random case";
+
+// What time or memory does.
+pub const EXPLODES: &str = "explodes with the size";
+pub const WITH_AREA: &str = "grows with the burning area";
+pub const WITH_MINUTES: &str = "grows with the number of minutes";
+pub const WITH_FIRES: &str = "grows with the number of fires";
+pub const WITH_CASES: &str = "grows with the number of cases, however small they are";
 
 /// The most characters of a program's output that are quoted.
 const QUOTED: usize = 120;
@@ -103,16 +110,16 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
             let wrong = with_commas(measure.of(&example.file.cases[0]));
             format!("this maze is right up to {}, wrong at {wrong}", amount(measure, right))
         }
-        Claim::Growth(growth, twin) => grown(*growth, twin, example),
+        Claim::Growth(law, twin) => grown(law, twin, example),
     }
 }
 
 fn leaning(Lean { feature, side }: Lean) -> String {
     let (edge, way) = match side {
-        Side::Top => ("top", "up"),
-        Side::Bottom => ("bottom", "down"),
-        Side::Left => ("left", "left"),
-        Side::Right => ("right", "right"),
+        Step::Up => ("top", "up"),
+        Step::Down => ("bottom", "down"),
+        Step::Left => ("left", "left"),
+        Step::Right => ("right", "right"),
     };
     match feature {
         Feature::FireOnEdge => format!("a fire is on the {edge} edge"),
@@ -160,19 +167,12 @@ fn amount(measure: Measure, amount: usize) -> String {
     }
 }
 
-fn grown(growth: Growth, twin: &Entry, example: &Entry) -> String {
+fn grown(law: &str, twin: &Entry, example: &Entry) -> String {
     let (cost, of_twin) = match example.slip() {
         Some(Slip::Memory) => {
             ("memory", format!("{} MB", twin.run.peak_memory.div_ceil(1 << 20).max(1)))
         }
         _ => ("time", seconds(twin.time())),
-    };
-    let law = match growth {
-        Growth::Explosion => "explodes with the size",
-        Growth::BurningArea => "grows with the burning area",
-        Growth::Minutes => "grows with the number of minutes",
-        Growth::Fires => "grows with the number of fires",
-        Growth::Cases => "grows with the number of cases, however small they are",
     };
     format!("{cost} {law}: by contrast, {} takes only {of_twin}", kind_of_file(&twin.file))
 }

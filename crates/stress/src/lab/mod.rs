@@ -20,9 +20,8 @@ pub use marking::{Mark, Slip, Symptom};
 pub use reference::Reference;
 pub use rig::{Rig, Setup};
 pub use slant::Slant;
-use totals::Totals;
 
-use crate::{Hunt, Result, budget, subject::Subject};
+use crate::{Hunt, Report, Result, budget, subject::Subject};
 
 pub struct Lab<'a> {
     pub hunt: &'a Hunt,
@@ -30,7 +29,10 @@ pub struct Lab<'a> {
     pub log: Vec<Rc<Entry>>,
     /// An open-ended hunt cannot keep its runs. While this is set, those that pass are only counted.
     pub forgets_passes: bool,
-    pub totals: Totals,
+    /// The fields of the report that count runs.
+    pub totals: Report,
+    /// Whether any run so far would have been refused by the judge.
+    pub has_trouble: bool,
     /// The longest side that is still worth trying.
     pub longest: usize,
     /// Whether tiny cases may share a file, to save start-ups.
@@ -63,7 +65,8 @@ impl<'a> Lab<'a> {
             rig,
             log: Vec::new(),
             forgets_passes: false,
-            totals: Totals::default(),
+            totals: Report::default(),
+            has_trouble: false,
             longest: hunt.longest_side(),
             may_pack: hunt.format.has_case_count(),
             loose_setups: Vec::new(),
@@ -176,8 +179,7 @@ impl<'a> Lab<'a> {
         if !self.has_loose_output() && entry.flaws().any(Flaw::is_loose) {
             self.loose_setups.push(entry.setup);
         }
-        self.totals.add(&entry, self.hunt);
-        (self.progress)(self.totals.passed.values().sum());
+        self.count(&entry);
         let entry = Rc::new(entry);
         if !(self.forgets_passes && entry.is_clean()) {
             self.log.push(Rc::clone(&entry));

@@ -8,6 +8,7 @@ use super::{Entry, File, Lab, Patience};
 use crate::{Result, budget};
 
 impl Lab<'_> {
+    /// Loose answers are hard to match to their cases, and a sweep does not run them again alone.
     fn packs_cases(&self) -> bool {
         self.may_pack && !self.has_loose_output()
     }
@@ -15,7 +16,7 @@ impl Lab<'_> {
     /// The tiny cases that are answered rightly, and a run of its own for each of the others.
     /// Hangs are dear, so the cases after one are in neither list.
     pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {
-        let files = cases.chunks(budget::FEW_CASES).filter(|_| self.packs_cases()).map(File::of);
+        let files = cases.chunks(budget::FEW_CASES).filter(|_| self.may_pack).map(File::of);
         let shared = self.run_all(files.collect::<Vec<_>>(), Entry::breaks_limit)?;
         let mut right: Vec<_> = shared.iter().flat_map(|run| run.right_cases()).cloned().collect();
 

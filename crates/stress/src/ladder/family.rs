@@ -14,19 +14,15 @@
 use firemaze_core::{Cell, Format, Grid, Position};
 
 use super::skill::{self, Base, FOLLOWING, WALLED_OFF};
-use crate::{
-    edit,
-    finding::{Growth, Measure},
-    lab::File,
-};
+use crate::{edit, finding::Measure, lab::File, words};
 
 pub struct Family {
     pub label: &'static str,
     /// What `amount` counts. The side is `side` in any case.
     pub measure: Measure,
     draw: fn(side: usize, amount: usize, Base) -> Grid,
-    /// The family that lacks what makes this one dear, and what that is.
-    pub twin: Option<(&'static Family, Growth)>,
+    /// The family that lacks what makes this one dear, and what the cost then does.
+    pub twin: Option<(&'static Family, &'static str)>,
 }
 
 impl Family {
@@ -44,14 +40,14 @@ const ONE_FIRE: Family = Family {
     label: "a burning hall",
     measure: Measure::Side,
     draw: |side, _, _| burning_hall(side, 1),
-    twin: Some((&HALL, Growth::BurningArea)),
+    twin: Some((&HALL, words::WITH_AREA)),
 };
 
 const CHASE: Family = Family {
     label: "a winding corridor with a fire behind",
     measure: Measure::Answer,
     draw: |side, minutes, _| winding(side, minutes, FOLLOWING),
-    twin: Some((&HALL, Growth::Minutes)),
+    twin: Some((&HALL, words::WITH_MINUTES)),
 };
 
 const WALK: Family = Family {
@@ -64,7 +60,7 @@ const MANY_FIRES: Family = Family {
     label: "a hall with many fires",
     measure: Measure::Fires,
     draw: |side, fires, _| burning_hall(side, fires),
-    twin: Some((&ONE_FIRE, Growth::Fires)),
+    twin: Some((&ONE_FIRE, words::WITH_FIRES)),
 };
 
 /// Walls all round, but for a door at the bottom right.

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use firemaze_cases::TestCase;
 
 use super::{
-    Climb, large,
+    Climb,
     skill::{SEVERAL_CASES, Skill},
 };
 use crate::{
     Result, Status, budget,
-    finding::{Finding, Growth},
+    finding::Finding,
     lab::{Entry, File, Patience},
     random, words,
 };
@@ -38,9 +38,8 @@ impl Climb<'_, '_> {
         if runs[0].is_excused {
             self.notes.warn(words::slow_on_many_cases(&runs[0]));
         } else if runs[0].breaks_limit() {
-            let contrast = (Growth::Cases, self.lab.run(File::of(&cases[..1]))?);
-            let finding = self.judge(skill, 1, &runs);
-            self.notes.findings.extend(finding.map(|it| large::slow(it, Some(contrast))));
+            let one = self.lab.run(File::of(&cases[..1]))?;
+            self.judge_slow(skill, 1, &runs[0], Some((words::WITH_CASES, one)));
         } else {
             self.judge_files(skill, runs)?;
         }

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     Result,
     edit::longer_side,
-    finding::{Claim, Finding},
+    finding::Claim,
     lab::{Entry, File, Setup, Slant},
 };
 
@@ -63,12 +63,8 @@ impl Climb<'_, '_> {
             } else if let Some((name, _)) = self.lab.rig.readers.first()
                 && footing.ignores_input()
             {
-                self.allow_for(
-                    READING,
-                    &footing.runs,
-                    &footing.runs,
-                    Claim::NamesFile(name.clone()),
-                );
+                let why = Claim::NamesFile(name.clone());
+                self.allow_for(READING, &footing.runs, &footing.runs, why);
                 return Ok(false);
             }
         }
@@ -94,7 +90,7 @@ impl Climb<'_, '_> {
     fn allow_for(&mut self, name: &str, tried: &[Rc<Entry>], runs: &[Rc<Entry>], why: Claim) {
         let failures: Vec<_> = runs.iter().filter(|run| !run.is_clean()).cloned().collect();
         let finding = self.notes.judge(name, tried.len(), &failures);
-        self.notes.findings.extend(finding.map(|it| Finding::allowing_for(it, why)));
+        self.notes.findings.extend(finding.map(|it| it.allowing_for(why)));
     }
 
     fn best_footing(&mut self) -> Result<Footing> {

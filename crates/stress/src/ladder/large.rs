@@ -18,10 +18,13 @@ use super::{
 use crate::{
     Result, Status, budget,
     edit::longer_side,
-    finding::{Claim, Finding, Growth, Measure},
+    finding::{Claim, Finding, Measure},
     lab::{Entry, File, Slip},
     words,
 };
+
+/// What the cost would do, and a run that lacks one thing that a slow one has.
+type Contrast = Option<(&'static str, Rc<Entry>)>;
 
 /// As many fires or minutes as a maze of the side can have.
 const ALL: usize = usize::MAX;
@@ -85,8 +88,7 @@ impl Climb<'_, '_> {
             // Printing the other text may be all that takes the time.
             if !self.lab.has_loose_output() {
                 let contrast = self.contrast(family, right_side, &failure)?;
-                let finding = self.judge(skill, tried, &[failure]);
-                self.notes.findings.extend(finding.map(|it| slow(it, contrast)));
+                self.judge_slow(skill, tried, &failure, contrast);
             }
             return Ok(true);
         }
@@ -111,29 +113,42 @@ impl Climb<'_, '_> {
         Ok(true)
     }
 
-    /// A run that lacks one thing that the `slow` one has.
-    fn contrast(
-        &mut self,
-        family: &Family,
-        right_side: usize,
-        slow: &Entry,
-    ) -> Result<Option<(Growth, Rc<Entry>)>> {
+    fn contrast(&mut self, family: &Family, right_side: usize, slow: &Entry) -> Result<Contrast> {
         let (base, format) = (self.quiet_base(), self.lab.format());
         let side = longer_side(&slow.file.cases[0]);
-        let (twin, growth, twin_side) = match family.twin {
-            _ if side <= budget::EXPLOSION_SIDE => (family, Growth::Explosion, right_side),
-            Some((twin, growth)) => (twin, growth, side),
+        let (twin, law, twin_side) = match family.twin {
+            _ if side <= budget::EXPLOSION_SIDE => (family, words::EXPLODES, right_side),
+            Some((twin, law)) => (twin, law, side),
             None => return Ok(None),
         };
         // A hall differs from a corridor in its walls too, so the corridor is also cut short.
-        if growth == Growth::Minutes {
+        if family.measure == Measure::Answer && twin_side == side {
             let short = family.file(side, budget::CONTROL_SIDE, base, format);
             if !is_far_cheaper(&*self.lab.run(File { label: None, ..short })?, slow) {
                 return Ok(None);
             }
         }
         let cases = twin.file(twin_side, ALL, base, format).cases;
-        Ok(self.lab.entries().find(|run| run.file.cases == cases).map(|it| (growth, Rc::clone(it))))
+        Ok(self.lab.entries().find(|run| run.file.cases == cases).map(|it| (law, Rc::clone(it))))
+    }
+
+    /// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
+    pub(super) fn judge_slow(
+        &mut self,
+        skill: &Skill,
+        tried: usize,
+        slow: &Rc<Entry>,
+        with: Contrast,
+    ) {
+        let Some(mut finding) = self.judge(skill, tried, &[Rc::clone(slow)]) else { return };
+        let contrast = with.filter(|(_, run)| is_far_cheaper(run, slow));
+        finding.likely_cause = match contrast {
+            None => Some(words::DEAR_CELLS),
+            Some((words::EXPLODES, _)) => Some(words::MARKED_LATE),
+            Some(_) => finding.likely_cause,
+        };
+        finding.claims.extend(contrast.map(|(law, run)| Claim::Growth(law, run)));
+        self.notes.findings.push(finding);
     }
 }
 
@@ -143,16 +158,4 @@ fn is_far_cheaper(run: &Entry, slow: &Entry) -> bool {
         _ => run.time().as_secs_f64(),
     };
     !run.has_symptom() && cost(run) * budget::DROP <= cost(slow)
-}
-
-/// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
-pub fn slow(mut finding: Finding, contrast: Option<(Growth, Rc<Entry>)>) -> Finding {
-    let contrast = contrast.filter(|(_, run)| is_far_cheaper(run, &finding.example));
-    match contrast {
-        None => finding.likely_cause = Some(words::DEAR_CELLS),
-        Some((Growth::Explosion, _)) => finding.likely_cause = Some(words::MARKED_LATE),
-        Some(_) => {}
-    }
-    finding.claims.extend(contrast.map(|(growth, run)| Claim::Growth(growth, run)));
-    finding
 }

@@ -9,14 +9,15 @@
 use std::rc::Rc;
 
 use firemaze_cases::{TestCase, reference};
-use firemaze_core::{Cell, GridView, Position};
+use firemaze_core::{Cell, Step};
 
 use crate::{edit, lab::Entry};
 
 #[derive(Clone, Copy)]
 pub struct Lean {
     pub feature: Feature,
-    pub side: Side,
+    /// The step that leads off the edge in question, or that the fire takes.
+    pub side: Step,
 }
 
 #[derive(Clone, Copy)]
@@ -27,35 +28,12 @@ pub enum Feature {
     FireGoes,
 }
 
-#[derive(Clone, Copy)]
-pub enum Side {
-    Top,
-    Bottom,
-    Left,
-    Right,
-}
-
-impl Side {
-    /// `None` from a cell on this edge.
-    fn step(self, grid: GridView, Position { row, col }: Position) -> Option<Position> {
-        let (row, col) = match self {
-            Self::Top => (row.checked_sub(1)?, col),
-            Self::Bottom => (row + 1, col),
-            Self::Left => (row, col.checked_sub(1)?),
-            Self::Right => (row, col + 1),
-        };
-        (row < grid.rows() && col < grid.cols()).then_some(Position::new(row, col))
-    }
-}
-
-const SIDES: [Side; 4] = [Side::Top, Side::Bottom, Side::Left, Side::Right];
-
 impl Lean {
     /// What all the failures have, and the passes mostly lack.
     pub fn find(failures: &[Rc<Entry>], passes: &[TestCase]) -> Option<Self> {
         let features = [Feature::FireOnEdge, Feature::Exit, Feature::FireGoes];
         let mut leans =
-            features.into_iter().flat_map(|it| SIDES.map(|side| Self { feature: it, side }));
+            features.into_iter().flat_map(|it| Step::ALL.map(|side| Self { feature: it, side }));
         leans.find(|lean| {
             failures.len() > 1
                 && failures.iter().all(|it| lean.is_in(&it.file.cases[0]))
@@ -65,7 +43,7 @@ impl Lean {
 
     pub fn is_in(self, case: &TestCase) -> bool {
         let grid = case.grid.view();
-        let step = |place| self.side.step(grid, place);
+        let step = |place| grid.neighbour(place, self.side);
         match self.feature {
             Feature::FireOnEdge => grid.fires().any(|fire| step(fire).is_none()),
             Feature::FireGoes => {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result,
     edit::{self, longer_side},
-    finding::{Claim, Finding},
+    finding::Claim,
     lab::{Entry, File, Slip},
     name::{catalogue, gives_answers, is_wrong_on},
     words,
@@ -36,7 +36,7 @@ impl Climb<'_, '_> {
 
         if skill.name == NOT_SQUARE && self.allow_for_swapped_sides(&mazes)? {
             self.seen.worked_round.push(skill.name);
-            self.notes.findings.push(Finding::allowing_for(finding, Claim::SwapsSides));
+            self.notes.findings.push(finding.allowing_for(Claim::SwapsSides));
             return Ok(());
         }
         let lean = Lean::find(&failures, &passes);

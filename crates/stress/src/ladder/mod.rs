@@ -22,7 +22,7 @@ use std::{rc::Rc, time::Duration};
 
 use firemaze_cases::{Imitator, TestCase};
 use firemaze_core::Format;
-pub use lean::{Feature, Lean, Side};
+pub use lean::{Feature, Lean};
 use skill::{Base, Skill};
 pub use skill::{FULL_SIZE, SKILLS, WORDING};
 
@@ -57,7 +57,7 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
             _ => climb.try_mazes(skill)?,
         }
     }
-    if climb.lab.totals.has_trouble {
+    if climb.lab.has_trouble {
         climb.until = soon;
     }
     climb.try_large()
