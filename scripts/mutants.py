@@ -30,7 +30,7 @@ TOKEN = re.compile(r"""//.*|\"\"\".*|^(?:#|from |def ).*|"[^"]*"|'.'|\w+|[<>=!]=
 SIZES = ["1002 25", "1000000000 300"]
 GROUPS = ["< <= >", "> >= <", "== != >=", "+ -", "&& ||", "and or", "0 1 2", "4 3", "r c", "nr nc", "nr r", "nc c", "dr dc",
           "rows cols", "continue break", "popleft pop", "fire joe", "'#' '.' 'F'", '"#" "." "F"', *SIZES]
-THRESHOLD = re.compile(r"(this maze is )?right up to (a side of |an answer of )?([\d,]+)( \w+)?, wrong at [\d,]+")
+THRESHOLD = re.compile(r"this maze is right up to (a side of |an answer of )?([\d,]+)( \w+)?, wrong at [\d,]+")
 
 
 class Change(NamedTuple):
@@ -210,11 +210,9 @@ def examine(mutant: Mutant) -> Result | None:
         for bug in result.bugs:
             if bug["repeatable"] and trial.is_right(bug["input"], [trial.run(bug["input"])]):
                 result.false_sentences.append(f"fails on {bug['input']!r}")
-            for sentence in filter(None, map(THRESHOLD.fullmatch, bug["fails_when"])):
-                is_of_one_maze, before, most, after = sentence.groups()
-                # Beside another failure, a claim about one maze says nothing of others.
-                if is_of_one_maze and len(result.bugs) > 1:
-                    continue
+            # Beside another failure, a claim about one maze says nothing of others.
+            for sentence in filter(None, map(THRESHOLD.fullmatch, bug["fails_when"] if len(result.bugs) == 1 else [])):
+                before, most, after = sentence.groups()
                 result.thresholds += 1
                 if not trial.keeps_threshold((before or after).strip(), int(most.replace(",", ""))):
                     result.false_sentences.append(sentence[0])

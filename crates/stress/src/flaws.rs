@@ -10,18 +10,19 @@ use crate::{
 };
 
 pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
-    let is_misread = |claim: &Claim| matches!(claim, Claim::OtherFormat(_) | Claim::NamesFile(_));
-    if notes.findings.iter().flat_map(|finding| &finding.claims).any(is_misread) {
-        return Ok(());
-    }
     let all: Vec<_> = lab.entries().flat_map(|run| run.flaws()).cloned().collect();
     let answers = lab.entries().map(|run| run.marks.len()).sum();
-    let mut skills = Vec::new();
-    if let Some(skill) = notes.skills.iter_mut().find(|skill| skill.name == WORDING) {
-        *skill = Skill::new(WORDING, answers, all.len());
-        skills.push(skill.clone());
+    let example = example(lab, all.first())?;
+    // A flaw that needs an earlier case comes from a fault that is not one of wording.
+    if example.as_ref().is_some_and(|it| it.file.cases.len() > 1) && notes.failures().count() > 0 {
+        return Ok(());
     }
-    let Some(example) = example(lab, all.first())? else { return Ok(()) };
+    let skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING);
+    let skills = Vec::from_iter(skill.map(|skill| {
+        *skill = Skill::new(WORDING, answers, all.len());
+        skill.clone()
+    }));
+    let Some(example) = example else { return Ok(()) };
     // The line that is quoted must be one that the example shows.
     let mut flaws = Vec::<Flaw>::new();
     for flaw in example.flaws().chain(&all) {

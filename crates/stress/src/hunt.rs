@@ -13,6 +13,7 @@ use crate::{
     lab::{File, Lab},
     ladder, name, own_tests, random,
     subject::{Engines, Subject},
+    words,
 };
 
 impl Hunt {
@@ -56,11 +57,14 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     // Skills and names assume our rule for the problem. The user's reference may have another.
     let explains = lab.rig.reference.is_none();
 
-    if explains && lab.has_trouble {
-        ladder::climb(&mut lab, &mut notes, start + budget::EXPLAINING)?;
+    if explains && (explores || lab.has_trouble) {
+        let until = if lab.has_trouble { start + budget::EXPLAINING } else { last_call };
+        if !ladder::climb(&mut lab, &mut notes, until)? {
+            notes.findings.retain(|finding| finding.is_allowed_for);
+            notes.leave_untried(words::LIMIT_CASES);
+            return conclude::report(lab, notes);
+        }
         own_tests::merge_with_allowance(&mut lab, &mut notes)?;
-    } else if explains && explores {
-        ladder::climb(&mut lab, &mut notes, last_call)?;
     }
     // The ladder may have met a failure that it could not put down to any skill.
     random::report_failure(&mut lab, &mut notes)?;

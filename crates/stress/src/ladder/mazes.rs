@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use firemaze_cases::TestCase;
+use firemaze_cases::{Imitator, TestCase};
 
 use super::{
     Climb, Lean,
@@ -13,7 +13,7 @@ use crate::{
     edit::{self, longer_side},
     finding::Claim,
     lab::{Entry, File, Slip},
-    name::{catalogue, gives_answers, is_wrong_on},
+    name::{catalogue, gets_right, gives_answers},
     words,
 };
 
@@ -24,7 +24,7 @@ impl Climb<'_, '_> {
         mazes.retain(|maze| longer_side(maze) <= self.lab.longest);
         mazes.retain(|maze| !self.seen.leans.iter().any(|lean| lean.is_in(maze)));
         let (passes, mut failures) = self.lab.ask(&mazes)?;
-        self.seen.suspects.retain(|it| !passes.iter().any(|pass| is_wrong_on(it, pass, format)));
+        self.seen.suspects.retain(|it| passes.iter().all(|pass| gets_right(it, pass, format)));
         self.seen.right.extend_from_slice(&passes);
         let old_news = failures.extract_if(.., |failure| self.is_old_news(failure)).count();
         if old_news > 0 && failures.is_empty() {
@@ -62,7 +62,11 @@ impl Climb<'_, '_> {
 
     /// Whether a wrong answer is to be expected after a skill that failed earlier.
     pub(super) fn is_old_news(&self, run: &Entry) -> bool {
-        let expects = |it| is_wrong_on(it, &run.file.cases[0], self.lab.format());
+        let (case, format) = (&run.file.cases[0], self.lab.format());
+        let expects = |it: &Imitator| {
+            !gets_right(it, case, format)
+                || format.wants_route() && it.goes_astray(case.grid.view())
+        };
         run.slip().is_some_and(Slip::is_wrong_answer) && self.seen.suspects.iter().any(expects)
     }
 
@@ -72,7 +76,7 @@ impl Climb<'_, '_> {
         for form in catalogue(format) {
             let explains = |run: &&Rc<Entry>| !run.marks.is_empty() && gives_answers(&form, run);
             let explained = failures.iter().filter(explains).count();
-            if explained > 0 && !self.seen.right.iter().any(|it| is_wrong_on(&form, it, format)) {
+            if explained > 0 && self.seen.right.iter().all(|it| gets_right(&form, it, format)) {
                 is_explained |= explained == failures.len();
                 self.seen.suspects.push(form);
             }

@@ -38,14 +38,15 @@ pub fn first_case(format: Format) -> TestCase {
     skill::without_hurry(skill::draw("##### ##### #F.J. ##### #####", skill::FOLLOWING), format)
 }
 
-/// Judges every skill that can be started before `until`.
-pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
+/// Judges every skill that can be started before `until`. False if the solution wants input that
+/// we cannot give it, so that its answers mean nothing.
+pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> {
     let skills: Vec<_> = SKILLS.iter().filter(|skill| skill.is_part_of(lab.format())).collect();
     notes.skills = skills.iter().map(|skill| report::Skill::new(skill.name, 0, 0)).collect();
     let soon = until.min(lab.now() + budget::AFTER_A_BUG);
     let mut climb = Climb { lab, notes, until, base: skill::FOLLOWING, seen: Seen::default() };
     if !climb.find_footing()? {
-        return Ok(());
+        return Ok(false);
     }
     // A skill with no rows is judged by the answers to the others.
     for skill in skills.iter().filter(|it| !it.rows.is_empty() && it.families().next().is_none()) {
@@ -60,7 +61,8 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
     if climb.lab.has_trouble {
         climb.until = soon;
     }
-    climb.try_large()
+    climb.try_large()?;
+    Ok(true)
 }
 
 struct Climb<'a, 'b> {

@@ -32,9 +32,9 @@ pub fn imitate(form: &mut Imitator, case: &TestCase) -> Answer {
     form.answer(case.grid.view(), case.deadline, reference::escape_time(case.grid.view()))
 }
 
-pub fn is_wrong_on(form: &Imitator, case: &TestCase, format: Format) -> bool {
-    !answers_agree(format, imitate(&mut form.clone(), case), case.answer())
-        || format.wants_route() && form.goes_astray(case.grid.view())
+/// Where a route is wanted, only whether there is one counts.
+pub fn gets_right(form: &Imitator, case: &TestCase, format: Format) -> bool {
+    answers_agree(format, imitate(&mut form.clone(), case), case.answer())
 }
 
 /// Whether `form` would have answered every case of `run` as the solution did.

@@ -100,6 +100,22 @@ fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
 }
 
 #[test]
+fn a_solution_for_another_judge_is_told_only_that() {
+    let fake = Fake::new(Format::LightOj, |_| ()).making(imitator("runner-wins-ties"));
+    for report in [run(&hunt(Format::Uva, 12), &fake), on_own_test("1\n1 1\nJ\n", &fake)] {
+        let bug = only_bug(&report);
+        assert_eq!((bug.likely_format, bug.mistake), (Some(Format::LightOj), None));
+    }
+}
+
+#[test]
+fn a_number_left_over_from_an_earlier_case_is_not_called_a_misspelt_word() {
+    let report =
+        on_uva(12, |turn| turn.answer = turn.earlier.first().map_or(turn.answer, |_| Some(0)));
+    assert_eq!(only_bug(&report).skill, Some("several cases in one file"));
+}
+
+#[test]
 fn no_output_is_not_called_malformed() {
     let report = on_uva(12, |turn| turn.text = Some(String::new()));
     assert!(!report.bugs.is_empty());
