@@ -1,4 +1,4 @@
-//! Every size, time and count that bounds a hunt.
+//! The sizes, times and counts that bound a hunt.
 
 use std::time::Duration;
 

@@ -12,7 +12,12 @@ use crate::{
 };
 
 pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
-    notes.findings.retain(|it| it.is_allowed_for || !lab.may_have_misread(&it.example));
+    notes.findings.retain(|it| it.is_allowed_for || !lab.is_unclear(&it.example));
+    // Whatever has been dropped, a solution that was seen to fail must not pass.
+    if notes.findings.is_empty() {
+        let refused = lab.log.iter().find(|run| !run.is_clean() && !run.is_excused);
+        notes.findings.extend(refused.map(|run| Finding::new(run.clone(), [])));
+    }
     notes.findings.sort_by_key(|finding| {
         let rung = notes.skills.iter().position(|skill| Some(skill) == finding.skills.first());
         (finding.example.file.origin.is_none(), rung.unwrap_or(usize::MAX))
@@ -56,6 +61,9 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let is_explained =
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
+    // A guess gives way to what was seen. And where chance has a part, the maze says little.
+    let is_vague = objection.is_some() && finding.likely_cause == words::usual_cause(slip);
+    let likely_cause = finding.likely_cause.filter(|_| is_repeatable && !is_vague);
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
     if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {
@@ -77,8 +85,7 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
         }),
         skill: finding.skills.first().map(|skill| skill.name),
         fails_when,
-        // Chance has a part in it, so the maze says little about the cause.
-        likely_cause: finding.likely_cause.filter(|_| is_repeatable),
+        likely_cause,
         source_line: objection_line.or(example.run.source_line),
         undefined_behaviour,
         route,

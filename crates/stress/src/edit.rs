@@ -30,7 +30,8 @@ pub fn along(grid: &Grid, axis: usize, change: impl FnOnce(&mut Vec<usize>)) -> 
     Some(Grid::drawn(rows.len(), cols.len(), runner, cell))
 }
 
-/// The eight ways to mirror and turn it.
+/// The eight ways to mirror and turn it. Each odd one is the one before it with its rows reversed,
+/// before any turn.
 pub fn symmetries(grid: Grid) -> Vec<Grid> {
     let mut all = vec![grid];
     for axis in [0, 1] {

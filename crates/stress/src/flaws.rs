@@ -13,8 +13,9 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
     let all: Vec<_> = lab.entries().flat_map(|run| run.flaws()).cloned().collect();
     let answers = lab.entries().map(|run| run.marks.len()).sum();
     let example = example(lab, all.first())?;
-    // A flaw that needs an earlier case comes from a fault that is not one of wording.
-    if example.as_ref().is_some_and(|it| it.file.cases.len() > 1) && notes.failures().count() > 0 {
+    // A wrong word that needs an earlier case is state left over, which has its own finding.
+    let is_left_over = |run: &Rc<Entry>| run.file.cases.len() > 1 && !lab.has_loose_output();
+    if example.as_ref().is_some_and(is_left_over) && notes.failures().next().is_some() {
         return Ok(());
     }
     let skill = notes.skills.iter_mut().find(|skill| skill.name == WORDING);

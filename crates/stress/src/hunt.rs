@@ -60,8 +60,9 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     if explains && (explores || lab.has_trouble) {
         let until = if lab.has_trouble { start + budget::EXPLAINING } else { last_call };
         if !ladder::climb(&mut lab, &mut notes, until)? {
+            // That is why the user's test failed too.
             notes.findings.retain(|finding| finding.is_allowed_for);
-            notes.leave_untried(words::LIMIT_CASES);
+            notes.untried.extend([words::CHOSEN_CASES, words::LIMIT_CASES].map(str::to_owned));
             return conclude::report(lab, notes);
         }
         own_tests::merge_with_allowance(&mut lab, &mut notes)?;
@@ -70,7 +71,9 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     random::report_failure(&mut lab, &mut notes)?;
 
     // Small cases would only find a known small failure again.
-    if explores && !notes.failures().any(|finding| finding.example.file.is_tiny()) {
+    if explores && notes.failures().any(|finding| finding.example.file.is_tiny()) {
+        notes.leave_untried(words::CHOSEN_CASES);
+    } else if explores {
         random::try_small(&mut lab, &mut notes, last_call)?;
     }
     if explores {

@@ -26,7 +26,7 @@ pub struct Hunt {
     pub reference: Option<Program>,
     /// The longest side of any case that is made, if not the judge's limit.
     pub max_side: Option<NonZeroUsize>,
-    /// Run first, however long they take. With no `duration`, nothing is run after them.
+    /// Run first, however long they take. With no `duration`, only a failure on them is explored.
     pub tests: Vec<OwnTest>,
 }
 

@@ -91,7 +91,9 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
         Claim::Slant(slant) => slanted(*slant),
-        Claim::SwapsSides => "it reads the number of columns before the number of rows".to_owned(),
+        Claim::SwapsSides => {
+            "it reads the numbers of rows and of columns in the wrong order".to_owned()
+        }
         Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
         Claim::NamesFile(name) => {
             format!("its output is the same for every input, and its source names {name}")
@@ -152,6 +154,9 @@ fn slanted(slant: Slant) -> String {
         Slant::Letters("DULR") => "`U` and `D` are swapped",
         Slant::Letters("DURL") => "each move has the letter of its opposite",
         Slant::Letters(_) => "the letters for rows and for columns are swapped",
+        Slant::SpacedOrLowerCase => "the moves must be one word of capitals",
+        Slant::LengthTooLarge => "the stated length is 1 more than the number of moves",
+        Slant::MoveTooMany => "the routes have a move too many: they must end on the border",
     };
     text.to_owned()
 }

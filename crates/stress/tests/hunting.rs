@@ -128,12 +128,20 @@ fn a_bad_route_of_the_wrong_length_fits_no_name() {
 }
 
 #[test]
-fn a_route_that_is_not_reversed_is_one_finding_and_hides_no_other() {
-    let text = include_str!("solutions/monsters.c").replace("route[--len]", "route[--len, k++]");
-    let bugs = bugs_of_source(&text.replace("for (printf(", "for (k = 0, printf("), Format::Cses);
-    let said: Vec<_> = bugs.iter().map(said).collect();
-    assert!(said[0].ends_with("; the routes are written backwards"), "{said:?}");
-    assert_eq!(said[1..], ["runner-wins-ties"]);
+fn a_route_that_is_written_wrongly_is_one_finding_and_hides_no_other() {
+    let slips = [
+        ("route[--len]", "route[--len, k++]", "the routes are written backwards"),
+        ("putchar(", "printf(\"%c \", ", "the moves must be one word of capitals"),
+        (", len);", ", len + 1);", "the stated length is 1 more than the number of moves"),
+    ];
+    three_at_a_time(&slips, |(right, wrong, sentence)| {
+        let text = include_str!("solutions/monsters.c").replace(right, wrong);
+        let bugs =
+            bugs_of_source(&text.replace("for (printf(", "for (k = 0, printf("), Format::Cses);
+        let said: Vec<_> = bugs.iter().map(said).collect();
+        assert!(said[0].ends_with(sentence), "{said:?}");
+        assert_eq!(said[1..], ["runner-wins-ties"]);
+    });
 }
 
 #[test]
@@ -249,4 +257,11 @@ fn a_solution_that_opens_standard_input_by_name_is_not_told_that_it_reads_none()
         int main(void) { fopen("input.txt", "r"); fgetc(fopen("/dev/stdin", "r")); puts("77"); }"#;
     let bugs = bugs_of_source(text, Format::Uva);
     assert!(!bugs.is_empty() && bugs.iter().all(|it| !said(it).contains("not read")), "{bugs:?}");
+}
+
+#[test]
+fn a_crash_before_the_first_read_is_not_blamed_on_a_file_that_the_source_names() {
+    let text = r#"#include <stdio.h>
+        int main(int words) { if (words > 9) fopen("input.txt", "r"); return 3; }"#;
+    assert_eq!(bugs_of_source(text, Format::Uva)[0].skill, Some("a straight corridor"));
 }

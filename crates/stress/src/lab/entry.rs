@@ -67,7 +67,7 @@ pub struct Entry {
     pub marks: Vec<Mark>,
     /// The first thing that went wrong.
     pub symptom: Option<Symptom>,
-    /// It broke a limit that was ours and not the judge's, or only by the number of its cases.
+    /// It broke a limit, but one of ours, or only by the number of its cases, or beside other runs.
     pub is_excused: bool,
 }
 

@@ -81,10 +81,9 @@ fn is_answer(text: &str, format: Format) -> bool {
     text == format.no_escape_text() || text.parse::<i64>().is_ok()
 }
 
-/// Where a text holds more than one possible answer, a right one counts, so that no guess accuses.
+/// Where a text can be read in two ways, the right one counts, so that a guess does not accuse.
 fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Option<Found> {
     let wanted = format.no_escape_text();
-    let right_text = right.map_or_else(|| wanted.to_owned(), |time| time.to_string());
     let misspelt = |found: &str| {
         Some((wanted.to_owned(), Some(Flaw::Word { found: found.to_owned(), wanted })))
     };
@@ -101,23 +100,30 @@ fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Opti
     let is_bare = |line: &&str| line.strip_prefix(label).is_some_and(|it| is_answer(it, format));
     let other = lines.iter().find(|line| !is_bare(line));
     let flaw = other.map_or(Flaw::SeveralAnswers, |&line| Flaw::OtherText(line.to_owned()));
-    let mut answers: Vec<_> = bodies.into_iter().filter(|body| is_answer(body, format)).collect();
-    if answers.is_empty() {
-        let start = wanted[..wanted.len().min(4)].to_lowercase();
-        if let Some(line) = lines.iter().rfind(|line| line.to_lowercase().contains(&start)) {
-            if !line.contains(wanted) {
-                return misspelt(line);
-            }
-            answers.push(wanted);
-        } else {
-            let is_in_number = |c: char| c.is_ascii_digit() || c == '.';
-            let numbers = lines.iter().flat_map(|line| line.split(|c| !is_in_number(c)));
-            let last = numbers.map(|it| it.trim_matches('.')).rfind(|it| !it.is_empty());
-            answers.extend(last.filter(|it| is_answer(it, format)));
+
+    let bare: Vec<_> = bodies.into_iter().filter(|body| is_answer(body, format)).collect();
+    let start = wanted[..wanted.len().min(4)].to_lowercase();
+    let like_wanted = lines.iter().rfind(|line| line.to_lowercase().contains(&start));
+    let answer = match (like_wanted, &bare[..], right) {
+        (_, [first, ..], Some(time)) if first.parse() == Ok(time) => first,
+        (Some(line), [], _) | (Some(line), _, None) if !line.contains(wanted) => {
+            return misspelt(line);
         }
-    }
-    let answer = answers.first().filter(|&&first| first == right_text).or(answers.last())?;
-    Some(((*answer).to_owned(), Some(flaw)))
+        (Some(_), [], _) | (Some(_), _, None) => wanted,
+        (_, [.., last], _) => last,
+        // Only a lone time at the very end is surely meant as an escape.
+        (_, [], None) => match numbers(lines.last()?.rsplit(':').next()?)[..] {
+            [time] if time.parse().is_ok_and(|time: u32| time > 0) => time,
+            _ => wanted,
+        },
+        (_, [], Some(_)) => lines.iter().flat_map(|line| numbers(line)).last()?,
+    };
+    is_answer(answer, format).then(|| (answer.to_owned(), Some(flaw)))
+}
+
+fn numbers(text: &str) -> Vec<&str> {
+    let pieces = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
+    pieces.map(|it| it.trim_end_matches(['.', '-'])).filter(|it| !it.is_empty()).collect()
 }
 
 fn is_word(text: &str) -> bool {

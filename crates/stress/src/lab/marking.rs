@@ -150,7 +150,7 @@ fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -
 
     let (mut marks, mut symptom) = (Vec::with_capacity(cases.len()), None);
     for (index, (&right, &(said, ref fault))) in right.iter().zip(&unslanted.answers).enumerate() {
-        let plain_fault = plain.answers.get(index).map_or(fault, |(_, fault)| fault);
+        let plain_fault = if plain.disorder.is_none() { &plain.answers[index].1 } else { fault };
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
         let flaw = flaws.get(index).cloned().flatten();
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {

@@ -88,24 +88,29 @@ impl<'a> Lab<'a> {
         self.pool.threads()
     }
 
-    /// The runs that were fed and read as they are now, and whose answers we are sure of.
+    /// The runs that were fed and read as they are now.
     pub fn entries(&self) -> impl Iterator<Item = &Rc<Entry>> {
-        self.log.iter().filter(|run| run.setup == self.rig.setup && !self.may_have_misread(run))
+        self.log.iter().filter(|run| run.setup == self.rig.setup)
     }
 
     pub fn has_loose_output(&self) -> bool {
         self.loose_setups.contains(&self.rig.setup)
     }
 
-    /// Whether its failure could come from matching answers to the wrong cases.
-    pub fn may_have_misread(&self, run: &Entry) -> bool {
-        let is_of_output = |slip: Slip| !slip.is_about_limits() && !matches!(slip, Slip::Crash(_));
-        self.has_loose_output() && run.file.cases.len() > 1 && run.slip().is_some_and(is_of_output)
+    /// Whether loose output may be all that ails it: answers may have been matched to the wrong
+    /// cases, or printing may have taken all the time.
+    pub fn is_unclear(&self, run: &Entry) -> bool {
+        self.has_loose_output()
+            && match run.slip() {
+                None | Some(Slip::Crash(_)) => false,
+                Some(slip) if slip.is_about_limits() => !run.file.is_tiny(),
+                Some(_) => run.file.cases.len() > 1,
+            }
     }
 
     /// The runs that the solution can be blamed for.
     pub fn failures(&self) -> impl Iterator<Item = &Rc<Entry>> {
-        self.entries().filter(|run| run.has_failed())
+        self.entries().filter(|run| run.has_failed() && !self.is_unclear(run))
     }
 
     /// Times the solution on a trivial case.

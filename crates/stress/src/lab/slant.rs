@@ -11,6 +11,9 @@ pub enum Slant {
     Letters(&'static str),
     /// The same, with the last move first.
     Backwards(&'static str),
+    SpacedOrLowerCase,
+    LengthTooLarge,
+    MoveTooMany,
 }
 
 impl Slant {
@@ -19,21 +22,34 @@ impl Slant {
             return [-1, 1, -2, 2].map(Self::Offset).to_vec();
         }
         let backwards = ["UDLR", "DURL"].map(Self::Backwards);
-        [&backwards[..], &["UDRL", "DULR", "DURL", "LRUD"].map(Self::Letters)].concat()
+        let letters = ["UDRL", "DULR", "DURL", "LRUD"].map(Self::Letters);
+        let others = [Self::SpacedOrLowerCase, Self::LengthTooLarge, Self::MoveTooMany];
+        [&backwards[..], &letters, &others].concat()
     }
 
-    /// A word that is no time or route is left as it is.
+    /// What does not look like an answer with this slant is left as it is.
     pub fn undo(self, text: &str) -> String {
-        let undo = |word: &str| self.undo_word(word).unwrap_or_else(|| word.to_owned());
-        text.split_whitespace().map(undo).collect::<Vec<_>>().join(" ")
+        let undo = |word: &&str| self.undo_word(word).unwrap_or_else(|| (*word).to_owned());
+        match (self, &text.split_whitespace().collect::<Vec<_>>()[..]) {
+            (Self::SpacedOrLowerCase, ["YES", len, moves @ ..]) => {
+                format!("YES {len} {}", moves.concat().to_uppercase())
+            }
+            (_, words) => words.iter().map(undo).collect::<Vec<_>>().join(" "),
+        }
     }
 
     fn undo_word(self, word: &str) -> Option<String> {
         let meant = |letters: &str, letter| "UDLR".chars().nth(letters.find(letter)?);
+        let less = |by| Some(word.parse::<i64>().ok()?.saturating_sub(by).to_string());
         match self {
-            Self::Offset(by) => Some(word.parse::<i64>().ok()?.saturating_sub(by).to_string()),
+            Self::Offset(by) => less(by),
             Self::Letters(letters) => word.chars().map(|it| meant(letters, it)).collect(),
             Self::Backwards(letters) => word.chars().rev().map(|it| meant(letters, it)).collect(),
+            Self::SpacedOrLowerCase => None,
+            Self::LengthTooLarge => less(1),
+            Self::MoveTooMany => {
+                less(1).or(word.strip_suffix(['U', 'D', 'L', 'R']).map(Into::into))
+            }
         }
     }
 }

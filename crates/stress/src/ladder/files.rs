@@ -53,7 +53,7 @@ impl Climb<'_, '_> {
     }
 
     fn judge_files(&mut self, skill: &Skill, mut runs: Vec<Rc<Entry>>) -> Result<()> {
-        if runs.iter().any(|run| self.lab.may_have_misread(run)) {
+        if runs.iter().any(|run| self.lab.is_unclear(run)) {
             return Ok(());
         }
         let tried = runs.iter().filter(|run| !run.is_excused).count();

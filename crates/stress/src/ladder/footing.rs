@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use firemaze_cases::TestCase;
 use firemaze_core::Format;
+use firemaze_judge::Ending;
 
 use super::{
     Climb,
@@ -42,10 +43,13 @@ impl Footing {
         self.runs.iter().filter(|run| run.is_clean()).count()
     }
 
-    /// Whether it has said one thing to every maze, and got none of them from standard input.
+    /// Whether it has ended well and said one thing to every maze, without reading standard input.
     fn ignores_input(&self) -> bool {
-        let first = |it: &Rc<Entry>| it.run.output == self.runs[0].run.output;
-        self.runs.iter().all(|it| first(it) && !it.run.has_read_input && !it.breaks_limit())
+        self.runs.iter().map(|it| &it.run).all(|run| {
+            run.ending == Ending::Finished
+                && !run.has_read_input
+                && run.output == self.runs[0].run.output
+        })
     }
 }
 
@@ -53,6 +57,10 @@ impl Climb<'_, '_> {
     /// Says whether there is any use in climbing.
     pub(super) fn find_footing(&mut self) -> Result<bool> {
         let mut footing = self.best_footing()?;
+        // Not even the easiest mazes fit the longest side.
+        if footing.runs.is_empty() {
+            return Ok(true);
+        }
         if !footing.right.is_empty() {
             self.notes.judge(READING, footing.runs.len(), &[]);
         }

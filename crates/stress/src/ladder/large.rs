@@ -31,32 +31,33 @@ const ALL: usize = usize::MAX;
 
 impl Climb<'_, '_> {
     pub(super) fn try_large(&mut self) -> Result<()> {
-        let mut left: Vec<(&Skill, &Family)> = Vec::new();
-        for skill in SKILLS.iter().filter(|skill| skill.families().next().is_some()) {
-            if self.can_judge(skill) {
-                left.extend(skill.families().map(|family| (skill, family)));
-            }
-        }
+        let is_large = |skill: &&Skill| skill.families().next().is_some();
+        let mut skills: Vec<_> = SKILLS.iter().filter(is_large).collect();
+        skills.retain(|skill| self.can_judge(skill));
         let (sides, base, format) = (self.sides(), self.quiet_base(), self.lab.format());
-        let (mut level, mut next, mut is_over) = (0, 0, false);
-        while level < sides.len() && self.lab.now() < self.until && !is_over {
-            let files = left[next..].iter().map(|(_, it)| it.file(sides[level], ALL, base, format));
-            let mut runs = self.lab.run_all(files, Entry::has_failed)?;
-            let Some(failure) = runs.pop_if(|run| run.has_failed()) else {
-                (level, next) = (level + 1, 0);
-                continue;
-            };
-            next += runs.len();
-            let (skill, family) = left[next];
-            // A bug of scale would most likely fail the others too.
-            is_over = level > 0 && self.explain(skill, family, &sides[..level], failure)?;
-            if !is_over {
-                next -= left[..next].iter().filter(|it| it.0.name == skill.name).count();
-                left.retain(|it| it.0.name != skill.name);
+        let mut queue = Vec::new();
+        for level in 0..sides.len() {
+            for &skill in &skills {
+                queue.extend(skill.families().map(|family| (level, skill, family)));
             }
         }
-        for (skill, _) in left {
-            if level == sides.len() {
+        while let Some(&(level, ..)) = queue.first().filter(|_| self.lab.now() < self.until) {
+            let families = queue.iter().take_while(|it| it.0 == level).map(|it| it.2);
+            let files = families.map(|family| family.file(sides[level], ALL, base, format));
+            let mut runs = self.lab.run_all(files, Entry::has_failed)?;
+            let failure = runs.pop_if(|run| run.has_failed());
+            queue.drain(..runs.len());
+            let Some(failure) = failure else { continue };
+            let (_, skill, family) = queue[0];
+            // A bug of scale would most likely fail the others too.
+            if level > 0 && self.explain(skill, family, &sides[..level], failure)? {
+                break;
+            }
+            queue.retain(|it| it.1.name != skill.name);
+            skills.retain(|it| it.name != skill.name);
+        }
+        for skill in skills {
+            if queue.iter().all(|it| it.1.name != skill.name) {
                 self.notes.judge(skill.name, sides.len() * skill.families().count(), &[]);
             } else if self.notes.status(skill.name) == Status::NotJudged {
                 self.notes.leave_untried(skill.name);
@@ -85,8 +86,7 @@ impl Climb<'_, '_> {
         let (base, format) = (self.quiet_base(), self.lab.format());
         let (tried, right_side) = (right_sides.len() + 1, right_sides[right_sides.len() - 1]);
         if failure.breaks_limit() {
-            // Printing the other text may be all that takes the time.
-            if !self.lab.has_loose_output() {
+            if !self.lab.is_unclear(&failure) {
                 let contrast = self.contrast(family, right_side, &failure)?;
                 self.judge_slow(skill, tried, &failure, contrast);
             }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result,
     edit::{self, longer_side},
-    finding::Claim,
+    finding::{Claim, Finding},
     lab::{Entry, File, Slip},
     name::{catalogue, gets_right, gives_answers},
     words,
@@ -53,11 +53,19 @@ impl Climb<'_, '_> {
         }
         finding.example = self.without_padding(&finding.example)?;
         let echo_of = self.seen.unexplained.filter(|_| is_unexplained && !passes.is_empty());
-        let place = self.notes.add(finding, echo_of);
+        let place = self.notes.add(finding, self.suspected_own_test().or(echo_of));
         if is_unexplained {
             self.seen.unexplained.get_or_insert(place);
         }
         Ok(())
+    }
+
+    /// The place of the finding on the user's test, if a suspect explains it and no skill does yet.
+    fn suspected_own_test(&self) -> Option<usize> {
+        self.notes.findings.iter().position(|Finding { skills, example, .. }| {
+            let explains = |form| example.wrong_case().is_some() && gives_answers(form, example);
+            skills.is_empty() && self.seen.suspects.iter().any(explains)
+        })
     }
 
     /// Whether a wrong answer is to be expected after a skill that failed earlier.

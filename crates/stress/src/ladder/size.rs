@@ -19,22 +19,22 @@ use crate::{
     words,
 };
 
-const CORRIDOR: &str = "######## #f;J.... ########";
+const DRAWING: &str = "######## #f;J.... ########";
 
 impl Climb<'_, '_> {
     pub(super) fn try_long_side(&mut self, skill: &Skill) -> Result<()> {
-        let (short, format) = (skill::draw(CORRIDOR, self.base), self.lab.format());
+        let (short, format) = (skill::draw(DRAWING, self.base), self.lab.format());
         let (mut right, longest) = (short.view().cols(), self.lab.longest);
-        // With the exit at each end of a row, and of a column.
+        // The four ways put the exit at each end of a row, and of a column.
         let corridors = |ways: &[usize], side| -> Vec<_> {
             let all = edit::symmetries(edit::padded(&short, 3, side));
-            let case = |way: &usize| skill::without_hurry(all[*way].clone(), format);
+            let case = |way: &usize| skill::without_hurry(all[2 * way].clone(), format);
             ways.iter().map(|way| File::labelled(words::LONG_CORRIDOR, case(way))).collect()
         };
         // A corridor that fails while it is short says nothing about length.
-        let mut ways = if longest > right { vec![0, 2, 4, 6] } else { return Ok(()) };
+        let mut ways = if longest > right { vec![0, 1, 2, 3] } else { return Ok(()) };
         let controls = self.lab.run_all(corridors(&ways, right), Entry::breaks_limit)?;
-        ways.retain(|way| controls.get(way / 2).is_some_and(|run| !run.has_symptom()));
+        ways.retain(|&way| controls.get(way).is_some_and(|run| !run.has_symptom()));
         let runs = self.lab.run_all(corridors(&ways, longest), Entry::breaks_limit)?;
         let tried = runs.len();
         let (ways, failures): (Vec<_>, Vec<_>) =

@@ -75,9 +75,10 @@ pub fn name_mistakes(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
 
 /// Two mistakes are undone before the answers are marked. Call it once the rest is explained.
 fn name_allowances(lab: &Lab, notes: &mut Notes) {
-    let mut marks = lab.entries().flat_map(|run| &run.marks);
-    let is_always_undone = marks.all(|mark| mark.is_right == mark.is_right_unslanted);
-    for finding in notes.findings.iter_mut().filter(|_| is_always_undone) {
+    let marks = || lab.entries().flat_map(|run| &run.marks);
+    let is_always_undone = marks().all(|mark| mark.is_right == mark.is_right_unslanted);
+    let is_sure = is_always_undone && marks().count() >= budget::LEAST_NAME_ANSWERS;
+    for finding in notes.findings.iter_mut().filter(|_| is_sure) {
         let name = match finding.claims.first() {
             Some(Claim::Slant(Slant::Offset(-1))) => "step-out-not-counted",
             Some(Claim::SwapsSides) => "sides-swapped",
@@ -89,7 +90,8 @@ fn name_allowances(lab: &Lab, notes: &mut Notes) {
 
 /// Drops the forms that the log refutes from entry `first` on. Returns the number of its answers.
 fn keep_fitting(forms: &mut Vec<Imitator>, lab: &Lab, first: usize) -> usize {
-    let mut runs: Vec<&Rc<Entry>> = lab.entries().skip(first).collect();
+    let mut runs: Vec<&Rc<Entry>> =
+        lab.entries().skip(first).filter(|run| !lab.is_unclear(run)).collect();
     // Small wrong answers refute most forms at the least cost.
     runs.sort_by_key(|run| (!run.has_failed() || !run.file.is_tiny(), run.cells()));
     forms.retain(|form| runs.iter().all(|run| gives_answers(form, run)));

@@ -87,16 +87,21 @@ fn on_own_test(text: &str, fake: &Fake) -> Report {
 
 #[test]
 fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
+    const TIE: &str = "1\n3 5\n#####\n#J.F#\n##.##\n";
     let crash = |turn: &mut Turn| turn.crash_line = (fires(turn.case) == 0).then_some(15);
     let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
     for (text, fake, skill) in [
         ("1\n1 1\nJ\n", Fake::new(Format::Uva, crash), "a maze with no fire"),
-        ("1\n3 5\n#####\n#J.F#\n##.##\n", ties, "a tie with the fire"),
+        (TIE, ties, "a tie with the fire"),
     ] {
         let report = on_own_test(text, &fake);
         let bug = only_bug(&report);
         assert_eq!((bug.skill, bug.origin.is_some()), (Some(skill), true));
     }
+    let both = imitator("runner-wins-ties").and(&imitator("only-last-fire"));
+    let report = on_own_test(TIE, &Fake::new(Format::Uva, |_| ()).making(both));
+    let found: Vec<_> = report.bugs.iter().map(|bug| bug.skill).collect();
+    assert_eq!(found, [Some("a tie with the fire"), Some("two fires")]);
 }
 
 #[test]
@@ -113,6 +118,50 @@ fn a_number_left_over_from_an_earlier_case_is_not_called_a_misspelt_word() {
     let report =
         on_uva(12, |turn| turn.answer = turn.earlier.first().map_or(turn.answer, |_| Some(0)));
     assert_eq!(only_bug(&report).skill, Some("several cases in one file"));
+}
+
+#[test]
+fn a_fault_that_only_shows_between_cases_never_passes() {
+    let separated = |slip| {
+        Fake::new(Format::Uva, move |turn| {
+            let time = turn.answer.filter(|_| !turn.earlier.is_empty());
+            turn.text = time.map(|time| format!("---\n{}\n", time + slip));
+        })
+    };
+    assert_eq!(on_own_test("2\n1 1\nJ\n1 1\nJ\n", &separated(1)).bugs.len(), 1);
+    let ties = separated(0).making(imitator("runner-wins-ties"));
+    let said = sentences(&run(&hunt(Format::Uva, 12), &ties));
+    assert!(said.contains("`---`") && said.contains("a tie"), "{said}");
+}
+
+#[test]
+fn a_side_too_short_for_the_ladder_leaves_the_rest_of_the_hunt() {
+    let right = on_uva(4, |_| ());
+    assert!(right.bugs.is_empty() && right.passed.values().sum::<u64>() > 40, "{right:?}");
+    let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
+    assert_eq!(only_bug(&run(&hunt(Format::Uva, 4), &ties)).verdict, Verdict::WrongAnswer);
+}
+
+#[test]
+fn a_number_among_other_text_is_not_taken_for_an_escape() {
+    for (before, none) in
+        [("Answer: ", "-1"), ("at 2 3\n", ""), ("step 3\n", "Trapped"), ("5\n", "impossible")]
+    {
+        let report = on_uva(12, move |turn| {
+            let answer = turn.answer.map_or(none.to_owned(), |time| time.to_string());
+            turn.text = Some(format!("{before}{answer}\n"));
+        });
+        assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{before}{none}");
+    }
+}
+
+#[test]
+fn other_text_that_takes_all_the_time_is_reported_once() {
+    let report = on_uva(100, |turn| {
+        turn.cost += Duration::from_millis(turn.case.cells() as u64 / 2000 * 2000);
+        turn.text = turn.answer.map(|time| format!("here\n{time}\n"));
+    });
+    assert!(!only_bug(&report).fails_when.concat().contains("were right"));
 }
 
 #[test]
