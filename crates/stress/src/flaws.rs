@@ -2,11 +2,14 @@
 
 use std::rc::Rc;
 
+use firemaze_cases::TestCase;
+
 use crate::{
     Result, Skill, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, File, Flaw, Lab},
     ladder::WORDING,
+    shrink::shrink,
 };
 
 pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
@@ -48,6 +51,14 @@ fn example(lab: &mut Lab, flaw: Option<&Flaw>) -> Result<Option<Rc<Entry>>> {
     );
     let Some((run, case, _)) = best else { return Ok(None) };
     let (run, case) = (Rc::clone(run), case.clone());
-    let alone = lab.run(File { origin: run.file.origin.clone(), ..File::one(case) })?;
-    Ok(Some(if has_it(alone.flaws().next()) { alone } else { run }))
+    let file = |cases| File { cases, origin: run.file.origin.clone(), ..File::default() };
+    let mut shows = |lab: &mut Lab, cases: &[TestCase]| {
+        Ok(lab.run(File::hasty(cases))?.flaws().any(|it| has_it(Some(it))))
+    };
+    let mut cases = vec![case];
+    if !shows(lab, &cases)? {
+        cases = shrink(lab, run.file.cases.clone(), budget::BRIEF_SHRINKING, &mut shows)?;
+    }
+    let small = lab.run(file(cases))?;
+    Ok(Some(if small.flaws().any(|it| has_it(Some(it))) { small } else { run }))
 }

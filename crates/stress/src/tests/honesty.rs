@@ -130,7 +130,9 @@ fn a_fault_that_only_shows_between_cases_never_passes() {
     };
     assert_eq!(on_own_test("2\n1 1\nJ\n1 1\nJ\n", &separated(1)).bugs.len(), 1);
     let ties = separated(0).making(imitator("runner-wins-ties"));
-    let said = sentences(&run(&hunt(Format::Uva, 12), &ties));
+    let report = run(&hunt(Format::Uva, 12), &ties);
+    assert_eq!(report.bugs[0].cases.len(), 2);
+    let said = sentences(&report);
     assert!(said.contains("`---`") && said.contains("a tie"), "{said}");
 }
 
