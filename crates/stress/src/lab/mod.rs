@@ -126,7 +126,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Runs `files` side by side. Returns their entries in order, up to the first that `is_last`.
-    /// A file that only just breaks a limit must do so again with nothing else running.
+    /// Unless it is a plain hang, a broken limit counts only if it is broken again in a run alone.
     pub fn run_all(
         &mut self,
         files: impl IntoIterator<Item = File>,

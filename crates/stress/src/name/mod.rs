@@ -77,7 +77,10 @@ pub fn name_mistakes(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
 fn name_allowances(lab: &Lab, notes: &mut Notes) {
     let marks = || lab.entries().flat_map(|run| &run.marks);
     let is_always_undone = marks().all(|mark| mark.is_right == mark.is_right_unslanted);
-    let is_sure = is_always_undone && marks().count() >= budget::LEAST_NAME_ANSWERS;
+    // A wrong answer from before the sides were swapped is no longer among the entries.
+    let is_all_named =
+        notes.failures().all(|it| it.mistake.is_some() || it.example.marks.is_empty());
+    let is_sure = is_always_undone && is_all_named && marks().count() >= budget::LEAST_NAME_ANSWERS;
     for finding in notes.findings.iter_mut().filter(|_| is_sure) {
         let name = match finding.claims.first() {
             Some(Claim::Slant(Slant::Offset(-1))) => "step-out-not-counted",

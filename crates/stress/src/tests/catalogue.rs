@@ -89,7 +89,8 @@ fn making(mistakes: &[&str]) -> Report {
 
 #[test]
 fn mistakes_made_together_each_fail_their_own_skill_and_get_no_name() {
-    let mixes: [&[&str]; 3] = [
+    let mixes: [&[&str]; 4] = [
+        &["exit-only-after-move", "sides-swapped"],
         &["exit-only-after-move", "never-burns-is-zero"],
         &["nothing-moves-down", "runner-wins-ties"],
         &["exit-only-after-move", "runner-wins-ties", "only-first-fire"],
