@@ -69,7 +69,6 @@ class Result:
     bugs: list[dict[str, Any]] = field(default_factory=list)
     fails_skill: bool = False
     names: list[str] = field(default_factory=list)
-    hides_another: bool = False
     thresholds: int = 0
     false_sentences: list[str] = field(default_factory=list)
 
@@ -203,10 +202,7 @@ def examine(mutant: Mutant) -> Result | None:
         result = Result(mutant, True, report["bugs"], any(it["status"] == "failed" for it in report["skills"]))
         result.names = [bug["consistent_with"]["name"] for bug in result.bugs if bug["consistent_with"]]
         if result.names and not trial.fits_names(result.names):
-            # The names are still true if they only leave out a mistake that seldom shows behind them.
-            result.hides_another = trial.fits_names([*result.names, "any"])
-            if not result.hides_another:
-                result.false_sentences.append(" + ".join(result.names))
+            result.false_sentences.append(" + ".join(result.names))
         for bug in result.bugs:
             if bug["repeatable"] and trial.is_right(bug["input"], [trial.run(bug["input"])]):
                 result.false_sentences.append(f"fails on {bug['input']!r}")
@@ -224,7 +220,7 @@ def summarise(kind: str, results: list[Result], target: float) -> bool:
     caught, named = sum(bool(it.bugs) for it in wrong), sum(bool(it.names) for it in wrong)
     explained, false = sum(it.fails_skill or bool(it.names) for it in wrong), sum(len(it.false_sentences) for it in wrong)
     print(f"{kind}: {len(results)} mutants, {len(wrong)} wrong, {caught} caught, {explained} fail a skill or are named, "
-          f"{named} named, {sum(it.hides_another for it in wrong)} of them in part, {sum(it.thresholds for it in wrong)} thresholds, {false} false sentences")
+          f"{named} named, {sum(it.thresholds for it in wrong)} thresholds, {false} false sentences")
     return caught == len(wrong) and explained >= target * len(wrong) and not false
 
 
@@ -241,7 +237,7 @@ def main() -> int:
         for result in filter(None, pool.imap_unordered(examine, chosen)):
             results.append(result)
             said = " + ".join(bug["explanation"] for bug in result.bugs) or ("MISSED" if result.is_wrong else "right")
-            print(f"{result.mutant.label():40} {said}{' (IN PART)' * result.hides_another}", *(f"FALSE: {it}" for it in result.false_sentences), flush=True)
+            print(f"{result.mutant.label():40} {said}", *(f"FALSE: {it}" for it in result.false_sentences), flush=True)
     single = summarise("one change", [it for it in results if len(it.mutant.changes) == 1], 0.85)
     multiple = summarise("two or three", [it for it in results if len(it.mutant.changes) > 1], 0.70)
     return int(not (single and multiple))

@@ -1,6 +1,6 @@
 //! Says whether named mistakes account for a program's answers: `imitate FORMAT NAME... < CASES`,
 //! with the answers in the file `said`, one number a line: the time, 0 for no escape, or -1 for none.
-//! An empty line stands where the program was started afresh. The name `any` stands for any one.
+//! An empty line stands where the program was started afresh.
 //!
 //! `scripts/mutants.py` holds the names that `stress` gives to this.
 
@@ -14,10 +14,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let format: Format = words.next().unwrap_or_default().parse()?;
     let mut imitators: Vec<Imitator> = Vec::new();
     for name in words {
-        let mistakes: Vec<_> =
-            Mistake::possible_in(format).filter(|it| name == "any" || it.name() == name).collect();
-        mistakes.first().ok_or(name)?;
-        let forms = mistakes.into_iter().flat_map(Imitator::variations);
+        let mistake = Mistake::possible_in(format).find(|it| it.name() == name).ok_or(name)?;
+        let forms = Imitator::variations(mistake);
         imitators = if imitators.is_empty() {
             forms.collect()
         } else {
