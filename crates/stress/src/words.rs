@@ -116,16 +116,13 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
     }
 }
 
-fn leaning(Lean { feature, side }: Lean) -> String {
-    let (edge, way) = match side {
-        Step::Up => ("top", "up"),
-        Step::Down => ("bottom", "down"),
-        Step::Left => ("left", "left"),
-        Step::Right => ("right", "right"),
-    };
+fn leaning(Lean { feature, side, other_side }: Lean) -> String {
+    let edge_of = |side: Step| ["top", "bottom", "left", "right"][side as usize];
+    let other = other_side.map_or_else(String::new, |it| format!("{} or ", edge_of(it)));
+    let (edge, way) = (edge_of(side), ["up", "down", "left", "right"][side as usize]);
     match feature {
         Feature::FireOnEdge => format!("a fire is on the {edge} edge"),
-        Feature::Exit => format!("the nearest exit is on the {edge} edge"),
+        Feature::Exit => format!("the nearest exit is on the {other}{edge} edge"),
         Feature::FireGoes => format!("the fire spreads {way}"),
     }
 }

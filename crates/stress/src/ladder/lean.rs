@@ -18,6 +18,8 @@ pub struct Lean {
     pub feature: Feature,
     /// The step that leads off the edge in question, or that the fire takes.
     pub side: Step,
+    /// One wrong test, as for `row == rows`, often loses two edges at once.
+    pub other_side: Option<Step>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,12 +31,15 @@ pub enum Feature {
 }
 
 impl Lean {
-    /// What all the failures have, and the passes mostly lack.
-    pub fn find(failures: &[Rc<Entry>], passes: &[TestCase]) -> Option<Self> {
+    /// What all the failures have, and the passes mostly lack. Two edges would often fit by
+    /// chance, so they count only if the skill `is_bare`, with nothing in it but the way out.
+    pub fn find(failures: &[Rc<Entry>], passes: &[TestCase], is_bare: bool) -> Option<Self> {
         let features = [Feature::FireOnEdge, Feature::Exit, Feature::FireGoes];
-        let mut leans =
-            features.into_iter().flat_map(|it| Step::ALL.map(|side| Self { feature: it, side }));
-        leans.find(|lean| {
+        let of_sides =
+            |feature, other_side| Step::ALL.map(|side| Self { feature, side, other_side });
+        let singles = features.into_iter().flat_map(|feature| of_sides(feature, None));
+        let pairs = Step::ALL.into_iter().flat_map(|side| of_sides(Feature::Exit, Some(side)));
+        singles.chain(pairs.filter(|_| is_bare)).find(|lean| {
             failures.len() > 1
                 && failures.iter().all(|it| lean.is_in(&it.file.cases[0]))
                 && 3 * passes.iter().filter(|it| lean.is_in(it)).count() < passes.len()
@@ -42,8 +47,13 @@ impl Lean {
     }
 
     pub fn is_in(self, case: &TestCase) -> bool {
+        self.is_towards(self.side, case)
+            || self.other_side.is_some_and(|it| self.is_towards(it, case))
+    }
+
+    fn is_towards(self, side: Step, case: &TestCase) -> bool {
         let grid = case.grid.view();
-        let step = |place| grid.neighbour(place, self.side);
+        let step = |place| grid.neighbour(place, side);
         match self.feature {
             Feature::FireOnEdge => grid.fires().any(|fire| step(fire).is_none()),
             Feature::FireGoes => {

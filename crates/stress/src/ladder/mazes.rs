@@ -6,7 +6,7 @@ use firemaze_cases::{Imitator, TestCase};
 
 use super::{
     Climb, Lean,
-    skill::{NOT_SQUARE, Skill},
+    skill::{CORRIDOR, NOT_SQUARE, Skill},
 };
 use crate::{
     Result,
@@ -39,7 +39,7 @@ impl Climb<'_, '_> {
             self.notes.findings.push(finding.allowing_for(Claim::SwapsSides));
             return Ok(());
         }
-        let lean = Lean::find(&failures, &passes);
+        let lean = Lean::find(&failures, &passes, skill.name == CORRIDOR);
         if let Some(lean) = lean {
             self.seen.leans.push(lean);
             self.seen.worked_round.push(skill.name);

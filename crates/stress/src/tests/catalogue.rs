@@ -129,6 +129,11 @@ fn failures_in_one_direction_say_so() {
         "in each of these, the nearest exit is on the top edge",
     ];
     assert_eq!(only_bug(&making(&["nothing-moves-up"])).fails_when, expected);
+
+    let report = making(&["no-exit-at-bottom", "no-exit-at-right", "runner-wins-ties"]);
+    let lean = "in each of these, the nearest exit is on the bottom or right edge";
+    assert_eq!(report.bugs[0].fails_when[1], lean);
+    assert_eq!(skills(&report, Status::Failed), ["a straight corridor", "a tie with the fire"]);
 }
 
 #[test]
