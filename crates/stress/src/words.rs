@@ -192,13 +192,14 @@ fn size(case: &TestCase) -> String {
     format!("{} x {}", case.grid.view().rows(), case.grid.view().cols())
 }
 
-pub fn tiny_cases(count: usize) -> String {
-    format!("a file of {} tiny cases", with_commas(count))
+pub fn file_of(cases: &[TestCase]) -> String {
+    let size = if File::of(cases).is_tiny() { "tiny" } else { "large" };
+    format!("a file of {} {size} cases", with_commas(cases.len()))
 }
 
 pub fn slow_on_many_cases(run: &Entry) -> String {
     let kind = kind_of_file(&run.file);
-    format!("{kind} breaks the limits, but the judge does not say how many cases a file may have")
+    format!("{kind} breaks the limits, but the judge may have no such file")
 }
 
 pub fn slow_on_crowded_front(run: &Entry) -> String {

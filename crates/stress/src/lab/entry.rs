@@ -18,6 +18,8 @@ pub enum Patience {
     Full,
     /// The same, but breaking them is no failure.
     Trial,
+    /// The same again, with the whole time limit for each case.
+    PerCase,
     /// Very little: running out of it proves nothing.
     Hasty,
 }

@@ -105,6 +105,11 @@ impl Rig<'_> {
         match file.patience {
             Patience::Full => (self.limits, true),
             Patience::Trial => (self.limits, false),
+            Patience::PerCase => {
+                let mut limits = self.limits;
+                limits.time = limits.time.saturating_mul(len as u32);
+                (limits, false)
+            }
             _ if !file.is_tiny() && len == 1 => (self.limits, true),
             Patience::Hasty => (self.within(budget::HASTY_HANG + 2 * start_ups), false),
             _ if file.is_tiny() && len <= budget::FEW_CASES => (

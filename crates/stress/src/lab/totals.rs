@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use firemaze_cases::Shape;
 
-use super::{Entry, Lab};
+use super::{Entry, Lab, Patience};
 use crate::{edit::longer_side, words};
 
 impl Lab<'_> {
@@ -21,7 +21,8 @@ impl Lab<'_> {
         self.has_trouble |= entry.has_failed();
         (self.progress)(totals.passed.values().sum());
 
-        if !entry.has_symptom() && (file.cases.len() == 1 || file.label.is_some()) {
+        let is_one_test = file.label.is_some() && file.patience != Patience::PerCase;
+        if !entry.has_symptom() && (file.cases.len() == 1 || is_one_test) {
             let time = if self.hunt.limits.is_time_a_judges { run.cpu_time } else { run.elapsed };
             if time > totals.worst_time.as_ref().map_or(Duration::ZERO, |worst| worst.0) {
                 totals.worst_time = Some((time, words::kind_of_file(file)));

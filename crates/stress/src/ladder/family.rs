@@ -16,6 +16,9 @@ use firemaze_core::{Cell, Format, Grid, Position};
 use super::skill::{self, Base, FOLLOWING, WALLED_OFF};
 use crate::{edit, finding::Measure, lab::File, words};
 
+/// As many fires or minutes as a maze of the side can have.
+pub const ALL: usize = usize::MAX;
+
 pub struct Family {
     pub label: &'static str,
     /// What `amount` counts. The side is `side` in any case.
@@ -33,10 +36,10 @@ impl Family {
 
 pub const FAMILIES: &[Family] = &[HALL, ONE_FIRE, CHASE, WALK, MANY_FIRES];
 
-const HALL: Family =
+pub const HALL: Family =
     Family { label: "an open hall", measure: Measure::Side, draw: hall, twin: None };
 
-const ONE_FIRE: Family = Family {
+pub const ONE_FIRE: Family = Family {
     label: "a burning hall",
     measure: Measure::Side,
     draw: |side, _, _| burning_hall(side, 1),

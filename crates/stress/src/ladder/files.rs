@@ -7,6 +7,7 @@ use firemaze_cases::TestCase;
 
 use super::{
     Climb,
+    family::{ALL, HALL, ONE_FIRE},
     skill::{SEVERAL_CASES, Skill},
 };
 use crate::{
@@ -33,7 +34,7 @@ impl Climb<'_, '_> {
             None => (budget::MANY_CASES, Patience::Trial),
         };
         let cases = self.mixed(len);
-        let file = File { label: Some(words::tiny_cases(len)), patience, ..File::of(&cases) };
+        let file = File { label: Some(words::file_of(&cases)), patience, ..File::of(&cases) };
         let runs = self.lab.run_all([file], Entry::has_failed)?;
         if runs[0].is_excused {
             self.notes.warn(words::slow_on_many_cases(&runs[0]));
@@ -44,6 +45,19 @@ impl Climb<'_, '_> {
             self.judge_files(skill, runs)?;
         }
         Ok(())
+    }
+
+    /// The fire fills the grid, then the runner, and then the fire again.
+    pub(super) fn try_large_cases(&mut self, skill: &Skill) -> Result<()> {
+        let (side, base, format) = (self.lab.longest, self.quiet_base(), self.lab.format());
+        let halls = [ONE_FIRE, HALL, ONE_FIRE].map(|it| it.file(side, ALL, base, format).cases);
+        let cases = halls.concat();
+        let (label, patience) = (Some(words::file_of(&cases)), Patience::PerCase);
+        let run = self.lab.run(File { cases, label, patience, ..File::default() })?;
+        if run.is_excused {
+            self.notes.warn(words::slow_on_many_cases(&run));
+        }
+        self.judge_files(skill, vec![run])
     }
 
     /// Right mazes in an order in which neighbours come from different skills.

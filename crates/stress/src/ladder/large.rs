@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use super::{
     Climb,
-    family::Family,
+    family::{ALL, Family},
     skill::{SKILLS, Skill},
 };
 use crate::{
@@ -25,9 +25,6 @@ use crate::{
 
 /// What the cost would do, and a run that lacks one thing that a slow one has.
 type Contrast = Option<(&'static str, Rc<Entry>)>;
-
-/// As many fires or minutes as a maze of the side can have.
-const ALL: usize = usize::MAX;
 
 impl Climb<'_, '_> {
     pub(super) fn try_large(&mut self) -> Result<()> {

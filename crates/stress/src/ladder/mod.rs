@@ -48,8 +48,9 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
     if !climb.find_footing()? {
         return Ok(false);
     }
+    let small = skills.iter().take_while(|skill| skill.name != FULL_SIZE);
     // A skill with no rows is judged by the answers to the others.
-    for skill in skills.iter().filter(|it| !it.rows.is_empty() && it.families().next().is_none()) {
+    for skill in small.filter(|skill| !skill.rows.is_empty()) {
         match skill.name {
             _ if !climb.can_judge(skill) => {}
             skill::LONG_SIDE => climb.try_long_side(skill)?,
@@ -62,6 +63,11 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
         climb.until = soon;
     }
     climb.try_large()?;
+    if let Some(skill) = skills.iter().find(|skill| skill.name == skill::LARGE_CASES)
+        && climb.can_judge(skill)
+    {
+        climb.try_large_cases(skill)?;
+    }
     Ok(true)
 }
 

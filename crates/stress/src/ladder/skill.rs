@@ -19,6 +19,7 @@ pub const LONG_SIDE: &str = "a long side";
 pub const FIRE_WALLED_OFF: &str = "a fire that is walled off";
 pub const SEVERAL_CASES: &str = "several cases in one file";
 pub const MANY_CASES: &str = "many cases in one file";
+pub const LARGE_CASES: &str = "several large cases in one file";
 pub const FULL_SIZE: &str = "the full size";
 
 /// The two cells behind the runner, the farther one first.
@@ -68,7 +69,7 @@ impl Skill {
 
     pub fn is_part_of(&self, format: Format) -> bool {
         match self.name {
-            SEVERAL_CASES | MANY_CASES => format.has_case_count(),
+            SEVERAL_CASES | MANY_CASES | LARGE_CASES => format.has_case_count(),
             _ => self.spare_minutes().is_none() || format.has_deadline(),
         }
     }

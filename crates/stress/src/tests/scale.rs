@@ -1,5 +1,7 @@
 //! Thresholds, and what the time grows with.
 
+use firemaze_cases::TestCase;
+
 use super::*;
 use crate::{Verdict, budget};
 
@@ -63,6 +65,30 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     let unstated = report(Format::Uva);
     assert!(unstated.bugs.is_empty() && unstated.untried.is_empty(), "{unstated:?}");
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
+}
+
+#[test]
+fn state_that_only_a_large_case_leaves_behind_is_found() {
+    let is_large = |case: &TestCase| case.grid.view().rows() > 30;
+    let report = on_uva(40, move |turn| {
+        if is_large(turn.case) && turn.earlier.iter().any(is_large) {
+            turn.answer = None;
+        }
+    });
+    let bug = only_bug(&report);
+    assert_eq!((bug.skill, bug.cases.len()), (Some("several large cases in one file"), 2));
+}
+
+#[test]
+fn large_cases_that_share_a_file_do_not_share_a_time_limit() {
+    let near_limit = Duration::from_millis(3900);
+    let report = on_uva(40, move |turn| {
+        if turn.case.cells() == 1600 {
+            turn.cost = near_limit;
+        }
+    });
+    assert!(skills(&report, Status::Passed).contains(&"several large cases in one file"));
+    assert_eq!(report.worst_time.unwrap().0, near_limit);
 }
 
 #[test]
