@@ -9,7 +9,7 @@
 use std::rc::Rc;
 
 use firemaze_cases::{TestCase, reference};
-use firemaze_core::{Cell, Step};
+use firemaze_core::{Cell, GridView, Step};
 
 use crate::{edit, lab::Entry};
 
@@ -46,13 +46,23 @@ impl Lean {
         })
     }
 
-    pub fn is_in(self, case: &TestCase) -> bool {
-        self.is_towards(self.side, case)
-            || self.other_side.is_some_and(|it| self.is_towards(it, case))
+    /// Whether a maze may fail for the same reason. The fire may drive the runner to a farther exit.
+    pub fn touches(self, case: &TestCase) -> bool {
+        self.is_in(case) || self.is_in_grid(case.grid.view())
     }
 
-    fn is_towards(self, side: Step, case: &TestCase) -> bool {
-        let grid = case.grid.view();
+    fn is_in(self, case: &TestCase) -> bool {
+        match self.feature {
+            Feature::Exit => self.is_in_grid(edit::with_fires(&case.grid, 0).view()),
+            _ => self.is_in_grid(case.grid.view()),
+        }
+    }
+
+    fn is_in_grid(self, grid: GridView) -> bool {
+        self.other_side.into_iter().chain([self.side]).any(|side| self.is_towards(side, grid))
+    }
+
+    fn is_towards(self, side: Step, grid: GridView) -> bool {
         let step = |place| grid.neighbour(place, side);
         match self.feature {
             Feature::FireOnEdge => grid.fires().any(|fire| step(fire).is_none()),
@@ -60,9 +70,8 @@ impl Lean {
                 grid.fires().filter_map(step).any(|next| grid.cell(next) == Cell::Floor)
             }
             Feature::Exit => {
-                let cold = edit::with_fires(&case.grid, 0);
-                let times = reference::runner_times(cold.view());
-                let last_step = reference::escape_time(cold.view()).map(|time| time - 1);
+                let times = reference::runner_times(grid);
+                let last_step = reference::escape_time(grid).map(|time| time - 1);
                 grid.places().any(|place| step(place).is_none() && Some(times[place]) == last_step)
             }
         }

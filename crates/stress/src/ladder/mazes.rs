@@ -22,7 +22,7 @@ impl Climb<'_, '_> {
         let format = self.lab.format();
         let mut mazes = skill.mazes(self.quiet_base(), format);
         mazes.retain(|maze| longer_side(maze) <= self.lab.longest);
-        mazes.retain(|maze| !self.seen.leans.iter().any(|lean| lean.is_in(maze)));
+        mazes.retain(|maze| !self.seen.leans.iter().any(|lean| lean.touches(maze)));
         let (passes, mut failures) = self.lab.ask(&mazes)?;
         self.seen.suspects.retain(|it| passes.iter().all(|pass| gets_right(it, pass, format)));
         self.seen.right.extend_from_slice(&passes);

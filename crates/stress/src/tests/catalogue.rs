@@ -1,5 +1,8 @@
 //! What the ladder says about each catalogued mistake.
 
+use firemaze_cases::reference;
+use firemaze_core::{Position, Step};
+
 use super::*;
 use crate::ladder::SKILLS;
 
@@ -134,6 +137,39 @@ fn failures_in_one_direction_say_so() {
     let lean = "in each of these, the nearest exit is on the bottom or right edge";
     assert_eq!(report.bugs[0].fails_when[1], lean);
     assert_eq!(skills(&report, Status::Failed), ["a straight corridor", "a tie with the fire"]);
+}
+
+#[test]
+fn a_detour_to_an_edge_that_is_known_to_fail_is_no_second_bug() {
+    let report = on_uva(12, |turn| {
+        let grid = turn.case.grid.view();
+        let times = reference::runner_times(grid);
+        let is_exit = |it: Position| {
+            it.col + 1 == grid.cols() && Some(times[it]) == turn.answer.map(|time| time - 1)
+        };
+        if grid.places().any(is_exit) {
+            turn.answer = turn.answer.map(|time| time + 5);
+        }
+    });
+    assert_eq!(skills(&report, Status::Failed), ["a straight corridor"]);
+}
+
+#[test]
+fn every_skill_whose_route_bends_stands_on_the_corridor_that_bends() {
+    let report = on_uva(12, |turn| {
+        let grid = turn.case.grid.view();
+        let Position { row, col } = grid.runner();
+        let times = reference::runner_times(grid);
+        let is_straight = |it: Position| {
+            (it.row == row || it.col == col)
+                && times[it] as usize == it.row.abs_diff(row) + it.col.abs_diff(col)
+                && Step::ALL.iter().any(|&step| grid.neighbour(it, step).is_none())
+        };
+        if !grid.places().any(is_straight) {
+            turn.answer = turn.answer.map(|time| time + 5);
+        }
+    });
+    assert_eq!(skills(&report, Status::Failed), ["a corridor that bends"]);
 }
 
 #[test]
