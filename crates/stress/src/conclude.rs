@@ -52,18 +52,26 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let file = &example.file;
     lab.rig.setup = example.setup;
     let is_repeatable = is_repeatable(lab, &example)?;
+    let allowed = finding.slant();
     finding.claims.retain(|it| !lab.log.iter().any(|run| it.is_contradicted_by(run, &example)));
-    if let Some(&Claim::Slant(slant)) = finding.claims.first() {
-        finding.likely_cause = words::cause_of_slant(slant);
+    match finding.slant() {
+        Some(slant) => finding.likely_cause = words::cause_of_slant(slant),
+        None => finding.claims.extend(allowed.map(Claim::Allowance)),
     }
 
-    let input = lab.rig.input(file);
+    let (input, answers) = (lab.rig.input(file), lab.rig.answer_file(&file.cases)?);
     let is_explained =
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
+    let has_answered = example.run.output.trim_ascii() == answers.trim_ascii();
     // A guess gives way to what was seen. And where chance has a part, the maze says little.
-    let is_vague = objection.is_some() && finding.likely_cause == words::usual_cause(slip);
-    let likely_cause = finding.likely_cause.filter(|_| is_repeatable && !is_vague);
+    let likely_cause = finding.likely_cause.filter(|_| is_repeatable).and_then(|cause| {
+        match Some(cause) == words::usual_cause(slip) {
+            true if objection.is_some() => None,
+            true if has_answered && matches!(slip, Slip::Crash(_)) => Some(words::BAD_END),
+            _ => Some(cause),
+        }
+    });
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
     if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {
@@ -73,7 +81,7 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
         verdict: slip.verdict(),
         cases: file.cases.clone(),
         input,
-        answers: lab.rig.answer_file(&file.cases)?,
+        answers,
         expected,
         actual,
         error_tail: example.run.error_tail.clone(),

@@ -94,6 +94,10 @@ impl Finding {
         Self { slip, claims: vec![why], is_allowed_for: true, likely_cause: None, ..self }
     }
 
+    pub fn slant(&self) -> Option<Slant> {
+        if let Some(&Claim::Slant(slant)) = self.claims.first() { Some(slant) } else { None }
+    }
+
     /// A crash at one line is one finding, however many skills it fails. So is a hang.
     fn is_like(&self, other: &Self) -> bool {
         let [one, other] = [&self.example, &other.example];
@@ -117,6 +121,8 @@ pub enum Claim {
     Lean(Lean),
     Flaw(Flaw),
     Slant(Slant),
+    /// What is left of a slant that some answers lack: the later ones were still marked with it.
+    Allowance(Slant),
     SwapsSides,
     ReadsFile(String),
     /// Its source names this file, and its output never varies.

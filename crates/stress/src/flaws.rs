@@ -42,23 +42,20 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
 /// If it can be, one small case whose answer is right but for the flaw.
 fn example(lab: &mut Lab, flaw: Option<&Flaw>) -> Result<Option<Rc<Entry>>> {
     let has_it = |it: Option<&Flaw>| it.zip(flaw).is_some_and(|(it, flaw)| it.is_like(flaw));
-    let answers =
-        lab.entries().flat_map(|run| run.marked().map(move |(case, mark)| (run, case, mark)));
-    let best = answers.filter(|(_, _, mark)| has_it(mark.flaw.as_ref())).min_by_key(
-        |(run, case, mark)| {
-            (run.file.origin.is_none(), !mark.is_right, case.cells() > budget::TINY_CELLS)
-        },
-    );
-    let Some((run, case, _)) = best else { return Ok(None) };
-    let (run, case) = (Rc::clone(run), case.clone());
-    let file = |cases| File { cases, origin: run.file.origin.clone(), ..File::default() };
+    let answers = lab.entries().flat_map(|run| (0..run.marks.len()).map(move |at| (run, at)));
+    let flawed = answers.filter(|&(run, at)| has_it(run.marks[at].flaw.as_ref()));
+    let best = flawed.min_by_key(|&(run, at)| {
+        let is_large = run.file.cases[at].cells() > budget::TINY_CELLS;
+        (run.file.origin.is_none(), !run.marks[at].is_right, is_large)
+    });
+    let Some((run, at)) = best.map(|(run, at)| (Rc::clone(run), at)) else { return Ok(None) };
     let mut shows = |lab: &mut Lab, cases: &[TestCase]| {
         Ok(lab.run(File::hasty(cases))?.flaws().any(|it| has_it(Some(it))))
     };
-    let mut cases = vec![case];
+    let mut cases = vec![run.file.cases[at].clone()];
     if !shows(lab, &cases)? {
         cases = shrink(lab, run.file.cases.clone(), budget::BRIEF_SHRINKING, &mut shows)?;
     }
-    let small = lab.run(file(cases))?;
+    let small = lab.run(File { cases, origin: run.file.origin_of(at), ..File::default() })?;
     Ok(Some(if small.flaws().any(|it| has_it(Some(it))) { small } else { run }))
 }

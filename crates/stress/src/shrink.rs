@@ -50,7 +50,8 @@ pub fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
         let fails = run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip));
         Ok(fails && (!needs_company || lab.are_right_alone(cases)?))
     })?;
-    let small = lab.run(File { cases, origin: entry.file.origin.clone(), ..File::default() })?;
+    let origin = entry.file.origin_of(entry.wrong_case().unwrap_or(0));
+    let small = lab.run(File { cases, origin, ..File::default() })?;
     Ok(if small.has_failed() { small } else { entry })
 }
 

@@ -16,6 +16,8 @@ use crate::{
 pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
 pub const ONE_WAY_ROUND: &str = "a slip that matters only one way round, in a move or a bound";
+pub const BAD_END: &str = "the answer is right, but `main` then returns other than 0, or goes on";
+pub const GOES_ON: &str = "more output after the last answer, and ";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
 pub const LIMIT_CASES: &str = "the cases at the limits";
 pub const CONSTANT_REFERENCE: &str =
@@ -91,6 +93,9 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
         Claim::Slant(slant) => slanted(*slant),
+        Claim::Allowance(slant) => {
+            format!("on these mazes {}, and the other skills allow for that", slanted(*slant))
+        }
         Claim::SwapsSides => {
             "it reads the numbers of rows and of columns in the wrong order".to_owned()
         }

@@ -56,6 +56,11 @@ impl File {
         Self { patience: Patience::Hasty, ..Self::of(cases) }
     }
 
+    /// Where the case of this index stands in the user's test.
+    pub fn origin_of(&self, index: usize) -> Option<(String, u64)> {
+        self.origin.clone().map(|(test, first)| (test, first + index as u64))
+    }
+
     pub fn is_tiny(&self) -> bool {
         self.cases.iter().all(|case| case.cells() <= budget::TINY_CELLS)
     }

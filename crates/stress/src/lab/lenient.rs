@@ -37,7 +37,11 @@ impl Flaw {
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        self == other || matches!((self, other), (Self::OtherText(_), Self::OtherText(_)))
+        match (self, other) {
+            (Self::Word { wanted, .. }, Self::Word { wanted: other, .. }) => wanted == other,
+            (Self::OtherText(_), Self::OtherText(_)) => true,
+            _ => self == other,
+        }
     }
 }
 
@@ -107,7 +111,11 @@ fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Opti
     let answer = match (like_wanted, &bare[..], right) {
         (_, [first, ..], Some(time)) if first.parse() == Ok(time) => first,
         (Some(line), [], _) | (Some(line), _, None) if !line.contains(wanted) => {
-            return misspelt(line);
+            // Without its label, the right word would not make it right.
+            let Some(body) = line.strip_prefix(label) else {
+                return Some((wanted.to_owned(), Some(flaw)));
+            };
+            return misspelt(body);
         }
         (Some(_), [], _) | (Some(_), _, None) => wanted,
         (_, [.., last], _) => last,

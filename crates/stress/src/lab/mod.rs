@@ -39,7 +39,7 @@ pub struct Lab<'a> {
     pub may_pack: bool,
     /// The setups with answers that make a file of several cases hard to read.
     loose_setups: Vec<Setup>,
-    /// What one case added to the latest file of several.
+    /// What one case added to the latest file of several small ones.
     case_time: Option<Duration>,
     pool: Pool,
     progress: &'a mut dyn FnMut(u64),
@@ -178,7 +178,7 @@ impl<'a> Lab<'a> {
     }
 
     fn record(&mut self, entry: Entry) -> Rc<Entry> {
-        if entry.marks.len() > 1 {
+        if entry.marks.len() > 1 && entry.cells() <= entry.marks.len() * budget::SMALL_CELLS {
             self.case_time = Some(entry.time() / entry.marks.len() as u32);
         }
         if !self.has_loose_output() && entry.flaws().any(Flaw::is_loose) {

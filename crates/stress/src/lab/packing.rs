@@ -77,9 +77,9 @@ impl Lab<'_> {
     ///         e|F
     /// ```
     pub fn narrow(&mut self, entry: Rc<Entry>) -> Result<Option<Rc<Entry>>> {
-        let File { cases, origin, .. } = &entry.file;
+        let cases = &entry.file.cases;
         let part = |range: Range<usize>| File {
-            origin: origin.clone().map(|(test, first)| (test, first + range.start as u64)),
+            origin: entry.file.origin_of(range.start),
             patience: if entry.file.is_tiny() { Patience::Usual } else { entry.file.patience },
             ..File::of(&cases[range])
         };

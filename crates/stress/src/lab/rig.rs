@@ -10,7 +10,7 @@ use super::{
     Entry, File, Patience, Reference, Slant,
     marking::{self, Key},
 };
-use crate::{Result, budget, subject::Subject};
+use crate::{Result, budget, subject::Subject, words};
 
 /// How the solution is fed and read. All but the format allow for a bug that is known, so that the
 /// next can be seen.
@@ -43,12 +43,24 @@ impl Rig<'_> {
             None => Key::ours(&file.cases),
             Some(_) => Key::read(self.answer_file(&file.cases)?, self.setup.format, &file.cases)?,
         };
-        let (marks, symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
+        let (marks, mut symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
+        let mut is_excused = false;
+        if let Some(breach) = symptom.as_mut().filter(|it| !may_accuse && it.slip.is_about_limits())
+        {
+            is_excused = !self.goes_on_after_answers(&file, &run.output)?;
+            if !is_excused {
+                breach.actual.insert_str(0, words::GOES_ON);
+            }
+        }
         run.output.truncate(budget::KEPT_OUTPUT);
         run.output.shrink_to_fit();
-        let is_excused =
-            !may_accuse && symptom.as_ref().is_some_and(|it| it.slip.is_about_limits());
         Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused })
+    }
+
+    /// A file of many cases excuses slowness, but not this.
+    fn goes_on_after_answers(&self, file: &File, output: &[u8]) -> Result<bool> {
+        let rest = output.strip_prefix(&self.answer_file(&file.cases)?[..]);
+        Ok(rest.is_some_and(|rest| !rest.trim_ascii().is_empty()))
     }
 
     /// Whether the answers of a run would be right with `slant` undone.

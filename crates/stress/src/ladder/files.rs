@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Result, Status, budget,
-    finding::Finding,
+    finding::{Claim, Finding},
     lab::{Entry, File, Patience},
     random, words,
 };
@@ -80,7 +80,10 @@ impl Climb<'_, '_> {
         if runs.first().is_none_or(|first| first.file.cases.len() > 1)
             && let Some(finding) = self.judge(skill, tried, &runs)
         {
-            self.notes.add(Finding { claims, ..finding }, None);
+            let own_test = self.notes.findings.iter().position(|it| {
+                it.skills.is_empty() && matches!(it.claims[..], [Claim::RightAlone])
+            });
+            self.notes.add(Finding { claims, ..finding }, own_test);
         }
         Ok(())
     }

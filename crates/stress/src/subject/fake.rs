@@ -18,6 +18,8 @@ pub struct Turn<'a> {
     pub text: Option<String>,
     pub cost: Duration,
     pub crash_line: Option<u32>,
+    /// How the run ends, once this is printed.
+    pub ending: Ending,
 }
 
 pub struct Fake {
@@ -53,7 +55,15 @@ impl Subject for Fake {
         for (index, case) in cases.iter().enumerate() {
             let answer = imitator.as_mut().map_or(case.answer(), |it| name::imitate(it, case));
             let (earlier, cost) = (&cases[..index], Duration::from_millis(5));
-            let mut turn = Turn { case, earlier, answer, text: None, cost, crash_line: None };
+            let mut turn = Turn {
+                case,
+                earlier,
+                answer,
+                text: None,
+                cost,
+                crash_line: None,
+                ending: Ending::Finished,
+            };
             (self.act)(&mut turn);
             run.cpu_time += turn.cost;
             if run.cpu_time > limits.most_time() {
@@ -64,6 +74,7 @@ impl Subject for Fake {
                 (run.ending, run.source_line) = (Ending::Crashed("abort".into()), turn.crash_line);
                 break;
             }
+            run.ending = turn.ending.clone();
             self.write(index + 1, turn, &mut run.output);
         }
         (run.elapsed, run.has_read_input) = (run.cpu_time, true);

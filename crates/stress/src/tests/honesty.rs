@@ -1,6 +1,7 @@
 //! Things that a report must never say, or leave out.
 
 use firemaze_cases::TestCase;
+use firemaze_judge::Ending;
 
 use super::*;
 use crate::{OwnTest, Verdict, words};
@@ -66,7 +67,8 @@ fn an_offset_that_some_answers_lack_is_not_claimed_for_all() {
         turn.answer = turn.answer.map(|time| time - u32::from(fires(turn.case) == 1));
     });
     let bug = only_bug(&report);
-    assert_eq!(bug.fails_when, ["counting and writing the moves (16 of 16: answer too small)"]);
+    let seen = "on these mazes the answers are 1 too small, and the other skills allow for that";
+    assert_eq!(bug.fails_when[1..], [seen]);
     assert_eq!((bug.likely_cause, bug.mistake), (None, None));
 }
 
@@ -102,6 +104,52 @@ fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
     let report = on_own_test(TIE, &Fake::new(Format::Uva, |_| ()).making(both));
     let found: Vec<_> = report.bugs.iter().map(|bug| bug.skill).collect();
     assert_eq!(found, [Some("a tie with the fire"), Some("two fires")]);
+}
+
+#[test]
+fn a_failure_in_the_users_test_has_the_number_of_its_own_case() {
+    const TEXT: &str = "3\n1 1\nJ\n1 2\nJF\n3 3\n###\n#J#\n###\n";
+    let left_over = |turn: &mut Turn| {
+        if turn.answer.is_none() && turn.earlier.last().is_some_and(|it| fires(it) > 0) {
+            turn.answer = Some(9);
+        }
+    };
+    let misspelt = |turn: &mut Turn| turn.text = turn.answer.is_none().then(|| "No\n".to_owned());
+    for act in [left_over, misspelt] {
+        let report = on_own_test(TEXT, &Fake::new(Format::Uva, act));
+        assert_eq!(only_bug(&report).origin, Some(("mine".to_owned(), 3)));
+    }
+}
+
+#[test]
+fn a_loop_that_goes_on_after_the_last_of_many_cases_is_not_excused() {
+    let report = on_uva(12, |turn| {
+        if turn.earlier.len() == 99 {
+            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            (turn.text, turn.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
+        }
+    });
+    assert!(only_bug(&report).actual.starts_with(words::GOES_ON));
+}
+
+#[test]
+fn a_bad_exit_code_after_the_right_answer_is_not_blamed_on_an_index() {
+    let report = on_uva(12, |turn| turn.ending = Ending::Crashed("exit code 1".into()));
+    assert_eq!(only_bug(&report).likely_cause, Some(words::BAD_END));
+}
+
+#[test]
+fn the_judges_word_is_asked_for_only_where_it_would_make_the_line_right() {
+    let said = |format, text: fn(usize) -> String| {
+        let fake = Fake::new(format, move |turn| {
+            turn.text = turn.answer.is_none().then(|| text(turn.earlier.len() + 1));
+        });
+        only_bug(&run(&hunt(format, 12), &fake)).fails_when[1..].to_vec()
+    };
+    let numbered = said(Format::Uva, |case| format!("{case}: Impossible\n"));
+    assert_eq!(numbered.iter().filter(|it| it.contains("must be written")).count(), 1);
+    let labelled = said(Format::LightOj, |_| "\nImpossible\n".to_owned());
+    assert_eq!(labelled[0], "a line is not as the judge wants it: `Case 1:`");
 }
 
 #[test]

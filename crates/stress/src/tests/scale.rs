@@ -1,5 +1,7 @@
 //! Thresholds, and what the time grows with.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use firemaze_cases::TestCase;
 
 use super::*;
@@ -89,6 +91,20 @@ fn large_cases_that_share_a_file_do_not_share_a_time_limit() {
     });
     assert!(skills(&report, Status::Passed).contains(&"several large cases in one file"));
     assert_eq!(report.worst_time.unwrap().0, near_limit);
+}
+
+#[test]
+fn small_cases_still_share_files_after_the_large_ones_have() {
+    static MOST: AtomicUsize = AtomicUsize::new(0);
+    let mut hunt = hunt(Format::Uva, 100);
+    hunt.duration = Duration::from_secs(20);
+    let fake = Fake::new(Format::Uva, |turn| {
+        let is_large = turn.case.cells() > budget::SMALL_CELLS;
+        turn.cost = Duration::from_micros(if is_large { 500_000 } else { 200 });
+        MOST.fetch_max(turn.earlier.len(), Ordering::Relaxed);
+    });
+    assert!(run(&hunt, &fake).bugs.is_empty());
+    assert!(MOST.load(Ordering::Relaxed) > budget::MANY_CASES);
 }
 
 #[test]

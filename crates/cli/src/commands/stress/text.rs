@@ -183,7 +183,10 @@ fn describe_bug(
     let label = if bug.skill.is_some() { "fails" } else { bug.verdict.name() };
     let facts = facts(bug);
     writeln!(text, "{} {}", style(format!("{label}:")).red().bold(), style(&facts[0]).bold())?;
-    let origin = bug.origin.as_ref().map(|(test, case)| format!("found on {test}, case {case}"));
+    let origin = bug.origin.as_ref().map(|(test, case)| match bug.cases.len() {
+        1 => format!("found on {test}, case {case}"),
+        _ => format!("found on {test}"),
+    });
     let advice = bug.mistake.map(|mistake| mistake.advice().to_owned());
     for line in facts[1..].iter().cloned().chain(origin).chain(likely_cause(bug)).chain(advice) {
         writeln!(text, "  {line}")?;
