@@ -39,7 +39,9 @@ impl Climb<'_, '_> {
             }
         }
         while let Some(&(level, ..)) = queue.first().filter(|_| self.lab.now() < self.until) {
-            let families = queue.iter().take_while(|it| it.0 == level).map(|it| it.2);
+            // One maze for each thread, so that the clock is looked at before the next ones.
+            let next = queue.iter().take(self.lab.threads());
+            let families = next.take_while(|it| it.0 == level).map(|it| it.2);
             let files = families.map(|family| family.file(sides[level], ALL, base, format));
             let mut runs = self.lab.run_all(files, Entry::has_failed)?;
             let failure = runs.pop_if(|run| run.has_failed());

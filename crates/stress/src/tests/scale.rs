@@ -108,6 +108,17 @@ fn small_cases_still_share_files_after_the_large_ones_have() {
 }
 
 #[test]
+fn no_large_maze_is_started_long_after_a_bug_is_known() {
+    let fake = Fake::new(Format::Uva, |turn| {
+        let is_full = turn.case.cells() == 40 * 40;
+        turn.cost = if is_full { Duration::from_millis(3900) } else { Duration::from_micros(10) };
+    });
+    let report = run(&hunt(Format::Uva, 40), &fake.making(imitator("runner-wins-ties")));
+    assert!(skills(&report, Status::Passed).contains(&"a large fire"));
+    assert_eq!(report.untried[..2], ["a long route", "many fires"]);
+}
+
+#[test]
 fn the_skills_of_scale_that_a_failure_cuts_short_are_listed() {
     let report = on_uva(100, |turn| turn.crash_line = (turn.answer > Some(300)).then_some(1));
     assert_eq!(report.untried[..3], ["the full size", "a large fire", "many fires"]);
