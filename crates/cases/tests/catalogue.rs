@@ -1,7 +1,7 @@
 //! The catalogue, and the core set that is chosen by it.
 
 use firemaze_cases::{Generator, Imitator, Mistake, TestCase, answers_agree, core_set, reference};
-use firemaze_core::Format;
+use firemaze_core::{Format, Reader};
 
 fn answer(imitator: &mut Imitator, case: &TestCase) -> Option<u32> {
     imitator.answer(case.grid.view(), case.deadline, reference::escape_time(case.grid.view()))
@@ -50,4 +50,16 @@ fn any_two_mistakes_can_be_told_apart() {
             }
         }
     }
+}
+
+#[test]
+fn a_line_that_the_runner_misses_may_be_missed_by_the_fire_too() {
+    // The fire cuts him off only by way of the left column.
+    let text = b"1\n4 7\n#######\nF######\n.....J#\n#.#####\n";
+    let mut reader = Reader::new(text, Some(Format::Uva)).unwrap();
+    let case = TestCase::new(reader.next_case().unwrap().unwrap().grid.to_grid(), None);
+    let mistake = small_mistakes(Format::Uva).find(|it| it.name() == "runner-misses-left").unwrap();
+    let answers: Vec<_> =
+        Imitator::variations(mistake).map(|mut it| answer(&mut it, &case)).collect();
+    assert_eq!(answers, [None, Some(6)]);
 }

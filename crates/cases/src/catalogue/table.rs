@@ -40,6 +40,9 @@ const UNLIT: [Twist; 2] = [
 /// Variant 1 gets out by a step off the grid, so a step that it lacks also closes an edge.
 const STEPS_OUT: Twist =
     Exit(|form, at, may| may && (form.variant == 0 || at.is_on_edge_other_than(form.side)));
+/// In variant 1 the fire shares the runner's test of the bounds, and so misses the same line.
+const SAME_BOUNDS: Twist =
+    Passable(Fire, |form, at, may| may && (form.variant == 0 || !at.is_on(form.side)));
 
 fn has_times(format: Format) -> bool {
     !format.wants_route()
@@ -134,7 +137,7 @@ pub(super) static KINDS: &[Kind] = &[
     kind("fire-misses-{edge}", "the fire never enters the {line}", BOUNDS,
         &[Passable(Fire, |form, at, may| may && !at.is_on(form.side))]),
     kind("runner-misses-{edge}", "the runner never enters the {line}", BOUNDS,
-        &[Passable(Runner, |form, at, may| may && !at.is_on(form.side))]),
+        &[Passable(Runner, |form, at, may| may && !at.is_on(form.side)), SAME_BOUNDS]).variants(2),
     kind("no-exit-at-{edge}", "the {edge} edge is not taken for an exit",
         "He can leave from the first and the last row, and from the first and the last column.",
         &[Exit(|form, at, may| may && at.is_on_edge_other_than(form.side))]),
