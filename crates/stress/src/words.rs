@@ -24,6 +24,7 @@ pub const CONSTANT_REFERENCE: &str =
     "a case that the reference answers differently: it said the same to all";
 pub const SWAPPED_INPUT: &str = "this input has its two sides swapped, as the program wants them";
 pub const LONG_CORRIDOR: &str = "a long corridor";
+pub const SHORT_CORRIDOR: &str = "the same corridor cut short";
 pub const RANDOM_CASE: &str = "a random case";
 
 // What time or memory does.

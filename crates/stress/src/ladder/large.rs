@@ -120,15 +120,18 @@ impl Climb<'_, '_> {
             Some((twin, law)) => (twin, law, side),
             None => return Ok(None),
         };
-        // A hall differs from a corridor in its walls too, so the corridor is also cut short.
+        let cases = twin.file(twin_side, ALL, base, format).cases;
+        let mut contrast = self.lab.entries().find(|run| run.file.cases == cases).cloned();
+        // A hall takes many minutes too, so it only shows that the open cells are not to blame.
         if family.measure == Measure::Answer && twin_side == side {
-            let short = family.file(side, budget::CONTROL_SIDE, base, format);
-            if !is_far_cheaper(&*self.lab.run(File { label: None, ..short })?, slow) {
+            if !contrast.is_some_and(|hall| is_cheaper(&hall, slow, budget::HALL_DROP)) {
                 return Ok(None);
             }
+            let short = family.file(side, budget::CONTROL_SIDE, base, format);
+            let label = Some(words::SHORT_CORRIDOR.to_owned());
+            contrast = Some(self.lab.run(File { label, ..short })?);
         }
-        let cases = twin.file(twin_side, ALL, base, format).cases;
-        Ok(self.lab.entries().find(|run| run.file.cases == cases).map(|it| (law, Rc::clone(it))))
+        Ok(contrast.map(|run| (law, run)))
     }
 
     /// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
@@ -140,7 +143,7 @@ impl Climb<'_, '_> {
         with: Contrast,
     ) {
         let Some(mut finding) = self.judge(skill, tried, &[Rc::clone(slow)]) else { return };
-        let contrast = with.filter(|(_, run)| is_far_cheaper(run, slow));
+        let contrast = with.filter(|(_, run)| is_cheaper(run, slow, budget::DROP));
         finding.likely_cause = match contrast {
             None => Some(words::DEAR_CELLS),
             Some((words::EXPLODES, _)) => Some(words::MARKED_LATE),
@@ -151,10 +154,10 @@ impl Climb<'_, '_> {
     }
 }
 
-fn is_far_cheaper(run: &Entry, slow: &Entry) -> bool {
+fn is_cheaper(run: &Entry, slow: &Entry, times: f64) -> bool {
     let cost = |run: &Entry| match slow.slip() {
         Some(Slip::Memory) => run.run.peak_memory as f64,
         _ => run.time().as_secs_f64(),
     };
-    !run.has_symptom() && cost(run) * budget::DROP <= cost(slow)
+    !run.has_symptom() && cost(run) * times <= cost(slow)
 }

@@ -55,6 +55,16 @@ fn slowness_is_told_by_what_it_grows_with() {
 }
 
 #[test]
+fn minutes_are_blamed_even_if_an_open_hall_has_enough_of_them_to_be_slow() {
+    let report = on_uva(100, |turn| {
+        let work = turn.answer.unwrap_or(0) * turn.case.cells() as u32;
+        turn.cost += Duration::from_nanos(600) * work;
+    });
+    let said = &only_bug(&report).fails_when[1];
+    assert!(said.starts_with("time grows with the number of minutes"), "{said}");
+}
+
+#[test]
 fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() {
     let report = |format| {
         let fake = Fake::new(format, |turn| turn.cost = Duration::from_millis(170));
