@@ -68,7 +68,8 @@ fn an_offset_that_some_answers_lack_is_not_claimed_for_all() {
     });
     let bug = only_bug(&report);
     let seen = "on these mazes the answers are 1 too small, and the other skills allow for that";
-    assert_eq!(bug.fails_when[1..], [seen]);
+    let headline = "counting and writing the moves (16 of 16: answer too small)";
+    assert_eq!(bug.fails_when, [headline, seen]);
     assert_eq!((bug.likely_cause, bug.mistake), (None, None));
 }
 

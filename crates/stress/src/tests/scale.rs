@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use firemaze_cases::TestCase;
+use firemaze_core::Cell;
 
 use super::*;
-use crate::{Verdict, budget};
+use crate::{Verdict, budget, words};
 
 #[test]
 fn a_threshold_is_found_exactly() {
@@ -62,6 +63,20 @@ fn minutes_are_blamed_even_if_an_open_hall_has_enough_of_them_to_be_slow() {
     });
     let said = &only_bug(&report).fails_when[1];
     assert!(said.starts_with("time grows with the number of minutes"), "{said}");
+}
+
+#[test]
+fn minutes_are_not_blamed_if_an_open_hall_is_nearly_as_slow() {
+    let report = on_uva(100, |turn| {
+        let grid = turn.case.grid.view();
+        let open = grid.places().filter(|&place| grid.cell(place) != Cell::Wall).count();
+        // The halls just keep to the limit, so a corridor is the first to break it.
+        let price = if turn.answer > Some(1000) { 1000 } else { 400 };
+        turn.cost += Duration::from_micros(price * open as u64);
+    });
+    let bug = only_bug(&report);
+    assert_eq!((bug.skill, bug.likely_cause), (Some("a long route"), Some(words::DEAR_CELLS)));
+    assert_eq!(bug.fails_when[1..], [""; 0]);
 }
 
 #[test]
