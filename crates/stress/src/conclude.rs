@@ -64,14 +64,9 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
     let has_answered = example.run.output.trim_ascii() == answers.trim_ascii();
-    // A guess gives way to what was seen. And where chance has a part, the maze says little.
-    let likely_cause = finding.likely_cause.filter(|_| is_repeatable).and_then(|cause| {
-        match Some(cause) == words::usual_cause(slip) {
-            true if objection.is_some() => None,
-            true if has_answered && matches!(slip, Slip::Crash(_)) => Some(words::BAD_END),
-            _ => Some(cause),
-        }
-    });
+    // Where chance has a part, the maze says little.
+    let guess = finding.likely_cause.filter(|_| is_repeatable);
+    let likely_cause = corrected(guess, slip, objection.is_some(), has_answered);
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
     if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {
@@ -99,6 +94,24 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
         route,
         origin: file.origin.clone(),
     })
+}
+
+/// A guess from the slip alone gives way to what was seen.
+fn corrected(
+    guess: Option<&'static str>,
+    slip: Slip,
+    has_objection: bool,
+    has_answered: bool,
+) -> Option<&'static str> {
+    if guess != words::usual_cause(slip) {
+        guess
+    } else if has_objection {
+        None
+    } else if has_answered && matches!(slip, Slip::Crash(_)) {
+        Some(words::BAD_END)
+    } else {
+        guess
+    }
 }
 
 /// An answer with a flaw was marked as if it had none, so its run has no symptom of its own.

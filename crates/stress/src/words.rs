@@ -198,9 +198,12 @@ fn size(case: &TestCase) -> String {
     format!("{} x {}", case.grid.view().rows(), case.grid.view().cols())
 }
 
-pub fn file_of(cases: &[TestCase]) -> String {
-    let size = if File::of(cases).is_tiny() { "tiny" } else { "large" };
-    format!("a file of {} {size} cases", with_commas(cases.len()))
+pub fn file_of_tiny(cases: usize) -> String {
+    format!("a file of {} tiny cases", with_commas(cases))
+}
+
+pub fn file_of_large(cases: usize) -> String {
+    format!("a file of {cases} large cases")
 }
 
 pub fn slow_on_many_cases(run: &Entry) -> String {

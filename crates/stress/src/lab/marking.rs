@@ -19,12 +19,12 @@ impl Key {
         Self::Answers(cases.iter().map(TestCase::answer).collect())
     }
 
-    pub fn read(output: Vec<u8>, format: Format, cases: &[TestCase]) -> Result<Self> {
-        let mut judge = Judge::new(output.as_slice(), format);
+    pub fn read(output: &[u8], format: Format, cases: &[TestCase]) -> Result<Self> {
+        let mut judge = Judge::new(output, format);
         let answers: Option<Vec<_>> =
             cases.iter().map(|case| answer_in(&judge.claim(case.cells()).ok()?)).collect();
         let is_all = judge.finish()?.is_none();
-        Ok(answers.filter(|_| is_all).map_or(Self::Text(output), Self::Answers))
+        Ok(answers.filter(|_| is_all).map_or_else(|| Self::Text(output.to_vec()), Self::Answers))
     }
 }
 

@@ -37,17 +37,21 @@ pub struct Rig<'a> {
 
 impl Rig<'_> {
     pub fn run(&self, file: File) -> Result<Entry> {
+        let format = self.setup.format;
         let (limits, may_accuse) = self.limits_for(&file);
         let mut run = self.fed_subject().run(&self.input(&file), limits)?;
-        let key = match &self.reference {
+        let theirs =
+            self.reference.as_ref().map(|it| it.output(&file.cases, format)).transpose()?;
+        let key = match &theirs {
             None => Key::ours(&file.cases),
-            Some(_) => Key::read(self.answer_file(&file.cases)?, self.setup.format, &file.cases)?,
+            Some(output) => Key::read(output, format, &file.cases)?,
         };
         let (marks, mut symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
         let mut is_excused = false;
         if let Some(breach) = symptom.as_mut().filter(|it| !may_accuse && it.slip.is_about_limits())
         {
-            is_excused = !self.goes_on_after_answers(&file, &run.output)?;
+            let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
+            is_excused = !goes_on_after(&answers, &run.output);
             if !is_excused {
                 breach.actual.insert_str(0, words::GOES_ON);
             }
@@ -55,12 +59,6 @@ impl Rig<'_> {
         run.output.truncate(budget::KEPT_OUTPUT);
         run.output.shrink_to_fit();
         Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused })
-    }
-
-    /// A file of many cases excuses slowness, but not this.
-    fn goes_on_after_answers(&self, file: &File, output: &[u8]) -> Result<bool> {
-        let rest = output.strip_prefix(&self.answer_file(&file.cases)?[..]);
-        Ok(rest.is_some_and(|rest| !rest.trim_ascii().is_empty()))
     }
 
     /// Whether the answers of a run would be right with `slant` undone.
@@ -140,4 +138,9 @@ impl Rig<'_> {
         }
         limits
     }
+}
+
+/// A file of many cases excuses slowness, but not this.
+fn goes_on_after(answers: &[u8], output: &[u8]) -> bool {
+    output.strip_prefix(answers).is_some_and(|rest| !rest.trim_ascii().is_empty())
 }

@@ -34,7 +34,7 @@ impl Climb<'_, '_> {
             None => (budget::MANY_CASES, Patience::Trial),
         };
         let cases = self.mixed(len);
-        let file = File { label: Some(words::file_of(&cases)), patience, ..File::of(&cases) };
+        let file = File { label: Some(words::file_of_tiny(len)), patience, ..File::of(&cases) };
         let runs = self.lab.run_all([file], Entry::has_failed)?;
         if runs[0].is_excused {
             self.notes.warn(words::slow_on_many_cases(&runs[0]));
@@ -52,7 +52,7 @@ impl Climb<'_, '_> {
         let (side, base, format) = (self.lab.longest, self.quiet_base(), self.lab.format());
         let halls = [ONE_FIRE, HALL, ONE_FIRE].map(|it| it.file(side, ALL, base, format).cases);
         let cases = halls.concat();
-        let (label, patience) = (Some(words::file_of(&cases)), Patience::PerCase);
+        let (label, patience) = (Some(words::file_of_large(cases.len())), Patience::PerCase);
         let run = self.lab.run(File { cases, label, patience, ..File::default() })?;
         if run.is_excused {
             self.notes.warn(words::slow_on_many_cases(&run));

@@ -48,7 +48,8 @@ impl Lean {
 
     /// Whether a maze may fail for the same reason. The fire may drive the runner to a farther exit.
     pub fn touches(self, case: &TestCase) -> bool {
-        self.is_in(case) || self.is_in_grid(case.grid.view())
+        let is_exit = matches!(self.feature, Feature::Exit);
+        self.is_in(case) || is_exit && self.is_in_grid(case.grid.view())
     }
 
     fn is_in(self, case: &TestCase) -> bool {
