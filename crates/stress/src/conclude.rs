@@ -7,8 +7,7 @@ use crate::{
     finding::{Claim, Finding, Notes},
     lab::{Entry, Flaw, Lab, Reference, Slip, Symptom},
     ladder::FULL_SIZE,
-    sanitize::Sanitizer,
-    words,
+    sanitize, words,
 };
 
 pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
@@ -36,17 +35,16 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if lab.rig.reference.as_ref().is_some_and(Reference::is_constant) {
         notes.untried.insert(0, words::CONSTANT_REFERENCE.to_owned());
     }
-    let sanitizer = Sanitizer::default();
     if notes.findings.is_empty() {
-        notes.warnings.extend(sanitizer.warning(&mut lab)?);
+        notes.warnings.extend(sanitize::warning(&mut lab)?);
     }
-    let bugs = notes.findings.drain(..).map(|finding| bug(&mut lab, &sanitizer, finding));
+    let bugs = notes.findings.drain(..).map(|finding| bug(&mut lab, finding));
     let bugs: Vec<_> = bugs.collect::<Result<_>>()?;
     let Notes { skills, warnings, untried, .. } = notes;
     Ok(Report { bug: bugs.first().cloned(), bugs, skills, warnings, untried, ..lab.totals })
 }
 
-fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug> {
+fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
     let (example, Symptom { slip, expected, actual, route, .. }) =
         (finding.example.clone(), symptom(&finding));
     let file = &example.file;
@@ -62,7 +60,7 @@ fn bug(lab: &mut Lab, sanitizer: &Sanitizer, mut finding: Finding) -> Result<Bug
     let (input, answers) = (lab.rig.input(file), lab.rig.answer_file(&file.cases)?);
     let is_explained =
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
-    let objection = if is_explained { None } else { sanitizer.objection(lab, &input)? };
+    let objection = if is_explained { None } else { sanitize::objection(lab, &input)? };
     let has_answered = example.run.output.trim_ascii() == answers.trim_ascii();
     // Where chance has a part, the maze says little.
     let guess = finding.likely_cause.filter(|_| is_repeatable);

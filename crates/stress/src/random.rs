@@ -10,7 +10,7 @@ use crate::{
     edit::longer_side,
     finding::{Claim, Finding, Notes},
     lab::{Entry, File, Lab, Patience},
-    shrink, words,
+    sanitize, shrink, words,
 };
 
 /// Gives a finding to the smallest failure in the log, unless one that is known may be its cause.
@@ -26,7 +26,12 @@ pub fn report_failure(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
 
 pub fn shrunk(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
     let part = lab.narrow(Rc::clone(&run))?.unwrap_or(run);
-    let small = shrink::smallest_like(lab, part)?;
+    // A small failure shrinks in a moment, and may get a name and need no sanitizers.
+    let small = if part.file.is_tiny() || part.breaks_limit() {
+        shrink::smallest_like(lab, part)?
+    } else {
+        sanitize::build_during(lab, |lab| shrink::smallest_like(lab, part))?
+    };
     let needs_company = small.file.cases.len() > 1 && lab.are_right_alone(&small.file.cases)?;
     Ok(Finding::new(small, needs_company.then_some(Claim::RightAlone)))
 }

@@ -9,7 +9,7 @@ mod rig;
 mod slant;
 mod totals;
 
-use std::{ops::ControlFlow, rc::Rc, time::Duration};
+use std::{cell::OnceCell, ops::ControlFlow, rc::Rc, time::Duration};
 
 pub use entry::{Entry, File, Patience};
 use firemaze_batch::Pool;
@@ -37,6 +37,8 @@ pub struct Lab<'a> {
     pub longest: usize,
     /// Whether tiny cases may share a file, to save start-ups.
     pub may_pack: bool,
+    /// The build with sanitizers, once it has been asked for.
+    pub sanitized: OnceCell<Option<Box<dyn Subject + Send>>>,
     /// The setups with answers that make a file of several cases hard to read.
     loose_setups: Vec<Setup>,
     /// What one case added to the latest file of several small ones.
@@ -69,6 +71,7 @@ impl<'a> Lab<'a> {
             has_trouble: false,
             longest: hunt.longest_side(),
             may_pack: hunt.format.has_case_count(),
+            sanitized: OnceCell::new(),
             loose_setups: Vec::new(),
             case_time: None,
             pool: Pool::new(hunt.threads),

@@ -95,8 +95,8 @@ fn name_allowances(lab: &Lab, notes: &mut Notes) {
 fn keep_fitting(forms: &mut Vec<Imitator>, lab: &Lab, first: usize) -> usize {
     let mut runs: Vec<&Rc<Entry>> =
         lab.entries().skip(first).filter(|run| !lab.is_unclear(run)).collect();
-    // Small wrong answers refute most forms at the least cost.
-    runs.sort_by_key(|run| (!run.has_failed() || !run.file.is_tiny(), run.cells()));
+    // Small cases cost the least, and wrong answers refute the most.
+    runs.sort_by_key(|run| (!run.file.is_tiny(), !run.has_failed(), run.cells()));
     forms.retain(|form| runs.iter().all(|run| gives_answers(form, run)));
     runs.iter().map(|run| run.marks.len()).sum()
 }

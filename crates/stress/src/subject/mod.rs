@@ -31,7 +31,7 @@ pub trait Subject: Sync {
     }
 
     /// The same, built to crash at its first undefined behaviour.
-    fn sanitized(&self) -> Option<Box<dyn Subject>> {
+    fn sanitized(&self) -> Option<Box<dyn Subject + Send>> {
         None
     }
 
@@ -52,7 +52,7 @@ impl Subject for Program {
         programs.map(|(name, program)| (name, Box::new(program) as _)).collect()
     }
 
-    fn sanitized(&self) -> Option<Box<dyn Subject>> {
+    fn sanitized(&self) -> Option<Box<dyn Subject + Send>> {
         Some(Box::new(Program::sanitized(self)?))
     }
 
