@@ -92,8 +92,6 @@ pub const MOST_FLAWS: usize = 3;
 
 /// The cost must fall this many times when the one thing is taken away.
 pub const DROP: f64 = 6.0;
-/// An open hall has twice the floor of a winding corridor, and must still be this much cheaper.
-pub const HALL_DROP: f64 = 2.0;
 /// What the plain reference takes for a cell on a current core.
 pub const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
 /// A time limit is stretched on a machine that is between this many times slower.

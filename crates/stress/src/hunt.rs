@@ -80,6 +80,9 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
         let soon = last_call.min(start + budget::AFTER_A_BUG);
         let until = if lab.has_trouble { soon } else { last_call };
         random::try_limits(&mut lab, &mut notes, until)?;
+        if !explains {
+            ladder::try_only_large_cases(&mut lab, &mut notes, until)?;
+        }
     }
     let is_open_ended = explores && !lab.has_trouble;
     if is_open_ended {

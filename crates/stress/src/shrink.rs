@@ -50,9 +50,8 @@ pub fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
         let fails = run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip));
         Ok(fails && (!needs_company || lab.are_right_alone(cases)?))
     })?;
-    let origin = entry.file.origin_of(entry.wrong_case().unwrap_or(0));
-    let small = lab.run(File { cases, origin, ..File::default() })?;
-    Ok(if small.has_failed() { small } else { entry })
+    let small = lab.run(entry.file.part(&cases, entry.wrong_case().unwrap_or(0)))?;
+    Ok(if small.slip().is_some_and(|it| it.is_like(slip)) { small } else { entry })
 }
 
 /// Something in an input that pieces can be dropped from.

@@ -56,6 +56,12 @@ impl File {
         Self { patience: Patience::Hasty, ..Self::of(cases) }
     }
 
+    /// Fewer or smaller cases, that stand at `index` here. Large ones keep their time.
+    pub fn part(&self, cases: &[TestCase], index: usize) -> Self {
+        let part = Self { origin: self.origin_of(index), ..Self::of(cases) };
+        if part.is_tiny() { part } else { Self { patience: self.patience, ..part } }
+    }
+
     /// Where the case of this index stands in the user's test.
     pub fn origin_of(&self, index: usize) -> Option<(String, u64)> {
         self.origin.clone().map(|(test, first)| (test, first + index as u64))

@@ -1,10 +1,10 @@
 //! Many small cases for few start-ups: they share a file, and part only when it fails.
 
-use std::{ops::Range, rc::Rc, time::Duration};
+use std::{rc::Rc, time::Duration};
 
 use firemaze_cases::{Shape, TestCase};
 
-use super::{Entry, File, Lab, Patience};
+use super::{Entry, File, Lab};
 use crate::{Result, budget};
 
 impl Lab<'_> {
@@ -78,16 +78,11 @@ impl Lab<'_> {
     /// ```
     pub fn narrow(&mut self, entry: Rc<Entry>) -> Result<Option<Rc<Entry>>> {
         let cases = &entry.file.cases;
-        let part = |range: Range<usize>| File {
-            origin: entry.file.origin_of(range.start),
-            patience: if entry.file.is_tiny() { Patience::Usual } else { entry.file.patience },
-            ..File::of(&cases[range])
-        };
         let len = cases.len().div_ceil(budget::PARTS).max(1);
         let splits = (0..cases.len()).step_by(len).map(|first| first..cases.len().min(first + len));
         let parts = entry.wrong_case().map(|at| at..at + 1).into_iter().chain(splits);
         for range in parts.filter(|range| range.len() < cases.len()) {
-            let part = self.run(part(range))?;
+            let part = self.run(entry.file.part(&cases[range.clone()], range.start))?;
             if part.has_symptom()
                 && let Some(least) = self.narrow(part)?
             {

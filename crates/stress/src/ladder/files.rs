@@ -1,19 +1,19 @@
 //! The skills of a whole file. Its cases are mazes that were right before, so only their company
 //! can make them fail.
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Duration};
 
 use firemaze_cases::TestCase;
 
 use super::{
     Climb,
     family::{ALL, HALL, ONE_FIRE},
-    skill::{SEVERAL_CASES, Skill},
+    skill::{Base, LARGE_CASES, SEVERAL_CASES, Skill, WALLED_OFF},
 };
 use crate::{
     Result, Status, budget,
-    finding::{Claim, Finding},
-    lab::{Entry, File, Patience},
+    finding::{Claim, Finding, Notes},
+    lab::{Entry, File, Lab, Patience},
     random, words,
 };
 
@@ -38,6 +38,7 @@ impl Climb<'_, '_> {
         let runs = self.lab.run_all([file], Entry::has_failed)?;
         if runs[0].is_excused {
             self.notes.warn(words::slow_on_many_cases(&runs[0]));
+            self.seen.worked_round.push(skill.name);
         } else if runs[0].breaks_limit() {
             let one = self.lab.run(File::of(&cases[..1]))?;
             self.judge_slow(skill, 1, &runs[0], Some((words::WITH_CASES, one)));
@@ -47,16 +48,9 @@ impl Climb<'_, '_> {
         Ok(())
     }
 
-    /// The fire fills the grid, then the runner, and then the fire again.
     pub(super) fn try_large_cases(&mut self, skill: &Skill) -> Result<()> {
-        let (side, base, format) = (self.lab.longest, self.quiet_base(), self.lab.format());
-        let halls = [ONE_FIRE, HALL, ONE_FIRE].map(|it| it.file(side, ALL, base, format).cases);
-        let cases = halls.concat();
-        let (label, patience) = (Some(words::file_of_large(cases.len())), Patience::PerCase);
-        let run = self.lab.run(File { cases, label, patience, ..File::default() })?;
-        if run.is_excused {
-            self.notes.warn(words::slow_on_many_cases(&run));
-        }
+        let base = self.quiet_base();
+        let run = run_large_cases(self.lab, self.notes, base)?;
         self.judge_files(skill, vec![run])
     }
 
@@ -81,10 +75,39 @@ impl Climb<'_, '_> {
             && let Some(finding) = self.judge(skill, tried, &runs)
         {
             let own_test = self.notes.findings.iter().position(|it| {
-                it.skills.is_empty() && matches!(it.claims[..], [Claim::RightAlone])
+                let slips = it.example.slip().zip(finding.example.slip());
+                it.skills.is_empty()
+                    && matches!(it.claims[..], [Claim::RightAlone])
+                    && slips.is_some_and(|(one, other)| one.is_like(other))
             });
             self.notes.add(Finding { claims, ..finding }, own_test);
         }
         Ok(())
     }
+}
+
+/// For a hunt with no climb, as no random file has two large cases.
+pub fn try_only_large_cases(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
+    if !lab.format().has_case_count() || lab.longest < budget::CONTROL_SIDE {
+        return Ok(());
+    }
+    if lab.has_trouble || lab.now() >= until {
+        notes.leave_untried(LARGE_CASES);
+    } else {
+        run_large_cases(lab, notes, WALLED_OFF)?;
+    }
+    Ok(())
+}
+
+/// The fire fills the grid, then the runner, and then the fire again.
+fn run_large_cases(lab: &mut Lab, notes: &mut Notes, base: Base) -> Result<Rc<Entry>> {
+    let (side, format) = (lab.longest, lab.format());
+    let cases =
+        [ONE_FIRE, HALL, ONE_FIRE].map(|it| it.file(side, ALL, base, format).cases).concat();
+    let (label, patience) = (Some(words::file_of_large(cases.len())), Patience::PerCase);
+    let run = lab.run(File { cases, label, patience, ..File::default() })?;
+    if run.is_excused {
+        notes.warn(words::slow_on_many_cases(&run));
+    }
+    Ok(run)
 }

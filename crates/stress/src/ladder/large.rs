@@ -122,9 +122,10 @@ impl Climb<'_, '_> {
         };
         let cases = twin.file(twin_side, ALL, base, format).cases;
         let mut contrast = self.lab.entries().find(|run| run.file.cases == cases).cloned();
-        // A hall takes many minutes too, so it only shows that the open cells are not to blame.
+        // A hall takes many minutes too. It has twice the floor, so if it keeps to the limit at
+        // all, the open cells are not to blame.
         if family.measure == Measure::Answer && twin_side == side {
-            if !contrast.is_some_and(|hall| is_cheaper(&hall, slow, budget::HALL_DROP)) {
+            if contrast.is_none_or(|hall| hall.has_symptom()) {
                 return Ok(None);
             }
             let short = family.file(side, budget::CONTROL_SIDE, base, format);
@@ -143,7 +144,7 @@ impl Climb<'_, '_> {
         with: Contrast,
     ) {
         let Some(mut finding) = self.judge(skill, tried, &[Rc::clone(slow)]) else { return };
-        let contrast = with.filter(|(_, run)| is_cheaper(run, slow, budget::DROP));
+        let contrast = with.filter(|(_, run)| is_far_cheaper(run, slow));
         finding.likely_cause = match contrast {
             None => Some(words::DEAR_CELLS),
             Some((words::EXPLODES, _)) => Some(words::MARKED_LATE),
@@ -154,10 +155,10 @@ impl Climb<'_, '_> {
     }
 }
 
-fn is_cheaper(run: &Entry, slow: &Entry, times: f64) -> bool {
+fn is_far_cheaper(run: &Entry, slow: &Entry) -> bool {
     let cost = |run: &Entry| match slow.slip() {
         Some(Slip::Memory) => run.run.peak_memory as f64,
         _ => run.time().as_secs_f64(),
     };
-    !run.has_symptom() && cost(run) * times <= cost(slow)
+    !run.has_symptom() && cost(run) * budget::DROP <= cost(slow)
 }

@@ -20,6 +20,7 @@ mod skill;
 
 use std::{rc::Rc, time::Duration};
 
+pub use files::try_only_large_cases;
 use firemaze_cases::{Imitator, TestCase};
 use firemaze_core::Format;
 pub use lean::{Feature, Lean};

@@ -57,26 +57,28 @@ fn slowness_is_told_by_what_it_grows_with() {
 
 #[test]
 fn minutes_are_blamed_even_if_an_open_hall_has_enough_of_them_to_be_slow() {
-    let report = on_uva(100, |turn| {
-        let work = turn.answer.unwrap_or(0) * turn.case.cells() as u32;
-        turn.cost += Duration::from_nanos(600) * work;
-    });
-    let said = &only_bug(&report).fails_when[1];
-    assert!(said.starts_with("time grows with the number of minutes"), "{said}");
+    // At the higher price, the hall only just keeps to the limit.
+    for price in [600, 1900].map(Duration::from_nanos) {
+        let report = on_uva(100, move |turn| {
+            turn.cost += price * turn.answer.unwrap_or(0) * turn.case.cells() as u32;
+        });
+        let said = &only_bug(&report).fails_when[1];
+        assert!(said.starts_with("time grows with the number of minutes"), "{said}");
+    }
 }
 
 #[test]
-fn minutes_are_not_blamed_if_an_open_hall_is_nearly_as_slow() {
-    let report = on_uva(100, |turn| {
-        let grid = turn.case.grid.view();
-        let open = grid.places().filter(|&place| grid.cell(place) != Cell::Wall).count();
-        // The halls just keep to the limit, so a corridor is the first to break it.
-        let price = if turn.answer > Some(1000) { 1000 } else { 400 };
-        turn.cost += Duration::from_micros(price * open as u64);
-    });
-    let bug = only_bug(&report);
-    assert_eq!((bug.skill, bug.likely_cause), (Some("a long route"), Some(words::DEAR_CELLS)));
-    assert_eq!(bug.fails_when[1..], [""; 0]);
+fn minutes_are_not_blamed_for_a_price_on_each_cell() {
+    for (kind, skill) in [(Cell::Floor, "the full size"), (Cell::Wall, "a long route")] {
+        let report = on_uva(100, move |turn| {
+            let grid = turn.case.grid.view();
+            let cells = grid.places().filter(|&place| grid.cell(place) == kind).count();
+            turn.cost += Duration::from_millis(cells as u64);
+        });
+        let bug = only_bug(&report);
+        assert_eq!((bug.skill, bug.likely_cause), (Some(skill), Some(words::DEAR_CELLS)));
+        assert_eq!(bug.fails_when.len(), 1, "{:?}", bug.fails_when);
+    }
 }
 
 #[test]
@@ -94,16 +96,35 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
 }
 
-#[test]
-fn state_that_only_a_large_case_leaves_behind_is_found() {
-    let is_large = |case: &TestCase| case.grid.view().rows() > 30;
-    let report = on_uva(40, move |turn| {
+/// A large case goes wrong after another, and each takes `cost`.
+fn untidy(cost: Duration) -> Fake {
+    let is_large = |case: &TestCase| case.cells() > 1000;
+    Fake::new(Format::Uva, move |turn| {
+        turn.cost = if is_large(turn.case) { cost } else { cost / 20 };
         if is_large(turn.case) && turn.earlier.iter().any(is_large) {
             turn.answer = None;
         }
-    });
-    let bug = only_bug(&report);
-    assert_eq!((bug.skill, bug.cases.len()), (Some("several large cases in one file"), 2));
+    })
+}
+
+#[test]
+fn state_that_only_a_large_case_leaves_behind_is_found_however_slow_the_solution() {
+    // The slow one breaks the limit on a file of many tiny cases, which is no failure.
+    for cost in [5, 1500].map(Duration::from_millis) {
+        let report = run(&hunt(Format::Uva, 40), &untidy(cost));
+        let bug = only_bug(&report);
+        assert_eq!((bug.skill, bug.cases.len()), (Some("several large cases in one file"), 2));
+    }
+}
+
+#[test]
+fn large_cases_share_a_file_when_the_reference_is_the_users() {
+    let (mut hunt, right) = (hunt(Format::Uva, 40), Fake::new(Format::Uva, |_| ()));
+    // No random cases, which at this size could share a file by chance.
+    hunt.duration = Duration::ZERO;
+    let untidy = untidy(Duration::from_millis(5));
+    let report = course(Lab::new(&hunt, &untidy, Some(&right), &mut drop)).unwrap();
+    assert_eq!(only_bug(&report).cases.len(), 2);
 }
 
 #[test]
