@@ -110,7 +110,8 @@ impl Finding {
     /// Takes in a finding that has the same cause.
     pub fn absorb(&mut self, other: Self) {
         if self.skills.is_empty() {
-            (self.slip, self.likely_cause) = (other.slip, other.likely_cause);
+            self.slip = other.slip.filter(|&slip| self.example.slip() == Some(slip));
+            self.likely_cause = other.likely_cause;
         }
         self.skills.extend(other.skills);
     }

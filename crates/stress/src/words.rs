@@ -16,7 +16,7 @@ use crate::{
 pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
 pub const ONE_WAY_ROUND: &str = "a slip that matters only one way round, in a move or a bound";
-pub const BAD_END: &str = "the answer is right, but `main` then returns other than 0, or goes on";
+pub const BAD_END: &str = "the answer is right, but it then goes on, or exits with other than 0";
 pub const GOES_ON: &str = "more output after the last answer, and ";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
 pub const LIMIT_CASES: &str = "the cases at the limits";
@@ -46,7 +46,14 @@ pub fn sentences(finding: &Finding) -> Vec<String> {
     });
     let claims = finding.claims.iter().map(|claim| sentence(claim, &finding.example));
     let others = finding.skills.iter().skip(1).map(|skill| format!("also fails: {}", skill.name));
-    headline.into_iter().chain(claims).chain(others).collect()
+    let place = place_of_wrong_answer(&finding.example);
+    headline.into_iter().chain(claims).chain(place).chain(others).collect()
+}
+
+/// Unless it is told otherwise, the reader takes the last case for the wrong one.
+fn place_of_wrong_answer(run: &Entry) -> Option<String> {
+    let number = run.wrong_case().map(|index| index + 1).filter(|&it| it < run.file.cases.len())?;
+    Some(format!("the first wrong answer is to case {number}"))
 }
 
 fn how(slip: Slip) -> String {

@@ -37,8 +37,12 @@ impl Flaw {
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
+        // The number of the case may stand beside the word.
+        let letters = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
         match (self, other) {
-            (Self::Word { wanted, .. }, Self::Word { wanted: other, .. }) => wanted == other,
+            (Self::Word { found, .. }, Self::Word { found: other, .. }) => {
+                letters(found) == letters(other)
+            }
             (Self::OtherText(_), Self::OtherText(_)) => true,
             _ => self == other,
         }

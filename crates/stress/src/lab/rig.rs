@@ -48,12 +48,12 @@ impl Rig<'_> {
         };
         let (marks, mut symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
         let mut is_excused = false;
-        if let Some(breach) = symptom.as_mut().filter(|it| !may_accuse && it.slip.is_about_limits())
-        {
+        if let Some(breach) = symptom.as_mut().filter(|it| it.slip.is_about_limits()) {
             let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
-            is_excused = !goes_on_after(&answers, &run.output);
-            if !is_excused {
+            if goes_on_after(&answers, &run.output) {
                 breach.actual.insert_str(0, words::GOES_ON);
+            } else {
+                is_excused = !may_accuse;
             }
         }
         run.output.truncate(budget::KEPT_OUTPUT);

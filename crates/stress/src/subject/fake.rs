@@ -13,6 +13,8 @@ use crate::{Answer, OwnTest, Result, name};
 pub struct Turn<'a> {
     pub case: &'a TestCase,
     pub earlier: &'a [TestCase],
+    /// How many cases follow.
+    pub later: usize,
     pub answer: Answer,
     /// Printed in place of the answer.
     pub text: Option<String>,
@@ -58,6 +60,7 @@ impl Subject for Fake {
             let mut turn = Turn {
                 case,
                 earlier,
+                later: cases.len() - index - 1,
                 answer,
                 text: None,
                 cost,

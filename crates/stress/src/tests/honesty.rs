@@ -123,14 +123,37 @@ fn a_failure_in_the_users_test_has_the_number_of_its_own_case() {
 }
 
 #[test]
-fn a_loop_that_goes_on_after_the_last_of_many_cases_is_not_excused() {
-    let report = on_uva(12, |turn| {
-        if turn.earlier.len() == 99 {
-            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
-            (turn.text, turn.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
+fn a_loop_that_goes_on_after_the_last_case_is_told_so_and_not_excused() {
+    for last in [0, 99] {
+        let report = on_uva(12, move |turn| {
+            if turn.earlier.len() == last {
+                let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+                (turn.text, turn.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
+            }
+        });
+        assert!(only_bug(&report).actual.starts_with(words::GOES_ON), "{last}");
+    }
+}
+
+#[test]
+fn a_wrong_answer_that_needs_the_cases_after_it_is_given_its_place() {
+    let fake = Fake::new(Format::Uva, |turn| {
+        if turn.earlier.is_empty() && turn.later > 0 {
+            turn.answer = Some(77);
         }
     });
-    assert!(only_bug(&report).actual.starts_with(words::GOES_ON));
+    let said = sentences(&run(&hunt(Format::Uva, 12), &fake));
+    assert!(said.contains("the first wrong answer is to case 1"), "{said}");
+}
+
+#[test]
+fn each_misspelling_is_listed() {
+    let report = on_uva(12, |turn| {
+        let word = if fires(turn.case) == 1 { "Impossible\n" } else { "IMPOSIBLE\n" };
+        turn.text = turn.answer.is_none().then(|| word.to_owned());
+    });
+    let said = sentences(&report);
+    assert!(said.contains("`Impossible` must") && said.contains("`IMPOSIBLE` must"), "{said}");
 }
 
 #[test]
