@@ -36,10 +36,10 @@ impl Family {
 
 pub const FAMILIES: &[Family] = &[HALL, ONE_FIRE, CHASE, WALK, MANY_FIRES];
 
-pub const HALL: Family =
+const HALL: Family =
     Family { label: "an open hall", measure: Measure::Side, draw: hall, twin: None };
 
-pub const ONE_FIRE: Family = Family {
+const ONE_FIRE: Family = Family {
     label: "a burning hall",
     measure: Measure::Side,
     draw: |side, _, _| burning_hall(side, 1),
@@ -65,6 +65,19 @@ const MANY_FIRES: Family = Family {
     draw: |side, fires, _| burning_hall(side, fires),
     twin: Some((&ONE_FIRE, words::WITH_FIRES)),
 };
+
+/// Three halls in which whatever is left near the door changes a later answer. The first one's
+/// runner marks or fire times stop the second runner, and its fire marks stop the third one's fire.
+pub fn halls_in_a_row(side: usize, base: Base) -> [Grid; 3] {
+    let burning = |runner, fire| {
+        let mut grid = room(side, runner);
+        grid.set(fire, Cell::Fire);
+        grid
+    };
+    let won = burning(Position::new(side * 3 / 4, side * 5 / 8), Position::new(side / 2, side / 2));
+    let lost = burning(Position::new(1, 1), Position::new(side - 2, side - 4));
+    [won, hall(side, ALL, base), lost]
+}
 
 /// Walls all round, but for a door at the bottom right.
 fn room(side: usize, runner: Position) -> Grid {

@@ -7,8 +7,8 @@ use firemaze_cases::TestCase;
 
 use super::{
     Climb,
-    family::{ALL, HALL, ONE_FIRE},
-    skill::{Base, LARGE_CASES, SEVERAL_CASES, Skill, WALLED_OFF},
+    family::halls_in_a_row,
+    skill::{Base, LARGE_CASES, SEVERAL_CASES, Skill, WALLED_OFF, without_hurry},
 };
 use crate::{
     Result, Status, budget,
@@ -99,11 +99,9 @@ pub fn try_only_large_cases(lab: &mut Lab, notes: &mut Notes, until: Duration) -
     Ok(())
 }
 
-/// The fire fills the grid, then the runner, and then the fire again.
 fn run_large_cases(lab: &mut Lab, notes: &mut Notes, base: Base) -> Result<Rc<Entry>> {
-    let (side, format) = (lab.longest, lab.format());
-    let cases =
-        [ONE_FIRE, HALL, ONE_FIRE].map(|it| it.file(side, ALL, base, format).cases).concat();
+    let halls = halls_in_a_row(lab.longest, base);
+    let cases = Vec::from(halls.map(|grid| without_hurry(grid, lab.format())));
     let (label, patience) = (Some(words::file_of_large(cases.len())), Patience::PerCase);
     let run = lab.run(File { cases, label, patience, ..File::default() })?;
     if run.is_excused {

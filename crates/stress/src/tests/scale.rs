@@ -118,6 +118,34 @@ fn state_that_only_a_large_case_leaves_behind_is_found_however_slow_the_solution
 }
 
 #[test]
+fn a_fire_array_that_is_only_partly_cleared_is_found() {
+    let uncleared = |case: &TestCase| -> Vec<_> {
+        case.grid.view().fires().filter(|fire| fire.row >= 15 && case.cells() > 1000).collect()
+    };
+    // Old times bring an earlier fire back. Old marks keep a new one from spreading.
+    let old_times = on_uva(40, move |turn| {
+        let mut grid = turn.case.grid.clone();
+        let view = turn.case.grid.view();
+        for fire in turn.earlier.iter().flat_map(uncleared) {
+            if view.places().any(|it| it == fire && it != view.runner()) {
+                grid.set(fire, Cell::Fire);
+            }
+        }
+        turn.answer = TestCase::new(grid, None).answer();
+    });
+    let old_marks = on_uva(40, move |turn| {
+        let mut grid = turn.case.grid.clone();
+        if turn.earlier.iter().any(|it| it.cells() > 1000) {
+            uncleared(turn.case).into_iter().for_each(|fire| grid.set(fire, Cell::Floor));
+        }
+        turn.answer = TestCase::new(grid, None).answer();
+    });
+    for report in [old_times, old_marks] {
+        assert_eq!(only_bug(&report).skill, Some("several large cases in one file"));
+    }
+}
+
+#[test]
 fn large_cases_share_a_file_when_the_reference_is_the_users() {
     let (mut hunt, right) = (hunt(Format::Uva, 40), Fake::new(Format::Uva, |_| ()));
     // No random cases, which at this size could share a file by chance.
