@@ -39,6 +39,13 @@ fn a_pass_tells_its_worst_case_beside_the_limits_as_they_were_typed() {
 }
 
 #[test]
+fn the_case_that_is_drawn_is_the_one_with_the_wrong_answer() {
+    let (code, report) = Shell::new().run(&format!("{QUICK} -- sh -c 'firemaze | sort'"));
+    assert!(code == 1 && report.contains("the first wrong answer is to case 1\n"), "{report}");
+    assert!(report.contains("\ncase 1: ") && !report.contains("\ncase 2: "), "{report}");
+}
+
+#[test]
 fn a_source_in_another_language_is_shown_the_command_form() {
     let error = "error: [..]firemaze stress -- COMMAND a.swift\n";
     Shell::new().expect("touch a.swift; chmod +x a.swift; firemaze stress a.swift", 2, error);

@@ -73,6 +73,7 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
     Ok(Bug {
         verdict: slip.verdict(),
         cases: file.cases.clone(),
+        wrong_case: example.wrong_case(),
         input,
         answers,
         expected,

@@ -94,13 +94,15 @@ impl Skill {
 pub struct Bug {
     /// The way in which the solution fails.
     pub verdict: Verdict,
-    /// There are several only if the last does not fail by itself.
+    /// There are several only if the failing one is right by itself.
     pub cases: Vec<TestCase>,
+    /// The index in `cases` of the first wrong answer, unless the run failed as a whole.
+    pub wrong_case: Option<usize>,
     /// The text of the cases, or a test's own text where its layout is the cause.
     pub input: Vec<u8>,
     /// A right output for the input.
     pub answers: Vec<u8>,
-    /// The right answer to the last case.
+    /// The right answer to the wrong case, or else to the last.
     pub expected: String,
     /// What the solution said or did.
     pub actual: String,

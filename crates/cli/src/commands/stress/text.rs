@@ -194,7 +194,8 @@ fn describe_bug(
     let name = save::name("counterexample", index);
     describe_input(text, &bug.input, &bug.cases, outcome, args, &name)?;
     let is_about_limits = matches!(bug.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-    if let Some(case) = bug.cases.last().filter(|it| !is_about_limits && it.cells() <= 2500) {
+    let drawn = bug.wrong_case.unwrap_or(bug.cases.len().saturating_sub(1));
+    if let Some(case) = bug.cases.get(drawn).filter(|it| !is_about_limits && it.cells() <= 2500) {
         let mut solver = Solver::new();
         let scene = Scene::new(case.grid.view(), case.deadline, outcome.format, None, &mut solver);
         let scene = if args.reference.is_some() {
@@ -202,7 +203,8 @@ fn describe_bug(
         } else {
             scene.with_runner(&bug.route)
         };
-        let which = if bug.cases.len() > 1 { "the last case: " } else { "" };
+        let which =
+            if bug.cases.len() > 1 { format!("case {}: ", drawn + 1) } else { String::new() };
         write!(
             text,
             "{which}{}\n{}",
