@@ -69,14 +69,13 @@ const MANY_FIRES: Family = Family {
 /// Three halls in which whatever is left near the door changes a later answer. The first one's
 /// runner marks or fire times stop the second runner, and its fire marks stop the third one's fire.
 pub fn halls_in_a_row(side: usize, base: Base) -> [Grid; 3] {
-    let burning = |runner, fire| {
-        let mut grid = room(side, runner);
-        grid.set(fire, Cell::Fire);
-        grid
-    };
-    let won = burning(Position::new(side * 3 / 4, side * 5 / 8), Position::new(side / 2, side / 2));
-    let lost = burning(Position::new(1, 1), Position::new(side - 2, side - 4));
-    [won, hall(side, ALL, base), lost]
+    let mut race = room(side, Position::new(side * 3 / 4, side * 5 / 8));
+    let mut detour = race.clone();
+    race.set(Position::new(side / 2, side / 2), Cell::Fire);
+    detour.set(Position::new(side - 2, side - 4), Cell::Fire);
+    // A far door, since a program whose queue has overflowed may find no way out by luck.
+    detour.set(Position::new(1, 0), Cell::Floor);
+    [race, hall(side, ALL, base), detour]
 }
 
 /// Walls all round, but for a door at the bottom right.

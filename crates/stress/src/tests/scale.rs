@@ -146,6 +146,20 @@ fn a_fire_array_that_is_only_partly_cleared_is_found() {
 }
 
 #[test]
+fn a_queue_that_overflows_at_the_second_large_fire_is_found() {
+    let burns = |case: &TestCase| {
+        let grid = case.grid.view();
+        case.cells() > 1000 && grid.fires().any(|fire| fire.row > 1)
+    };
+    let report = on_uva(40, move |turn| {
+        if burns(turn.case) && turn.earlier.iter().any(burns) {
+            turn.answer = None;
+        }
+    });
+    assert_eq!(only_bug(&report).skill, Some("several large cases in one file"));
+}
+
+#[test]
 fn large_cases_share_a_file_when_the_reference_is_the_users() {
     let (mut hunt, right) = (hunt(Format::Uva, 40), Fake::new(Format::Uva, |_| ()));
     // No random cases, which at this size could share a file by chance.
