@@ -136,7 +136,9 @@ fn a_fire_array_that_is_only_partly_cleared_is_found() {
     let old_marks = on_uva(40, move |turn| {
         let mut grid = turn.case.grid.clone();
         if turn.earlier.iter().any(|it| it.cells() > 1000) {
-            uncleared(turn.case).into_iter().for_each(|fire| grid.set(fire, Cell::Floor));
+            for fire in uncleared(turn.case) {
+                grid.set(fire, Cell::Floor);
+            }
         }
         turn.answer = TestCase::new(grid, None).answer();
     });
