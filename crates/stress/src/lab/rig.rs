@@ -114,6 +114,7 @@ impl Rig<'_> {
         let hang = self.within(budget::HANG + 3 * start_ups);
         match file.patience {
             Patience::Full => (self.limits, true),
+            Patience::Strict => (self.within(self.limits.time), true),
             Patience::Trial => (self.limits, false),
             Patience::PerCase => {
                 let mut limits = self.limits;

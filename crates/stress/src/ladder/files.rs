@@ -30,7 +30,7 @@ impl Climb<'_, '_> {
             return Ok(());
         }
         let (len, patience) = match self.lab.format().max_cases() {
-            Some(_) => (budget::most_cases(self.lab.format()), Patience::Full),
+            Some(_) => (budget::most_cases(self.lab.format()), Patience::Strict),
             None => (budget::MANY_CASES, Patience::Trial),
         };
         let cases = self.mixed(len);

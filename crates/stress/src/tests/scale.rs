@@ -96,6 +96,17 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
 }
 
+#[test]
+fn the_judges_number_of_tiny_cases_must_keep_to_the_limit_itself() {
+    let hunt = hunt(Format::Bapc, 12);
+    let failed = |percent: u32| {
+        let cost = hunt.limits.time * percent / 100 / 100;
+        skills(&run(&hunt, &Fake::new(Format::Bapc, move |turn| turn.cost = cost)), Status::Failed)
+    };
+    assert_eq!(failed(120), ["many cases in one file"]);
+    assert!(failed(90).is_empty());
+}
+
 /// A large case goes wrong after another, and each takes `cost`.
 fn untidy(cost: Duration) -> Fake {
     let is_large = |case: &TestCase| case.cells() > 1000;
