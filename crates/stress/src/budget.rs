@@ -53,6 +53,9 @@ pub const KEPT_OUTPUT: usize = 4096;
 pub const FEW_CASES: usize = 8;
 /// The cases in a full file, where the judge states no number.
 pub const MANY_CASES: usize = 100;
+/// The judge's number of tiny cases may take this many time limits, beyond the start-up. That is
+/// less than the usual leeway, as on the judge some of them would be large.
+pub const SET_UP_LEEWAY: f64 = 1.5;
 /// How many files try whether one case disturbs the next.
 pub const MIXED_FILES: usize = 12;
 /// What a file of random cases should take, beyond two start-ups.

@@ -94,7 +94,7 @@ impl Skill {
 pub struct Bug {
     /// The way in which the solution fails.
     pub verdict: Verdict,
-    /// There are several only if the failing one is right by itself.
+    /// There are several only if none was seen to fail by itself.
     pub cases: Vec<TestCase>,
     /// The index in `cases` of the first wrong answer, unless the run failed as a whole.
     pub wrong_case: Option<usize>,

@@ -209,7 +209,7 @@ pub struct Stress {
     /// How long to look [default: 10s, or up to 5m until the cases at the limits have run]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub duration: Option<Duration>,
-    /// The wall-clock time for one run [default: twice the judge's, in CPU time]
+    /// The wall-clock time for one run [default: up to twice the judge's, in CPU time]
     #[arg(long, value_name = "TIME", value_parser = |text: &str| Typed::new(text, duration))]
     pub time_limit: Option<Typed<Duration>>,
     /// The resident memory for one run [default: twice the judge's]

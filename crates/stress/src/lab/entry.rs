@@ -16,11 +16,9 @@ pub enum Patience {
     Usual,
     /// The hunt's limits, as for a test on the judge.
     Full,
-    /// The same, with no leeway for a slow machine: no right method needs it on tiny cases.
-    Strict,
     /// The hunt's limits, but breaking them is no failure.
     Trial,
-    /// The same again, with the whole time limit for each case.
+    /// As a trial, with the whole time limit for each case.
     PerCase,
     /// Very little: running out of it proves nothing.
     Hasty,

@@ -112,9 +112,13 @@ impl Rig<'_> {
         let len = file.cases.len();
         let start_ups = self.start_up * len.min(budget::FEW_CASES) as u32;
         let hang = self.within(budget::HANG + 3 * start_ups);
+        let is_most = len > 1 && self.setup.format.max_cases() == Some(len as u64);
         match file.patience {
+            Patience::Full if is_most && file.is_tiny() => {
+                let time = self.limits.time.mul_f64(budget::SET_UP_LEEWAY);
+                (self.within(time + self.start_up), true)
+            }
             Patience::Full => (self.limits, true),
-            Patience::Strict => (self.within(self.limits.time), true),
             Patience::Trial => (self.limits, false),
             Patience::PerCase => {
                 let mut limits = self.limits;

@@ -30,7 +30,7 @@ impl Climb<'_, '_> {
             return Ok(());
         }
         let (len, patience) = match self.lab.format().max_cases() {
-            Some(_) => (budget::most_cases(self.lab.format()), Patience::Strict),
+            Some(_) => (budget::most_cases(self.lab.format()), Patience::Full),
             None => (budget::MANY_CASES, Patience::Trial),
         };
         let cases = self.mixed(len);
@@ -41,7 +41,14 @@ impl Climb<'_, '_> {
             self.seen.worked_round.push(skill.name);
         } else if runs[0].breaks_limit() {
             let one = self.lab.run(File::of(&cases[..1]))?;
-            self.judge_slow(skill, 1, &runs[0], Some((words::WITH_CASES, one)));
+            let finding = self.judge_slow(skill, 1, &runs[0], Some((words::WITH_CASES, one)));
+            let own_test = self.notes.findings.iter_mut().find(|Finding { example, .. }| {
+                example.breaks_limit() && example.file.is_tiny() && example.file.cases.len() == len
+            });
+            match (own_test, finding) {
+                (Some(own_test), Some(finding)) => own_test.absorb(finding),
+                (_, finding) => self.notes.findings.extend(finding),
+            }
         } else {
             self.judge_files(skill, runs)?;
         }

@@ -87,7 +87,8 @@ impl Climb<'_, '_> {
         if failure.breaks_limit() {
             if !self.lab.is_unclear(&failure) {
                 let contrast = self.contrast(family, right_side, &failure)?;
-                self.judge_slow(skill, tried, &failure, contrast);
+                let finding = self.judge_slow(skill, tried, &failure, contrast);
+                self.notes.findings.extend(finding);
             }
             return Ok(true);
         }
@@ -142,16 +143,16 @@ impl Climb<'_, '_> {
         tried: usize,
         slow: &Rc<Entry>,
         with: Contrast,
-    ) {
-        let Some(mut finding) = self.judge(skill, tried, &[Rc::clone(slow)]) else { return };
+    ) -> Option<Finding> {
+        let mut finding = self.judge(skill, tried, &[Rc::clone(slow)])?;
         let contrast = with.filter(|(_, run)| is_far_cheaper(run, slow));
         finding.likely_cause = match contrast {
-            None => Some(words::DEAR_CELLS),
+            None => (!slow.file.is_tiny()).then_some(words::DEAR_CELLS),
             Some((words::EXPLODES, _)) => Some(words::MARKED_LATE),
             Some(_) => finding.likely_cause,
         };
         finding.claims.extend(contrast.map(|(law, run)| Claim::Growth(law, run)));
-        self.notes.findings.push(finding);
+        Some(finding)
     }
 }
 

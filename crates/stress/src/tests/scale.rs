@@ -6,7 +6,7 @@ use firemaze_cases::TestCase;
 use firemaze_core::Cell;
 
 use super::*;
-use crate::{Verdict, budget, words};
+use crate::{OwnTest, Verdict, budget, words};
 
 #[test]
 fn a_threshold_is_found_exactly() {
@@ -96,15 +96,35 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
 }
 
+/// Its start-up and its 100 cases take these percentages of the time limit.
+fn dear_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
+    let percent = hunt.limits.time / 100;
+    let fake = Fake::new(Format::Bapc, move |turn| {
+        turn.cost = percent * cases / 100 + percent * start_up * u32::from(turn.earlier.is_empty());
+    });
+    run(hunt, &fake)
+}
+
 #[test]
-fn the_judges_number_of_tiny_cases_must_keep_to_the_limit_itself() {
+fn the_judges_number_of_tiny_cases_gets_less_leeway_but_all_its_start_up() {
     let hunt = hunt(Format::Bapc, 12);
-    let failed = |percent: u32| {
-        let cost = hunt.limits.time * percent / 100 / 100;
-        skills(&run(&hunt, &Fake::new(Format::Bapc, move |turn| turn.cost = cost)), Status::Failed)
-    };
-    assert_eq!(failed(120), ["many cases in one file"]);
-    assert!(failed(90).is_empty());
+    let failed = |start_up, cases| skills(&dear_on_bapc(&hunt, start_up, cases), Status::Failed);
+    assert_eq!(failed(0, 170), ["many cases in one file"]);
+    assert!(failed(0, 140).is_empty());
+    assert!(failed(170, 10).is_empty());
+    assert_eq!(only_bug(&dear_on_bapc(&hunt, 170, 40)).likely_cause, None);
+}
+
+#[test]
+fn a_file_of_many_cases_that_was_too_slow_is_so_again_as_a_test() {
+    let mut hunt = hunt(Format::Bapc, 12);
+    let input = only_bug(&dear_on_bapc(&hunt, 0, 170)).input.clone();
+    hunt.tests = vec![OwnTest::new("saved".into(), input, Some(Format::Bapc)).unwrap()];
+    hunt.duration = Duration::ZERO;
+    let again = dear_on_bapc(&hunt, 0, 170);
+    let bug = only_bug(&again);
+    assert_eq!((bug.verdict, bug.skill), (Verdict::TimeLimit, Some("many cases in one file")));
+    assert_eq!(bug.origin, Some(("saved".into(), 1)));
 }
 
 /// A large case goes wrong after another, and each takes `cost`.
