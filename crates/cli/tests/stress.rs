@@ -46,6 +46,20 @@ fn the_case_that_is_drawn_is_the_one_with_the_wrong_answer() {
 }
 
 #[test]
+fn json_tells_the_size_and_number_of_the_wrong_case() {
+    let shell = Shell::new();
+    shell.write("t.in", "3\r\n1 1\r\nJ\r\n3 4\r\n####\r\n#J..\r\n####\r\n1 2\r\nJ.\r\n");
+    // It is wrong only on the test's own text, which therefore cannot be shrunk.
+    shell.write(
+        "a.sh",
+        r"cat > $$; grep -q $(printf '\r') $$ && echo 1 4 1 | xargs -n1 || firemaze < $$",
+    );
+    let report = json(&shell, &format!("{QUICK} --json --tests t.in -- sh a.sh"));
+    let bug = &report["bug"];
+    assert_eq!([&bug["test"]["case"], &bug["rows"], &bug["cols"]], [2, 3, 4], "{report}");
+}
+
+#[test]
 fn a_source_in_another_language_is_shown_the_command_form() {
     let error = "error: [..]firemaze stress -- COMMAND a.swift\n";
     Shell::new().expect("touch a.swift; chmod +x a.swift; firemaze stress a.swift", 2, error);

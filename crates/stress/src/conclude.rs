@@ -91,7 +91,8 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
         source_line: objection_line.or(example.run.source_line),
         undefined_behaviour,
         route,
-        origin: file.origin.clone(),
+        // Only the user's own text still has its cases where they stood.
+        origin: file.origin_of(example.wrong_case().filter(|_| file.text.is_some()).unwrap_or(0)),
     })
 }
 

@@ -68,6 +68,18 @@ const MANY_FIRES: Family = Family {
 
 /// Three halls in which whatever is left near the door changes a later answer. The first one's
 /// runner marks or fire times stop the second runner, and its fire marks stop the third one's fire.
+/// The side must be at least [`CONTROL_SIDE`](crate::budget::CONTROL_SIDE).
+///
+/// ```text
+/// a race            a hall            a detour
+/// # # # # # # #     # # # # # # #     # # # # # # #
+/// # . . . . . #     # F # J . . #     . . . . . . #
+/// # . . . . . #     # # # . . . #     # . . . . . #
+/// # . . F . . #     # . . . . . #     # . . . . . #
+/// # . . . . . #     # . . . . . #     # . J . . . #
+/// # . . . J . .     # . . . . . .     # . . . F . .
+/// # # # # # # #     # # # # # # #     # # # # # # #
+/// ```
 pub fn halls_in_a_row(side: usize, base: Base) -> [Grid; 3] {
     let mut race = room(side, Position::new(side * 3 / 4, side * 5 / 8));
     let mut detour = race.clone();

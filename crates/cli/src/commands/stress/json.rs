@@ -128,7 +128,7 @@ impl<'a> Report<'a> {
 
 impl<'a> Bug<'a> {
     fn new(bug: &'a firemaze_stress::Bug, outcome: &'a Outcome) -> Self {
-        let grid = bug.cases.last().map(|case| case.grid.view());
+        let grid = bug.cases.get(text::shown_case(bug)).map(|case| case.grid.view());
         Self {
             verdict: bug.verdict.name().replace(' ', "-"),
             explanation: text::explanation(bug),

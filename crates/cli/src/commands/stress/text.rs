@@ -173,6 +173,11 @@ pub fn actual(bug: &Bug, outcome: &Outcome) -> String {
     }
 }
 
+/// The index of the case that `expected` is about.
+pub fn shown_case(bug: &Bug) -> usize {
+    bug.wrong_case.unwrap_or(bug.cases.len().saturating_sub(1))
+}
+
 fn describe_bug(
     text: &mut String,
     outcome: &Outcome,
@@ -194,7 +199,7 @@ fn describe_bug(
     let name = save::name("counterexample", index);
     describe_input(text, &bug.input, &bug.cases, outcome, args, &name)?;
     let is_about_limits = matches!(bug.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-    let drawn = bug.wrong_case.unwrap_or(bug.cases.len().saturating_sub(1));
+    let drawn = shown_case(bug);
     if let Some(case) = bug.cases.get(drawn).filter(|it| !is_about_limits && it.cells() <= 2500) {
         let mut solver = Solver::new();
         let scene = Scene::new(case.grid.view(), case.deadline, outcome.format, None, &mut solver);
@@ -203,8 +208,11 @@ fn describe_bug(
         } else {
             scene.with_runner(&bug.route)
         };
-        let which =
-            if bug.cases.len() > 1 { format!("case {}: ", drawn + 1) } else { String::new() };
+        let which = match bug.cases.len() {
+            1 => String::new(),
+            len if drawn + 1 == len => "the last case: ".to_owned(),
+            _ => format!("case {}: ", drawn + 1),
+        };
         write!(
             text,
             "{which}{}\n{}",
