@@ -44,7 +44,8 @@ fn explain(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
         return random::shrunk(lab, plain);
     }
     // A run that is near a limit may pass by luck.
-    let is_near_limit = run.breaks_limit() && !run.file.is_tiny();
+    let is_dear = !run.file.is_tiny() || 2 * plain.time() > run.time();
+    let is_near_limit = run.breaks_limit() && is_dear;
     Ok(Finding::new(run, (!is_near_limit).then_some(Claim::Layout)))
 }
 

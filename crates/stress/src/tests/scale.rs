@@ -106,7 +106,7 @@ fn dear_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
 }
 
 #[test]
-fn the_judges_number_of_tiny_cases_gets_less_leeway_but_all_its_start_up() {
+fn the_judges_number_of_tiny_cases_gets_less_leeway_beyond_its_start_up() {
     let hunt = hunt(Format::Bapc, 12);
     let failed = |start_up, cases| skills(&dear_on_bapc(&hunt, start_up, cases), Status::Failed);
     assert_eq!(failed(0, 170), ["many cases in one file"]);
@@ -125,6 +125,32 @@ fn a_file_of_many_cases_that_was_too_slow_is_so_again_as_a_test() {
     let bug = only_bug(&again);
     assert_eq!((bug.verdict, bug.skill), (Verdict::TimeLimit, Some("many cases in one file")));
     assert_eq!(bug.origin, Some(("saved".into(), 1)));
+}
+
+#[test]
+fn a_test_that_passes_by_luck_when_written_plainly_is_not_blamed_on_its_layout() {
+    let mut hunt = hunt(Format::Bapc, 12);
+    let text = format!("100\r\n{}", "1 1\r\n@\r\n".repeat(100));
+    hunt.tests = vec![OwnTest::new("t".into(), text.into(), Some(Format::Bapc)).unwrap()];
+    let (percent, turns) = (hunt.limits.time / 100, AtomicUsize::new(0));
+    let fake = Fake::new(Format::Bapc, move |turn| {
+        let is_unlucky = turns.fetch_add(1, Ordering::Relaxed) < 200;
+        turn.cost = percent * if is_unlucky { 160 } else { 140 } / 100;
+    });
+    let report = run(&hunt, &fake);
+    assert_eq!(only_bug(&report).fails_when, [""; 0]);
+}
+
+#[test]
+fn a_slow_first_run_does_not_make_the_later_ones_hangs() {
+    let runs = AtomicUsize::new(0);
+    let report = on_uva(12, move |turn| {
+        if turn.earlier.is_empty() {
+            let is_cold = runs.fetch_add(1, Ordering::Relaxed) == 0;
+            turn.cost = Duration::from_secs(if is_cold { 5 } else { 1 });
+        }
+    });
+    assert!(report.bugs.is_empty(), "{:?}", report.bugs);
 }
 
 /// A large case goes wrong after another, and each takes `cost`.
