@@ -34,7 +34,8 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
             flaws.push(flaw.clone());
         }
     }
-    let finding = Finding::new(example, flaws.into_iter().map(Claim::Flaw));
+    let claims = flaws.into_iter().map(Claim::Flaw);
+    let finding = Finding::new(example, claims.chain(notes.other_format.map(Claim::OtherFormat)));
     notes.findings.push(Finding { skills, is_allowed_for: true, ..finding });
     Ok(())
 }

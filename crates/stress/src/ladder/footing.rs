@@ -76,10 +76,11 @@ impl Climb<'_, '_> {
                 return Ok(false);
             }
         }
-        if footing.clean() == 0
-            && footing.slant.is_none()
-            && let Some(format) = self.other_format()?
-        {
+        if footing.clean() == 0 && footing.slant.is_none() {
+            self.notes.other_format = self.other_format()?;
+        }
+        // A label such as `Case 1:` can be read past, like any other text.
+        if let Some(format) = self.notes.other_format.filter(|_| !footing.is_firm()) {
             self.allow_for(WORDING, &footing.runs, &footing.runs, Claim::OtherFormat(format));
             return Ok(false);
         }

@@ -178,10 +178,22 @@ fn the_judges_word_is_asked_for_only_where_it_would_make_the_line_right() {
 
 #[test]
 fn a_solution_for_another_judge_is_told_only_that() {
-    let fake = Fake::new(Format::LightOj, |_| ()).making(imitator("runner-wins-ties"));
+    let fake = Fake::new(Format::Bapc, |_| ()).making(imitator("runner-wins-ties"));
     for report in [run(&hunt(Format::Uva, 12), &fake), on_own_test("1\n1 1\nJ\n", &fake)] {
         let bug = only_bug(&report);
-        assert_eq!((bug.likely_format, bug.mistake), (Some(Format::LightOj), None));
+        assert_eq!((bug.likely_format, bug.mistake), (Some(Format::Bapc), None));
+    }
+}
+
+#[test]
+fn the_climb_goes_on_behind_labels_that_are_surplus_or_missing() {
+    for (ours, theirs) in [(Format::Uva, Format::LightOj), (Format::LightOj, Format::Uva)] {
+        let (hunt, right) = (hunt(ours, 12), Fake::new(theirs, |_| ()));
+        assert_eq!(only_bug(&run(&hunt, &right)).likely_format, Some(theirs));
+        let report = run(&hunt, &right.making(imitator("runner-wins-ties")));
+        let found: Vec<_> = report.bugs.iter().map(|it| (it.skill, it.likely_format)).collect();
+        let labels = (Some("the judge's output format"), Some(theirs));
+        assert_eq!(found, [labels, (Some("a tie with the fire"), None)]);
     }
 }
 
