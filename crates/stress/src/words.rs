@@ -144,6 +144,7 @@ fn flawed(flaw: &Flaw) -> String {
     match flaw {
         Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
         Flaw::Silence => "it can print nothing where there is no escape".to_owned(),
+        Flaw::LacksWord(word) => format!("it can leave out `{word}` where there is no escape"),
         Flaw::OtherText(line) => {
             format!("a line is not as the judge wants it: `{}`", cut(line))
         }

@@ -23,6 +23,8 @@ pub enum Flaw {
     },
     /// Nothing is printed where there is no escape.
     Silence,
+    /// There is no escape, and other text is printed, but not this word.
+    LacksWord(&'static str),
     /// With one line of it.
     OtherText(String),
     SeveralAnswers,
@@ -71,14 +73,20 @@ fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>>
         // Each answer ends the piece of text that leads up to it.
         _ => lines.split_inclusive(|line| is_answer(line, format)).collect(),
     };
+    let word = format.no_escape_text();
+    let lacks_word = !text.to_lowercase().contains(&word.to_lowercase());
     let find = |(index, lines): (usize, &&[&str])| {
         let mut label = Vec::new();
         format.write_label(index as u64 + 1, &mut label);
         let label = String::from_utf8_lossy(&label);
         let (answer, flaw) = match (*lines, right[index]) {
-            ([], None) => (format.no_escape_text().to_owned(), Some(Flaw::Silence)),
+            ([], None) => (word.to_owned(), Some(Flaw::Silence)),
             (_, right) if format.wants_route() => find_route(lines, right)?,
             (_, right) => find_time(lines, &label, format, right)?,
+        };
+        let flaw = match flaw {
+            Some(Flaw::OtherText(_)) if lacks_word && answer == word => Some(Flaw::LacksWord(word)),
+            flaw => flaw,
         };
         Some((format!("{label}{answer}\n"), flaw))
     };
@@ -122,6 +130,7 @@ fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Opti
             return misspelt(body);
         }
         (Some(_), [], _) | (Some(_), _, None) => wanted,
+        (_, [.., "-1" | "0"], None) if other.is_some() => wanted,
         (_, [.., last], _) => last,
         // Only a lone time at the very end is surely meant as an escape.
         (_, [], None) => match numbers(lines.last()?.rsplit(':').next()?)[..] {

@@ -242,6 +242,19 @@ fn a_number_among_other_text_is_not_taken_for_an_escape() {
 }
 
 #[test]
+fn other_text_does_not_hide_that_the_judges_word_is_missing() {
+    for (none, is_missing) in [("None", true), ("-1", true), ("", true), ("IMPOSSIBLE", false)] {
+        let report = on_uva(12, move |turn| {
+            let answer = turn.answer.map_or(none.to_owned(), |time| time.to_string());
+            turn.text = Some(format!("size 5 5\n{answer}\n"));
+        });
+        let said = only_bug(&report).fails_when.concat();
+        assert!(said.contains("`size 5 5`"), "{said}");
+        assert_eq!(said.contains("leave out `IMPOSSIBLE`"), is_missing, "{said}");
+    }
+}
+
+#[test]
 fn other_text_that_takes_all_the_time_is_reported_once() {
     let report = on_uva(100, |turn| {
         turn.cost += Duration::from_millis(turn.case.cells() as u64 / 2000 * 2000);
