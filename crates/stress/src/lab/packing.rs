@@ -37,7 +37,8 @@ impl Lab<'_> {
 
     /// What one more tiny case costs.
     pub fn case_time(&self) -> Duration {
-        self.case_time.filter(|_| self.packs_cases()).unwrap_or(self.rig.start_up)
+        let alone = self.rig.start_up.max(budget::CHEAPEST_RUN);
+        self.case_time.filter(|_| self.packs_cases()).unwrap_or(alone)
     }
 
     /// Runs small cases, as many to a file as take a moment, and returns the first run that fails.

@@ -153,6 +153,18 @@ fn a_slow_first_run_does_not_make_the_later_ones_hangs() {
     assert!(report.bugs.is_empty(), "{:?}", report.bugs);
 }
 
+#[test]
+fn a_solution_that_starts_at_once_is_not_run_many_thousand_times_for_a_name() {
+    static RUNS: AtomicUsize = AtomicUsize::new(0);
+    let fake = Fake::new(Format::Waterloo, |turn| {
+        RUNS.fetch_add(1, Ordering::Relaxed);
+        turn.cost = Duration::from_micros(300);
+    });
+    let report = run(&hunt(Format::Waterloo, 12), &fake.making(imitator("runner-wins-ties")));
+    assert_eq!(names(&report), ["runner-wins-ties"]);
+    assert!(RUNS.load(Ordering::Relaxed) < 2000, "{RUNS:?}");
+}
+
 /// A large case goes wrong after another, and each takes `cost`.
 fn untidy(cost: Duration) -> Fake {
     let is_large = |case: &TestCase| case.cells() > 1000;
