@@ -36,7 +36,7 @@ pub const SMALL_TURN: Duration = ms(100);
 
 /// Assumed until the start-up has been timed.
 pub const SLOWEST_START_UP: Duration = ms(2500);
-/// What a run costs us however little the solution does: the log makes each fork dear.
+/// What the quickest run costs us, mostly to fork a process that holds the large mazes.
 pub const CHEAPEST_RUN: Duration = ms(3);
 /// A run on tiny cases has hung after this long, beyond three start-ups for each case.
 pub const HANG: Duration = ms(700);

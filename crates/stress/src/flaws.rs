@@ -34,8 +34,12 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
             flaws.push(flaw.clone());
         }
     }
-    let claims = flaws.into_iter().map(Claim::Flaw);
-    let finding = Finding::new(example, claims.chain(notes.other_format.map(Claim::OtherFormat)));
+    let mut claims: Vec<_> = flaws.into_iter().map(Claim::Flaw).collect();
+    if lab.entries().any(|run| run.is_guessed()) {
+        claims.push(Claim::NeverPrints(lab.format().no_escape_text()));
+    }
+    claims.extend(notes.other_format.map(Claim::OtherFormat));
+    let finding = Finding::new(example, claims);
     notes.findings.push(Finding { skills, is_allowed_for: true, ..finding });
     Ok(())
 }

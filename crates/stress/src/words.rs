@@ -100,6 +100,7 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
     match claim {
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
+        Claim::NeverPrints(word) => format!("it never printed `{word}`, even with no escape"),
         Claim::Slant(slant) => slanted(*slant),
         Claim::Allowance(slant) => {
             format!("on these mazes {}, and the other skills allow for that", slanted(*slant))
@@ -144,8 +145,7 @@ fn flawed(flaw: &Flaw) -> String {
     match flaw {
         Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
         Flaw::Silence => "it can print nothing where there is no escape".to_owned(),
-        Flaw::LacksWord(word) => format!("it can leave out `{word}` where there is no escape"),
-        Flaw::OtherText(line) => {
+        Flaw::OtherText(line) | Flaw::Label(line) => {
             format!("a line is not as the judge wants it: `{}`", cut(line))
         }
         Flaw::SeveralAnswers => "it prints several answers for one case".to_owned(),

@@ -11,7 +11,7 @@ use firemaze_judge::Run;
 
 use crate::Answer;
 
-/// A longer line is no attempt at the word for no escape.
+/// A longer line is no attempt at the word for no escape, and has more than a label.
 const LONGEST_WORD: usize = 60;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -23,10 +23,10 @@ pub enum Flaw {
     },
     /// Nothing is printed where there is no escape.
     Silence,
-    /// There is no escape, and other text is printed, but not this word.
-    LacksWord(&'static str),
     /// With one line of it.
     OtherText(String),
+    /// The answer's one short line, which holds other text too, such as `Case 1:`.
+    Label(String),
     SeveralAnswers,
     /// The answer is written to the file of this name.
     OutputFile(String),
@@ -35,7 +35,11 @@ pub enum Flaw {
 impl Flaw {
     /// Whether it leaves in doubt which answer belongs to which case.
     pub fn is_loose(&self) -> bool {
-        !matches!(self, Self::Word { .. } | Self::OutputFile(_))
+        !matches!(self, Self::Word { .. } | Self::Label(_) | Self::OutputFile(_))
+    }
+
+    pub fn is_other_text(&self) -> bool {
+        matches!(self, Self::OtherText(_) | Self::Label(_))
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -45,8 +49,7 @@ impl Flaw {
             (Self::Word { found, .. }, Self::Word { found: other, .. }) => {
                 letters(found) == letters(other)
             }
-            (Self::OtherText(_), Self::OtherText(_)) => true,
-            _ => self == other,
+            _ => self == other || self.is_other_text() && other.is_other_text(),
         }
     }
 }
@@ -54,17 +57,23 @@ impl Flaw {
 /// An answer as the judge wants it, and what was wrong with the way in which it was written.
 type Found = (String, Option<Flaw>);
 
-/// One answer for each of `right`, or `None` if they cannot be found.
-pub fn answers(run: &Run, format: Format, right: &[Answer]) -> Option<Vec<Found>> {
+/// One answer for each of `right`, or `None` if they cannot be found. `knows_word` says whether the
+/// solution has printed the judge's word for no escape before.
+pub fn answers(
+    run: &Run,
+    format: Format,
+    right: &[Answer],
+    knows_word: bool,
+) -> Option<Vec<Found>> {
     let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
     let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
         let in_file = |(answer, _)| (answer, Some(Flaw::OutputFile(name.clone())));
-        Some(find_all(text, format, right)?.into_iter().map(in_file).collect())
+        Some(find_all(text, format, right, knows_word)?.into_iter().map(in_file).collect())
     });
-    from_file.or_else(|| find_all(&run.output, format, right))
+    from_file.or_else(|| find_all(&run.output, format, right, knows_word))
 }
 
-fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>> {
+fn find_all(text: &[u8], format: Format, right: &[Answer], knows_word: bool) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let pieces: Vec<&[&str]> = match right.len() {
@@ -73,20 +82,14 @@ fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>>
         // Each answer ends the piece of text that leads up to it.
         _ => lines.split_inclusive(|line| is_answer(line, format)).collect(),
     };
-    let word = format.no_escape_text();
-    let lacks_word = !text.to_lowercase().contains(&word.to_lowercase());
     let find = |(index, lines): (usize, &&[&str])| {
         let mut label = Vec::new();
         format.write_label(index as u64 + 1, &mut label);
         let label = String::from_utf8_lossy(&label);
         let (answer, flaw) = match (*lines, right[index]) {
-            ([], None) => (word.to_owned(), Some(Flaw::Silence)),
+            ([], None) => (format.no_escape_text().to_owned(), Some(Flaw::Silence)),
             (_, right) if format.wants_route() => find_route(lines, right)?,
-            (_, right) => find_time(lines, &label, format, right)?,
-        };
-        let flaw = match flaw {
-            Some(Flaw::OtherText(_)) if lacks_word && answer == word => Some(Flaw::LacksWord(word)),
-            flaw => flaw,
+            (_, right) => find_time(lines, &label, format, right, knows_word)?,
         };
         Some((format!("{label}{answer}\n"), flaw))
     };
@@ -98,7 +101,13 @@ fn is_answer(text: &str, format: Format) -> bool {
 }
 
 /// Where a text can be read in two ways, the right one counts, so that a guess does not accuse.
-fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Option<Found> {
+fn find_time(
+    lines: &[&str],
+    label: &str,
+    format: Format,
+    right: Answer,
+    knows_word: bool,
+) -> Option<Found> {
     let wanted = format.no_escape_text();
     let misspelt = |found: &str| {
         Some((wanted.to_owned(), Some(Flaw::Word { found: found.to_owned(), wanted })))
@@ -114,8 +123,11 @@ fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Opti
         _ => {}
     }
     let is_bare = |line: &&str| line.strip_prefix(label).is_some_and(|it| is_answer(it, format));
-    let other = lines.iter().find(|line| !is_bare(line));
-    let flaw = other.map_or(Flaw::SeveralAnswers, |&line| Flaw::OtherText(line.to_owned()));
+    let flaw = match lines.iter().find(|line| !is_bare(line)) {
+        None => Flaw::SeveralAnswers,
+        Some(&line) if lines.len() == 1 && line.len() <= LONGEST_WORD => Flaw::Label(line.into()),
+        Some(&line) => Flaw::OtherText(line.into()),
+    };
 
     let bare: Vec<_> = bodies.into_iter().filter(|body| is_answer(body, format)).collect();
     let start = wanted[..wanted.len().min(4)].to_lowercase();
@@ -130,14 +142,15 @@ fn find_time(lines: &[&str], label: &str, format: Format, right: Answer) -> Opti
             return misspelt(body);
         }
         (Some(_), [], _) | (Some(_), _, None) => wanted,
-        (_, [.., "-1" | "0"], None) if other.is_some() => wanted,
+        // Neither is a time, so it stands for the word.
+        (_, [.., "-1" | "0"], None) if flaw.is_other_text() => wanted,
         (_, [.., last], _) => last,
-        // Only a lone time at the very end is surely meant as an escape.
-        (_, [], None) => match numbers(lines.last()?.rsplit(':').next()?)[..] {
+        // If it never prints the word, only a lone time at the very end is surely an escape.
+        (_, [], None) if !knows_word => match numbers(lines.last()?.rsplit(':').next()?)[..] {
             [time] if time.parse().is_ok_and(|time: u32| time > 0) => time,
             _ => wanted,
         },
-        (_, [], Some(_)) => lines.iter().flat_map(|line| numbers(line)).last()?,
+        (_, [], _) => lines.iter().flat_map(|line| numbers(line)).last()?,
     };
     is_answer(answer, format).then(|| (answer.to_owned(), Some(flaw)))
 }

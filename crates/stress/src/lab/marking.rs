@@ -113,9 +113,12 @@ pub fn mark(
     key: &Key,
     run: &Run,
     limits: Limits,
+    knows_word: bool,
 ) -> Result<Marked> {
     let slip = match (&run.ending, key) {
-        (Ending::Finished, Key::Answers(right)) => return mark_answers(setup, cases, right, run),
+        (Ending::Finished, Key::Answers(right)) => {
+            return mark_answers(setup, cases, right, run, knows_word);
+        }
         (Ending::Finished, Key::Text(text)) => return Ok(mark_tokens(cases, text, &run.output)),
         (Ending::Crashed(_), _) => Slip::Crash(run.source_line),
         (Ending::OutOfTime, _) => Slip::Time,
@@ -129,13 +132,19 @@ pub fn mark(
     Ok(failed_as_a_whole(slip, expected, words::ending(run, limits)))
 }
 
-fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -> Result<Marked> {
+fn mark_answers(
+    setup: Setup,
+    cases: &[TestCase],
+    right: &[Answer],
+    run: &Run,
+    knows_word: bool,
+) -> Result<Marked> {
     let Setup { format, slant, .. } = setup;
     let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
     let (mut text, mut flaws) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
     let mut plain = read(&text)?;
     if plain.has_fault()
-        && let Some(found) = lenient::answers(run, format, right)
+        && let Some(found) = lenient::answers(run, format, right, knows_word)
     {
         (text, flaws) = found.into_iter().unzip();
         plain = read(&text)?;

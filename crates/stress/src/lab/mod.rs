@@ -61,6 +61,7 @@ impl<'a> Lab<'a> {
             setup: Setup { format: hunt.format, input_file: None, swaps_sides: false, slant: None },
             limits: hunt.limits,
             start_up: budget::SLOWEST_START_UP,
+            knows_word: false,
         };
         Self {
             hunt,
@@ -190,6 +191,7 @@ impl<'a> Lab<'a> {
         if !self.has_loose_output() && entry.flaws().any(Flaw::is_loose) {
             self.loose_setups.push(entry.setup);
         }
+        self.rig.knows_word |= entry.has_word && entry.setup.format == self.hunt.format;
         self.count(&entry);
         let entry = Rc::new(entry);
         if !(self.forgets_passes && entry.is_clean()) {

@@ -79,7 +79,7 @@ impl Climb<'_, '_> {
         if footing.clean() == 0 && footing.slant.is_none() {
             self.notes.other_format = self.other_format()?;
         }
-        // A label such as `Case 1:` can be read past, like any other text.
+        // Stop only if its answers cannot be read in our format. Behind `Case 1:` they can.
         if let Some(format) = self.notes.other_format.filter(|_| !footing.is_firm()) {
             self.allow_for(WORDING, &footing.runs, &footing.runs, Claim::OtherFormat(format));
             return Ok(false);

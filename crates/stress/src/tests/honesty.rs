@@ -250,8 +250,39 @@ fn other_text_does_not_hide_that_the_judges_word_is_missing() {
         });
         let said = only_bug(&report).fails_when.concat();
         assert!(said.contains("`size 5 5`"), "{said}");
-        assert_eq!(said.contains("leave out `IMPOSSIBLE`"), is_missing, "{said}");
+        assert_eq!(said.contains("never printed `IMPOSSIBLE`"), is_missing, "{said}");
+        assert_eq!(said.contains("were right"), !is_missing, "{said}");
     }
+}
+
+#[test]
+fn a_false_escape_among_other_text_is_not_taken_for_a_missing_word() {
+    const TIE: &str = "1\n3 4\n####\n#J..\n##F#\n";
+    let wordy = Fake::new(Format::Uva, |turn| {
+        turn.text = turn.answer.map(|time| format!("Out of the 5x8 grid in {time}\nBye\n"));
+    });
+    let wordy = wordy.making(imitator("runner-wins-ties"));
+    for report in [run(&hunt(Format::Uva, 12), &wordy), on_own_test(TIE, &wordy)] {
+        let failed = skills(&report, Status::Failed);
+        assert_eq!(failed, ["the judge's output format", "a tie with the fire"]);
+        let said = sentences(&report);
+        assert!(!said.contains("never printed") && !said.contains("were right"), "{said}");
+    }
+}
+
+#[test]
+fn labels_hide_neither_left_over_state_nor_a_misspelt_word() {
+    let untidy = Fake::new(Format::LightOj, |turn| {
+        turn.answer = turn.answer.filter(|_| turn.earlier.is_empty());
+    });
+    let failed = skills(&run(&hunt(Format::Uva, 12), &untidy), Status::Failed);
+    assert_eq!(failed, ["the judge's output format", "several cases in one file"]);
+
+    let misspelt = Fake::new(Format::Uva, |turn| {
+        turn.text = turn.answer.is_none().then(|| "Impossible\n".to_owned());
+    });
+    let said = sentences(&run(&hunt(Format::LightOj, 12), &misspelt));
+    assert!(said.contains("never printed `IMPOSSIBLE`") && !said.contains("were right"), "{said}");
 }
 
 #[test]
