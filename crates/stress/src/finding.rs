@@ -123,8 +123,8 @@ pub enum Claim {
     /// All the skill's mazes that fail have this in common.
     Lean(Lean),
     Flaw(Flaw),
-    /// The judge's word for no escape is in none of its outputs.
-    NeverPrints(&'static str),
+    /// A case with no escape got other text, and not this word.
+    LacksWord(&'static str),
     Slant(Slant),
     /// What is left of a slant that some answers lack: the later ones were still marked with it.
     Allowance(Slant),
@@ -176,9 +176,8 @@ impl Claim {
         match self {
             Self::Slant(_) | Self::OtherwiseRight(..) if run.marks.iter().any(lacks_slant) => true,
             Self::OtherwiseRight(setup, _) => {
-                run.setup == *setup && (run.has_symptom() || run.is_guessed())
+                run.setup == *setup && (run.has_symptom() || run.lacks_word)
             }
-            Self::NeverPrints(_) => run.has_word,
             // A run that was fed or read in another way fails for the reason that was allowed for.
             _ if run.setup != example.setup => false,
             Self::NamesFile(_) => run.run.output != example.run.output,

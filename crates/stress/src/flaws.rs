@@ -35,8 +35,8 @@ pub fn judge(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
         }
     }
     let mut claims: Vec<_> = flaws.into_iter().map(Claim::Flaw).collect();
-    if lab.entries().any(|run| run.is_guessed()) {
-        claims.push(Claim::NeverPrints(lab.format().no_escape_text()));
+    if lab.entries().any(|run| run.lacks_word) {
+        claims.push(Claim::LacksWord(lab.format().no_escape_text()));
     }
     claims.extend(notes.other_format.map(Claim::OtherFormat));
     let finding = Finding::new(example, claims);
@@ -51,7 +51,9 @@ fn example(lab: &mut Lab, flaw: Option<&Flaw>) -> Result<Option<Rc<Entry>>> {
     let flawed = answers.filter(|&(run, at)| has_it(run.marks[at].flaw.as_ref()));
     let best = flawed.min_by_key(|&(run, at)| {
         let is_large = run.file.cases[at].cells() > budget::TINY_CELLS;
-        (run.file.origin.is_none(), !run.marks[at].is_right, is_large)
+        // Only its author can tell whether text without the word means an escape.
+        let is_guess = run.lacks_word && run.marks[at].right.is_none();
+        (run.file.origin.is_none(), !run.marks[at].is_right, is_large, !is_guess)
     });
     let Some((run, at)) = best.map(|(run, at)| (Rc::clone(run), at)) else { return Ok(None) };
     let mut shows = |lab: &mut Lab, cases: &[TestCase]| {

@@ -100,7 +100,7 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
     match claim {
         Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
         Claim::Flaw(flaw) => flawed(flaw),
-        Claim::NeverPrints(word) => format!("it never printed `{word}`, even with no escape"),
+        Claim::LacksWord(word) => format!("some mazes with no escape do not get `{word}`"),
         Claim::Slant(slant) => slanted(*slant),
         Claim::Allowance(slant) => {
             format!("on these mazes {}, and the other skills allow for that", slanted(*slant))

@@ -82,8 +82,8 @@ pub struct Entry {
     pub symptom: Option<Symptom>,
     /// It broke a limit, but one of ours, or only by the number of its cases, or beside other runs.
     pub is_excused: bool,
-    /// Whether the judge's word for no escape is anywhere in the output.
-    pub has_word: bool,
+    /// Other text without the judge's word was read as no escape. That is only a guess.
+    pub lacks_word: bool,
 }
 
 impl Entry {
@@ -116,14 +116,6 @@ impl Entry {
 
     pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {
         self.marks.iter().filter_map(|mark| mark.flaw.as_ref())
-    }
-
-    /// Whether it has other text and no word for no escape, and was given the benefit of the doubt.
-    pub fn is_guessed(&self) -> bool {
-        let is_guess = |mark: &Mark| {
-            mark.said == Some(None) && mark.flaw.as_ref().is_some_and(Flaw::is_other_text)
-        };
-        !self.has_word && self.marks.iter().any(is_guess)
     }
 
     pub fn marked(&self) -> impl Iterator<Item = (&TestCase, &Mark)> {

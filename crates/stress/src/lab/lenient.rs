@@ -57,23 +57,17 @@ impl Flaw {
 /// An answer as the judge wants it, and what was wrong with the way in which it was written.
 type Found = (String, Option<Flaw>);
 
-/// One answer for each of `right`, or `None` if they cannot be found. `knows_word` says whether the
-/// solution has printed the judge's word for no escape before.
-pub fn answers(
-    run: &Run,
-    format: Format,
-    right: &[Answer],
-    knows_word: bool,
-) -> Option<Vec<Found>> {
+/// One answer for each of `right`, or `None` if they cannot be found.
+pub fn answers(run: &Run, format: Format, right: &[Answer]) -> Option<Vec<Found>> {
     let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
     let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
         let in_file = |(answer, _)| (answer, Some(Flaw::OutputFile(name.clone())));
-        Some(find_all(text, format, right, knows_word)?.into_iter().map(in_file).collect())
+        Some(find_all(text, format, right)?.into_iter().map(in_file).collect())
     });
-    from_file.or_else(|| find_all(&run.output, format, right, knows_word))
+    from_file.or_else(|| find_all(&run.output, format, right))
 }
 
-fn find_all(text: &[u8], format: Format, right: &[Answer], knows_word: bool) -> Option<Vec<Found>> {
+fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let pieces: Vec<&[&str]> = match right.len() {
@@ -89,7 +83,7 @@ fn find_all(text: &[u8], format: Format, right: &[Answer], knows_word: bool) -> 
         let (answer, flaw) = match (*lines, right[index]) {
             ([], None) => (format.no_escape_text().to_owned(), Some(Flaw::Silence)),
             (_, right) if format.wants_route() => find_route(lines, right)?,
-            (_, right) => find_time(lines, &label, format, right, knows_word)?,
+            (_, right) => find_time(lines, index + 1, &label, format, right)?,
         };
         Some((format!("{label}{answer}\n"), flaw))
     };
@@ -103,10 +97,10 @@ fn is_answer(text: &str, format: Format) -> bool {
 /// Where a text can be read in two ways, the right one counts, so that a guess does not accuse.
 fn find_time(
     lines: &[&str],
+    case: usize,
     label: &str,
     format: Format,
     right: Answer,
-    knows_word: bool,
 ) -> Option<Found> {
     let wanted = format.no_escape_text();
     let misspelt = |found: &str| {
@@ -145,14 +139,18 @@ fn find_time(
         // Neither is a time, so it stands for the word.
         (_, [.., "-1" | "0"], None) if flaw.is_other_text() => wanted,
         (_, [.., last], _) => last,
-        // If it never prints the word, only a lone time at the very end is surely an escape.
-        (_, [], None) if !knows_word => match numbers(lines.last()?.rsplit(':').next()?)[..] {
-            [time] if time.parse().is_ok_and(|time: u32| time > 0) => time,
-            _ => wanted,
-        },
-        (_, [], _) => lines.iter().flat_map(|line| numbers(line)).last()?,
+        (_, [], None) => lone_time(lines.last()?, case).unwrap_or(wanted),
+        (_, [], Some(_)) => lines.iter().flat_map(|line| numbers(line)).last()?,
     };
     is_answer(answer, format).then(|| (answer.to_owned(), Some(flaw)))
+}
+
+/// The line's one number, after any colon. Only such a time is surely meant as an escape.
+fn lone_time(line: &str, case: usize) -> Option<&str> {
+    let [text] = numbers(line.rsplit(':').next()?)[..] else { return None };
+    let time: usize = text.parse().ok()?;
+    let may_number_the_case = time == case && !line.contains(':');
+    (time > 0 && !may_number_the_case).then_some(text)
 }
 
 fn numbers(text: &str) -> Vec<&str> {

@@ -113,12 +113,9 @@ pub fn mark(
     key: &Key,
     run: &Run,
     limits: Limits,
-    knows_word: bool,
 ) -> Result<Marked> {
     let slip = match (&run.ending, key) {
-        (Ending::Finished, Key::Answers(right)) => {
-            return mark_answers(setup, cases, right, run, knows_word);
-        }
+        (Ending::Finished, Key::Answers(right)) => return mark_answers(setup, cases, right, run),
         (Ending::Finished, Key::Text(text)) => return Ok(mark_tokens(cases, text, &run.output)),
         (Ending::Crashed(_), _) => Slip::Crash(run.source_line),
         (Ending::OutOfTime, _) => Slip::Time,
@@ -132,19 +129,13 @@ pub fn mark(
     Ok(failed_as_a_whole(slip, expected, words::ending(run, limits)))
 }
 
-fn mark_answers(
-    setup: Setup,
-    cases: &[TestCase],
-    right: &[Answer],
-    run: &Run,
-    knows_word: bool,
-) -> Result<Marked> {
+fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -> Result<Marked> {
     let Setup { format, slant, .. } = setup;
     let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
     let (mut text, mut flaws) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
     let mut plain = read(&text)?;
     if plain.has_fault()
-        && let Some(found) = lenient::answers(run, format, right, knows_word)
+        && let Some(found) = lenient::answers(run, format, right)
     {
         (text, flaws) = found.into_iter().unzip();
         plain = read(&text)?;
@@ -173,6 +164,14 @@ fn mark_answers(
         marks.push(Mark { right, said, is_right, is_right_unslanted, flaw });
     }
     Ok((marks, symptom))
+}
+
+/// Whether other text was read as no escape, although the judge's word for that is missing.
+pub fn lacks_word(marks: &[Mark], output: &[u8], format: Format) -> bool {
+    let no_escapes = || marks.iter().filter(|mark| mark.said == Some(None));
+    let words = || String::from_utf8_lossy(output).matches(format.no_escape_text()).count();
+    no_escapes().any(|mark| mark.flaw.as_ref().is_some_and(Flaw::is_other_text))
+        && words() < no_escapes().count()
 }
 
 fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> Slip {

@@ -61,7 +61,6 @@ impl<'a> Lab<'a> {
             setup: Setup { format: hunt.format, input_file: None, swaps_sides: false, slant: None },
             limits: hunt.limits,
             start_up: budget::SLOWEST_START_UP,
-            knows_word: false,
         };
         Self {
             hunt,
@@ -184,14 +183,23 @@ impl<'a> Lab<'a> {
         }
     }
 
+    /// Labelled answers are matched to their cases only while each case has one line.
+    fn is_loose(&self, entry: &Entry) -> bool {
+        let lines =
+            entry.run.output.split(|&it| it == b'\n').filter(|it| !it.trim_ascii().is_empty());
+        entry.flaws().any(Flaw::is_loose)
+            || entry.slip() == Some(Slip::Unreadable)
+                && lines.count() > entry.file.cases.len()
+                && self.entries().flat_map(|run| run.flaws()).any(Flaw::is_other_text)
+    }
+
     fn record(&mut self, entry: Entry) -> Rc<Entry> {
         if entry.marks.len() > 1 && entry.cells() <= entry.marks.len() * budget::SMALL_CELLS {
             self.case_time = Some(entry.time() / entry.marks.len() as u32);
         }
-        if !self.has_loose_output() && entry.flaws().any(Flaw::is_loose) {
+        if !self.has_loose_output() && self.is_loose(&entry) {
             self.loose_setups.push(entry.setup);
         }
-        self.rig.knows_word |= entry.has_word && entry.setup.format == self.hunt.format;
         self.count(&entry);
         let entry = Rc::new(entry);
         if !(self.forgets_passes && entry.is_clean()) {

@@ -33,8 +33,6 @@ pub struct Rig<'a> {
     pub limits: Limits,
     /// The time of a run with next to nothing to do.
     pub start_up: Duration,
-    /// Whether any run so far has printed the judge's word for no escape.
-    pub knows_word: bool,
 }
 
 impl Rig<'_> {
@@ -48,8 +46,7 @@ impl Rig<'_> {
             None => Key::ours(&file.cases),
             Some(output) => Key::read(output, format, &file.cases)?,
         };
-        let (marks, mut symptom) =
-            marking::mark(self.setup, &file.cases, &key, &run, limits, self.knows_word)?;
+        let (marks, mut symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
         let mut is_excused = false;
         if let Some(breach) = symptom.as_mut().filter(|it| it.slip.is_about_limits()) {
             let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
@@ -59,17 +56,16 @@ impl Rig<'_> {
                 is_excused = !may_accuse;
             }
         }
-        let has_word = String::from_utf8_lossy(&run.output).contains(format.no_escape_text());
+        let lacks_word = marking::lacks_word(&marks, &run.output, format);
         run.output.truncate(budget::KEPT_OUTPUT);
         run.output.shrink_to_fit();
-        Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused, has_word })
+        Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused, lacks_word })
     }
 
     /// Whether the answers of a run would be right with `slant` undone.
     pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
         let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, Key::ours(&file.cases));
-        let (marks, symptom) =
-            marking::mark(setup, &file.cases, &key, run, self.limits, self.knows_word)?;
+        let (marks, symptom) = marking::mark(setup, &file.cases, &key, run, self.limits)?;
         Ok(symptom.is_none() && marks.iter().all(|mark| mark.is_right_unslanted))
     }
 

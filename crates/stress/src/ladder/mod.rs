@@ -52,6 +52,7 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
     let small = skills.iter().take_while(|skill| skill.name != FULL_SIZE);
     // A skill with no rows is judged by the answers to the others.
     for skill in small.filter(|skill| !skill.rows.is_empty()) {
+        let first_run = climb.lab.log.len();
         match skill.name {
             _ if !climb.can_judge(skill) => {}
             skill::LONG_SIDE => climb.try_long_side(skill)?,
@@ -59,6 +60,7 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
             skill::MANY_CASES => climb.try_many_cases(skill)?,
             _ => climb.try_mazes(skill)?,
         }
+        climb.withdraw_guessed_pass(skill, first_run);
     }
     if climb.lab.has_trouble {
         climb.until = soon;
@@ -113,6 +115,15 @@ impl Climb<'_, '_> {
             self.notes.leave_untried(skill.name);
         }
         has_time && skill.stands_on().all(|name| self.can_stand_on(name))
+    }
+
+    /// Text that was read as no escape may have meant an escape. The climb still goes on.
+    fn withdraw_guessed_pass(&mut self, skill: &Skill, first_run: usize) {
+        let is_guessed = self.lab.log[first_run..].iter().any(|run| run.lacks_word);
+        if is_guessed && self.notes.status(skill.name) == Status::Passed {
+            self.notes.judge(skill.name, 0, &[]);
+            self.seen.worked_round.push(skill.name);
+        }
     }
 
     /// Records a skill's result, and returns its finding if it failed.

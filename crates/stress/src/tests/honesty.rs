@@ -250,24 +250,50 @@ fn other_text_does_not_hide_that_the_judges_word_is_missing() {
         });
         let said = only_bug(&report).fails_when.concat();
         assert!(said.contains("`size 5 5`"), "{said}");
-        assert_eq!(said.contains("never printed `IMPOSSIBLE`"), is_missing, "{said}");
+        assert_eq!(said.contains("do not get `IMPOSSIBLE`"), is_missing, "{said}");
         assert_eq!(said.contains("were right"), !is_missing, "{said}");
     }
 }
 
 #[test]
-fn a_false_escape_among_other_text_is_not_taken_for_a_missing_word() {
-    const TIE: &str = "1\n3 4\n####\n#J..\n##F#\n";
+fn text_that_may_mean_an_escape_is_shown_and_neither_passes_nor_fails_a_skill() {
     let wordy = Fake::new(Format::Uva, |turn| {
-        turn.text = turn.answer.map(|time| format!("Out of the 5x8 grid in {time}\nBye\n"));
+        turn.text = turn.answer.map(|time| format!("Out of the 5x8 grid in {time}\n"));
     });
-    let wordy = wordy.making(imitator("runner-wins-ties"));
-    for report in [run(&hunt(Format::Uva, 12), &wordy), on_own_test(TIE, &wordy)] {
-        let failed = skills(&report, Status::Failed);
-        assert_eq!(failed, ["the judge's output format", "a tie with the fire"]);
-        let said = sentences(&report);
-        assert!(!said.contains("never printed") && !said.contains("were right"), "{said}");
+    let report = run(&hunt(Format::Uva, 12), &wordy.making(imitator("runner-wins-ties")));
+    let bug = &report.bugs[0];
+    assert!(bug.expected == "IMPOSSIBLE" && bug.actual.starts_with("Out of"), "{bug:?}");
+    assert!(skills(&report, Status::NotJudged).contains(&"a tie with the fire"));
+    assert!(!sentences(&report).contains("were right"));
+}
+
+#[test]
+fn a_right_search_with_labels_fails_only_the_output_format() {
+    let texts: [fn(usize) -> String; 3] = [
+        |case| format!("Case #{case}: -1\n"),
+        |case| format!("Joe cannot escape maze {case}\n"),
+        |case| format!("-----\nCase #{case}: IMPOSSIBLE\n"),
+    ];
+    for text in texts {
+        let report = on_uva(12, move |turn| {
+            let case = turn.earlier.len() + 1;
+            turn.text = Some(match turn.answer {
+                Some(time) => format!("Case #{case}: {time}\n"),
+                None if case == 1 && fires(turn.case) == 1 => "Case #1: IMPOSSIBLE\n".to_owned(),
+                None => text(case),
+            });
+        });
+        assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{}", text(1));
     }
+}
+
+#[test]
+fn a_time_after_a_label_is_an_escape_even_if_it_is_the_number_of_the_case() {
+    let fake = Fake::new(Format::LightOj, |turn| {
+        turn.answer = turn.answer.or(Some(turn.earlier.len() as u32 + 1));
+    });
+    let said = sentences(&run(&hunt(Format::Uva, 12), &fake));
+    assert!(said.contains("8 of 8: escapes where nobody can"), "{said}");
 }
 
 #[test]
@@ -282,7 +308,7 @@ fn labels_hide_neither_left_over_state_nor_a_misspelt_word() {
         turn.text = turn.answer.is_none().then(|| "Impossible\n".to_owned());
     });
     let said = sentences(&run(&hunt(Format::LightOj, 12), &misspelt));
-    assert!(said.contains("never printed `IMPOSSIBLE`") && !said.contains("were right"), "{said}");
+    assert!(said.contains("do not get `IMPOSSIBLE`") && !said.contains("were right"), "{said}");
 }
 
 #[test]
