@@ -57,7 +57,7 @@ pub const FEW_CASES: usize = 8;
 pub const MANY_CASES: usize = 100;
 /// The judge's number of tiny cases may take this many time limits, beyond the start-up. That is
 /// less than the usual leeway, as on the judge some of them would be large.
-pub const SET_UP_LEEWAY: f64 = 1.5;
+pub const SET_UP_LEEWAY: f64 = 1.2;
 /// How many files try whether one case disturbs the next.
 pub const MIXED_FILES: usize = 12;
 /// What a file of random cases should take, beyond two start-ups.

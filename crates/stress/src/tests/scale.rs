@@ -109,8 +109,8 @@ fn dear_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
 fn the_judges_number_of_tiny_cases_gets_less_leeway_beyond_its_start_up() {
     let hunt = hunt(Format::Bapc, 12);
     let failed = |start_up, cases| skills(&dear_on_bapc(&hunt, start_up, cases), Status::Failed);
-    assert_eq!(failed(0, 170), ["many cases in one file"]);
-    assert!(failed(0, 140).is_empty());
+    assert_eq!(failed(0, 130), ["many cases in one file"]);
+    assert!(failed(0, 110).is_empty());
     assert!(failed(170, 10).is_empty());
     assert_eq!(only_bug(&dear_on_bapc(&hunt, 170, 40)).likely_cause, None);
 }
@@ -135,7 +135,7 @@ fn a_test_that_passes_by_luck_when_written_plainly_is_not_blamed_on_its_layout()
     let (percent, turns) = (hunt.limits.time / 100, AtomicUsize::new(0));
     let fake = Fake::new(Format::Bapc, move |turn| {
         let is_unlucky = turns.fetch_add(1, Ordering::Relaxed) < 200;
-        turn.cost = percent * if is_unlucky { 160 } else { 140 } / 100;
+        turn.cost = percent * if is_unlucky { 130 } else { 110 } / 100;
     });
     let report = run(&hunt, &fake);
     assert_eq!(only_bug(&report).fails_when, [""; 0]);
