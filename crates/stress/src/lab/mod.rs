@@ -183,11 +183,13 @@ impl<'a> Lab<'a> {
         }
     }
 
-    /// Labelled answers are matched to their cases only while each case has one line.
+    /// Labelled answers are matched to their cases only while each case has one line. Text that
+    /// was guessed to mean no escape may be read as a time when it stands in a later case.
     fn is_loose(&self, entry: &Entry) -> bool {
         let lines =
             entry.run.output.split(|&it| it == b'\n').filter(|it| !it.trim_ascii().is_empty());
-        entry.flaws().any(Flaw::is_loose)
+        entry.lacks_word
+            || entry.flaws().any(Flaw::is_loose)
             || entry.slip() == Some(Slip::Unreadable)
                 && lines.count() > entry.file.cases.len()
                 && self.entries().flat_map(|run| run.flaws()).any(Flaw::is_other_text)

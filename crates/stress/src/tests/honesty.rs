@@ -269,8 +269,10 @@ fn text_that_may_mean_an_escape_is_shown_and_neither_passes_nor_fails_a_skill() 
 
 #[test]
 fn a_right_search_with_labels_fails_only_the_output_format() {
-    let texts: [fn(usize) -> String; 3] = [
+    let texts: [fn(usize) -> String; 5] = [
         |case| format!("Case #{case}: -1\n"),
+        |case| format!("No way out of maze {}\n", case - 1),
+        |_| "No escape for 1 person\n".to_owned(),
         |case| format!("Joe cannot escape maze {case}\n"),
         |case| format!("-----\nCase #{case}: IMPOSSIBLE\n"),
     ];
