@@ -176,7 +176,7 @@ impl Claim {
         match self {
             Self::Slant(_) | Self::OtherwiseRight(..) if run.marks.iter().any(lacks_slant) => true,
             Self::OtherwiseRight(setup, _) => {
-                run.setup == *setup && (run.has_symptom() || run.lacks_word)
+                run.setup == *setup && (run.has_symptom() || run.has_guess())
             }
             // A run that was fed or read in another way fails for the reason that was allowed for.
             _ if run.setup != example.setup => false,

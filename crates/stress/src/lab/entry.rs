@@ -82,7 +82,7 @@ pub struct Entry {
     pub symptom: Option<Symptom>,
     /// It broke a limit, but one of ours, or only by the number of its cases, or beside other runs.
     pub is_excused: bool,
-    /// Other text without the judge's word was read as no escape. That is only a guess.
+    /// Other text without the judge's word was read as no escape.
     pub lacks_word: bool,
 }
 
@@ -112,6 +112,11 @@ impl Entry {
     /// Whether a judge would accept it.
     pub fn is_clean(&self) -> bool {
         !self.has_symptom() && self.flaws().next().is_none()
+    }
+
+    /// Whether an answer counts as right that may have been meant otherwise.
+    pub fn has_guess(&self) -> bool {
+        self.lacks_word || self.marks.iter().any(|mark| mark.is_guess)
     }
 
     pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {

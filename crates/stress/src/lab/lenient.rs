@@ -9,6 +9,7 @@
 use firemaze_core::Format;
 use firemaze_judge::Run;
 
+use super::sift::{Text, is_answer};
 use crate::Answer;
 
 /// A longer line is no attempt at the word for no escape, and has more than a label.
@@ -54,108 +55,105 @@ impl Flaw {
     }
 }
 
-/// An answer as the judge wants it, and what was wrong with the way in which it was written.
-type Found = (String, Option<Flaw>);
-
-/// One answer for each of `right`, or `None` if they cannot be found.
-pub fn answers(run: &Run, format: Format, right: &[Answer]) -> Option<Vec<Found>> {
-    let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
-    let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
-        let in_file = |(answer, _)| (answer, Some(Flaw::OutputFile(name.clone())));
-        Some(find_all(text, format, right)?.into_iter().map(in_file).collect())
-    });
-    from_file.or_else(|| find_all(&run.output, format, right))
+pub struct Found {
+    /// As the judge wants it.
+    pub answer: String,
+    /// What was wrong with the way in which it was written.
+    pub flaw: Option<Flaw>,
+    /// The text may well mean another answer.
+    pub is_guess: bool,
 }
 
-fn find_all(text: &[u8], format: Format, right: &[Answer]) -> Option<Vec<Found>> {
+impl Found {
+    fn new(answer: &str, flaw: Option<Flaw>) -> Self {
+        Self { answer: answer.to_owned(), flaw, is_guess: false }
+    }
+}
+
+/// One answer for each of `right`, or `None` if they cannot be found.
+pub fn answers(
+    run: &Run,
+    format: Format,
+    frame: Option<&str>,
+    right: &[Answer],
+) -> Option<Vec<Found>> {
+    let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
+    let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
+        let in_file = |found| Found { flaw: Some(Flaw::OutputFile(name.clone())), ..found };
+        Some(find_all(text, format, frame, right)?.into_iter().map(in_file).collect())
+    });
+    from_file.or_else(|| find_all(&run.output, format, frame, right))
+}
+
+/// The words round the time in a run of one case.
+pub fn frame(run: &Run, format: Format) -> Option<String> {
+    let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
+    let text = String::from_utf8_lossy(file.map_or(&run.output, |(_, text)| text));
+    Text { lines: &lines(&text), label: &label(format, 0), format }.frame()
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+fn label(format: Format, index: usize) -> String {
+    let mut label = Vec::new();
+    format.write_label(index as u64 + 1, &mut label);
+    String::from_utf8_lossy(&label).into_owned()
+}
+
+fn find_all(
+    text: &[u8],
+    format: Format,
+    frame: Option<&str>,
+    right: &[Answer],
+) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
-    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines = lines(&text);
     let pieces: Vec<&[&str]> = match right.len() {
         1 => vec![&lines],
         len if len == lines.len() => lines.chunks(1).collect(),
         // Each answer ends the piece of text that leads up to it.
         _ => lines.split_inclusive(|line| is_answer(line, format)).collect(),
     };
-    let find = |(index, lines): (usize, &&[&str])| {
-        let mut label = Vec::new();
-        format.write_label(index as u64 + 1, &mut label);
-        let label = String::from_utf8_lossy(&label);
-        let (answer, flaw) = match (*lines, right[index]) {
-            ([], None) => (format.no_escape_text().to_owned(), Some(Flaw::Silence)),
+    let find = |(index, &lines): (usize, &&[&str])| {
+        let label = label(format, index);
+        let found = match (lines, right[index]) {
+            ([], None) => Found::new(format.no_escape_text(), Some(Flaw::Silence)),
             (_, right) if format.wants_route() => find_route(lines, right)?,
-            (_, right) => find_time(lines, index + 1, &label, format, right)?,
+            (_, right) => find_time(&Text { lines, label: &label, format }, frame, right)?,
         };
-        Some((format!("{label}{answer}\n"), flaw))
+        Some(Found { answer: format!("{label}{}\n", found.answer), ..found })
     };
     (pieces.len() == right.len()).then(|| pieces.iter().enumerate().map(find).collect())?
 }
 
-fn is_answer(text: &str, format: Format) -> bool {
-    text == format.no_escape_text() || text.parse::<i64>().is_ok()
-}
-
-/// Where a text can be read in two ways, the right one counts, so that a guess does not accuse.
-fn find_time(
-    lines: &[&str],
-    case: usize,
-    label: &str,
-    format: Format,
-    right: Answer,
-) -> Option<Found> {
+fn find_time(text: &Text, frame: Option<&str>, right: Answer) -> Option<Found> {
+    let Text { lines, label, format } = *text;
     let wanted = format.no_escape_text();
-    let misspelt = |found: &str| {
-        Some((wanted.to_owned(), Some(Flaw::Word { found: found.to_owned(), wanted })))
+    // Without its label, the right word would not make it right.
+    let misspelling = |line: &str| {
+        let found = line.strip_prefix(label).filter(|body| !body.contains(wanted))?;
+        Some(Flaw::Word { found: found.to_owned(), wanted })
     };
-    let bodies: Vec<_> = lines.iter().filter_map(|line| line.strip_prefix(label)).collect();
-    match bodies[..] {
-        _ if lines.len() > 1 => {}
-        [found @ ("-1" | "0")] if right.is_none() => return misspelt(found),
-        [body] if is_answer(body, format) => return Some((body.to_owned(), None)),
-        [body] if right.is_none() && is_word(body) && !body.contains(wanted) => {
-            return misspelt(body);
+    if let [line] = lines
+        && let Some(body) = line.strip_prefix(label)
+    {
+        let stands_for_word = right.is_none() && (is_word(body) || ["-1", "0"].contains(&body));
+        match misspelling(line) {
+            Some(flaw) if stands_for_word => return Some(Found::new(wanted, Some(flaw))),
+            _ if is_answer(body, format) => return Some(Found::new(body, None)),
+            _ => {}
         }
-        _ => {}
     }
-    let is_bare = |line: &&str| line.strip_prefix(label).is_some_and(|it| is_answer(it, format));
-    let flaw = match lines.iter().find(|line| !is_bare(line)) {
+    let (answer, is_guess) = text.answer(right, frame)?;
+    let misspelt = text.no_escape_line().filter(|_| answer == wanted).and_then(misspelling);
+    let flaw = misspelt.unwrap_or_else(|| match lines.iter().find(|it| text.bare(it).is_none()) {
         None => Flaw::SeveralAnswers,
         Some(&line) if lines.len() == 1 && line.len() <= LONGEST_WORD => Flaw::Label(line.into()),
         Some(&line) => Flaw::OtherText(line.into()),
-    };
-
-    let bare: Vec<_> = bodies.into_iter().filter(|body| is_answer(body, format)).collect();
-    let start = wanted[..wanted.len().min(4)].to_lowercase();
-    let like_wanted = lines.iter().rfind(|line| line.to_lowercase().contains(&start));
-    let answer = match (like_wanted, &bare[..], right) {
-        (_, [first, ..], Some(time)) if first.parse() == Ok(time) => first,
-        (Some(line), [], _) | (Some(line), _, None) if !line.contains(wanted) => {
-            // Without its label, the right word would not make it right.
-            let Some(body) = line.strip_prefix(label) else {
-                return Some((wanted.to_owned(), Some(flaw)));
-            };
-            return misspelt(body);
-        }
-        (Some(_), [], _) | (Some(_), _, None) => wanted,
-        // Neither is a time, so it stands for the word.
-        (_, [.., "-1" | "0"], None) if flaw.is_other_text() => wanted,
-        (_, [.., last], _) => last,
-        (_, [], None) => lone_time(lines.last()?, case).unwrap_or(wanted),
-        (_, [], Some(_)) => lines.iter().flat_map(|line| numbers(line)).last()?,
-    };
-    is_answer(answer, format).then(|| (answer.to_owned(), Some(flaw)))
-}
-
-/// The line's one number, after any colon. Only such a time is surely meant as an escape.
-fn lone_time(line: &str, case: usize) -> Option<&str> {
-    let [text] = numbers(line.rsplit(':').next()?)[..] else { return None };
-    let time: usize = text.parse().ok()?;
-    let may_number_the_case = time == case && !line.contains(':');
-    (time > 0 && !may_number_the_case).then_some(text)
-}
-
-fn numbers(text: &str) -> Vec<&str> {
-    let pieces = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
-    pieces.map(|it| it.trim_end_matches(['.', '-'])).filter(|it| !it.is_empty()).collect()
+    });
+    Some(Found { answer, flaw: Some(flaw), is_guess })
 }
 
 fn is_word(text: &str) -> bool {
@@ -170,7 +168,7 @@ fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
         let [found] = *lines else { return None };
         let flaw = Flaw::Word { found: found.to_owned(), wanted: "NO" };
         let stands_for_no = right.is_none() && (is_word(found) || found == "-1");
-        return stands_for_no.then(|| ("NO".to_owned(), Some(flaw)));
+        return stands_for_no.then(|| Found::new("NO", Some(flaw)));
     };
     let end = match words[start + 1..] {
         _ if wanted == "NO" => start + 1,
@@ -186,5 +184,5 @@ fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
         Some(_) => lines.last().map(|&line| Flaw::OtherText(line.to_owned())),
         None => None,
     };
-    Some((format!("{wanted} {}", words[start + 1..end].join(" ")), flaw))
+    Some(Found::new(&format!("{wanted} {}", words[start + 1..end].join(" ")), flaw))
 }

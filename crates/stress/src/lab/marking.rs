@@ -39,6 +39,8 @@ pub struct Mark {
     pub is_right_unslanted: bool,
     /// What is wrong with the way in which the answer is written.
     pub flaw: Option<Flaw>,
+    /// It is right only if other text is read in its favour.
+    pub is_guess: bool,
 }
 
 /// The way in which a run or an answer goes wrong.
@@ -109,13 +111,16 @@ fn failed_as_a_whole(slip: Slip, expected: String, actual: String) -> Marked {
 
 pub fn mark(
     setup: Setup,
+    frame: Option<&str>,
     cases: &[TestCase],
     key: &Key,
     run: &Run,
     limits: Limits,
 ) -> Result<Marked> {
     let slip = match (&run.ending, key) {
-        (Ending::Finished, Key::Answers(right)) => return mark_answers(setup, cases, right, run),
+        (Ending::Finished, Key::Answers(right)) => {
+            return mark_answers(setup, frame, cases, right, run);
+        }
         (Ending::Finished, Key::Text(text)) => return Ok(mark_tokens(cases, text, &run.output)),
         (Ending::Crashed(_), _) => Slip::Crash(run.source_line),
         (Ending::OutOfTime, _) => Slip::Time,
@@ -129,15 +134,22 @@ pub fn mark(
     Ok(failed_as_a_whole(slip, expected, words::ending(run, limits)))
 }
 
-fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -> Result<Marked> {
+fn mark_answers(
+    setup: Setup,
+    frame: Option<&str>,
+    cases: &[TestCase],
+    right: &[Answer],
+    run: &Run,
+) -> Result<Marked> {
     let Setup { format, slant, .. } = setup;
     let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
-    let (mut text, mut flaws) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
+    let (mut text, mut found) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
     let mut plain = read(&text)?;
     if plain.has_fault()
-        && let Some(found) = lenient::answers(run, format, right)
+        && let Some(answers) = lenient::answers(run, format, frame, right)
     {
-        (text, flaws) = found.into_iter().unzip();
+        found = answers;
+        text = found.iter().map(|it| it.answer.as_str()).collect();
         plain = read(&text)?;
     }
     let undone = slant.map(|slant| read(&slant.undo(&text))).transpose()?;
@@ -152,16 +164,18 @@ fn mark_answers(setup: Setup, cases: &[TestCase], right: &[Answer], run: &Run) -
     for (index, (&right, &(said, ref fault))) in right.iter().zip(&unslanted.answers).enumerate() {
         let plain_fault = if plain.disorder.is_none() { &plain.answers[index].1 } else { fault };
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
-        let flaw = flaws.get(index).cloned().flatten();
+        let flaw = found.get(index).and_then(|it| it.flaw.clone());
+        let is_guess = found.get(index).is_some_and(|it| it.is_guess);
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
             // Among other text, the user must see all that was printed.
             let is_among_text = flaw.is_some() && cases.len() == 1;
             let actual = if is_among_text { words::output(&run.output) } else { typed };
-            let slip = wrong_answer(format, said, right);
+            let slip = wrong_answer(format, said.filter(|_| !is_guess), right);
             symptom.get_or_insert(Symptom { slip, expected, actual, route });
         }
         let (is_right, is_right_unslanted) = (shown.is_none(), fault.is_none());
-        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw });
+        let is_guess = is_guess && plain_fault.is_none();
+        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw, is_guess });
     }
     Ok((marks, symptom))
 }

@@ -6,6 +6,7 @@ mod marking;
 mod packing;
 mod reference;
 mod rig;
+mod sift;
 mod slant;
 mod totals;
 
@@ -59,6 +60,7 @@ impl<'a> Lab<'a> {
             reference: reference.map(Reference::new),
             readers: subject.with_input_files(),
             setup: Setup { format: hunt.format, input_file: None, swaps_sides: false, slant: None },
+            frame: None,
             limits: hunt.limits,
             start_up: budget::SLOWEST_START_UP,
         };
@@ -183,12 +185,12 @@ impl<'a> Lab<'a> {
         }
     }
 
-    /// Labelled answers are matched to their cases only while each case has one line. Text that
-    /// was guessed to mean no escape may be read as a time when it stands in a later case.
+    /// Labelled answers are matched to their cases only while each case has one line. Text whose
+    /// meaning was guessed may be read otherwise when it stands in a later case.
     fn is_loose(&self, entry: &Entry) -> bool {
         let lines =
             entry.run.output.split(|&it| it == b'\n').filter(|it| !it.trim_ascii().is_empty());
-        entry.lacks_word
+        entry.has_guess()
             || entry.flaws().any(Flaw::is_loose)
             || entry.slip() == Some(Slip::Unreadable)
                 && lines.count() > entry.file.cases.len()

@@ -1,13 +1,13 @@
 //! One run: how the input is written, what limits it gets, and what the right output is.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
 use firemaze_cases::TestCase;
 use firemaze_core::Format;
 use firemaze_judge::Limits;
 
 use super::{
-    Entry, File, Patience, Reference, Slant,
+    Entry, File, Patience, Reference, Slant, lenient,
     marking::{self, Key},
 };
 use crate::{Result, budget, subject::Subject, words};
@@ -29,6 +29,8 @@ pub struct Rig<'a> {
     /// The subject again for each file that it may read, with that name.
     pub readers: Vec<(String, Box<dyn Subject>)>,
     pub setup: Setup,
+    /// The words round its answers to the easiest mazes.
+    pub frame: Option<String>,
     /// The hunt's, unless a slow machine has stretched them.
     pub limits: Limits,
     /// The time of a run with next to nothing to do.
@@ -46,7 +48,8 @@ impl Rig<'_> {
             None => Key::ours(&file.cases),
             Some(output) => Key::read(output, format, &file.cases)?,
         };
-        let (marks, mut symptom) = marking::mark(self.setup, &file.cases, &key, &run, limits)?;
+        let (marks, mut symptom) =
+            marking::mark(self.setup, self.frame.as_deref(), &file.cases, &key, &run, limits)?;
         let mut is_excused = false;
         if let Some(breach) = symptom.as_mut().filter(|it| it.slip.is_about_limits()) {
             let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
@@ -65,8 +68,15 @@ impl Rig<'_> {
     /// Whether the answers of a run would be right with `slant` undone.
     pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
         let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, Key::ours(&file.cases));
-        let (marks, symptom) = marking::mark(setup, &file.cases, &key, run, self.limits)?;
+        let (marks, symptom) = marking::mark(setup, None, &file.cases, &key, run, self.limits)?;
         Ok(symptom.is_none() && marks.iter().all(|mark| mark.is_right_unslanted))
+    }
+
+    /// Learns where the answer stands among other text, from runs of one case that are right.
+    pub fn learn_frame(&mut self, right: &[Rc<Entry>]) {
+        if !right.iter().any(|run| run.has_guess()) {
+            self.frame = right.iter().find_map(|it| lenient::frame(&it.run, self.setup.format));
+        }
     }
 
     pub fn fed_subject(&self) -> &dyn Subject {

@@ -52,24 +52,22 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
     let small = skills.iter().take_while(|skill| skill.name != FULL_SIZE);
     // A skill with no rows is judged by the answers to the others.
     for skill in small.filter(|skill| !skill.rows.is_empty()) {
-        let first_run = climb.lab.log.len();
-        match skill.name {
-            _ if !climb.can_judge(skill) => {}
-            skill::LONG_SIDE => climb.try_long_side(skill)?,
-            skill::SEVERAL_CASES => climb.try_several_cases(skill)?,
-            skill::MANY_CASES => climb.try_many_cases(skill)?,
-            _ => climb.try_mazes(skill)?,
-        }
-        climb.withdraw_guessed_pass(skill, first_run);
+        climb.trusting_no_guess(|climb| match skill.name {
+            _ if !climb.can_judge(skill) => Ok(()),
+            skill::LONG_SIDE => climb.try_long_side(skill),
+            skill::SEVERAL_CASES => climb.try_several_cases(skill),
+            skill::MANY_CASES => climb.try_many_cases(skill),
+            _ => climb.try_mazes(skill),
+        })?;
     }
     if climb.lab.has_trouble {
         climb.until = soon;
     }
-    climb.try_large()?;
+    climb.trusting_no_guess(Climb::try_large)?;
     if let Some(skill) = skills.iter().find(|skill| skill.name == skill::LARGE_CASES)
         && climb.can_judge(skill)
     {
-        climb.try_large_cases(skill)?;
+        climb.trusting_no_guess(|climb| climb.try_large_cases(skill))?;
     }
     Ok(true)
 }
@@ -117,13 +115,20 @@ impl Climb<'_, '_> {
         has_time && skill.stands_on().all(|name| self.can_stand_on(name))
     }
 
-    /// Text that was read as no escape may have meant an escape. The climb still goes on.
-    fn withdraw_guessed_pass(&mut self, skill: &Skill, first_run: usize) {
-        let is_guessed = self.lab.log[first_run..].iter().any(|run| run.lacks_word);
-        if is_guessed && self.notes.status(skill.name) == Status::Passed {
-            self.notes.judge(skill.name, 0, &[]);
-            self.seen.worked_round.push(skill.name);
+    /// If `step` has to guess at the meaning of an output, the skills that it passes are not judged.
+    /// The climb still goes on.
+    fn trusting_no_guess(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (first_run, before) = (self.lab.log.len(), self.notes.skills.clone());
+        step(self)?;
+        if self.lab.log[first_run..].iter().any(|run| run.has_guess()) {
+            for (skill, before) in self.notes.skills.iter_mut().zip(before) {
+                if skill.status == Status::Passed && before.status == Status::NotJudged {
+                    self.seen.worked_round.push(skill.name);
+                    *skill = before;
+                }
+            }
         }
+        Ok(())
     }
 
     /// Records a skill's result, and returns its finding if it failed.

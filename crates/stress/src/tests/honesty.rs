@@ -258,7 +258,7 @@ fn other_text_does_not_hide_that_the_judges_word_is_missing() {
 #[test]
 fn text_that_may_mean_an_escape_is_shown_and_neither_passes_nor_fails_a_skill() {
     let wordy = Fake::new(Format::Uva, |turn| {
-        turn.text = turn.answer.map(|time| format!("Out of the 5x8 grid in {time}\n"));
+        turn.text = turn.answer.map(|time| format!("Out of the grid in {time}, on try 1\n"));
     });
     let report = run(&hunt(Format::Uva, 12), &wordy.making(imitator("runner-wins-ties")));
     let bug = &report.bugs[0];
@@ -286,6 +286,57 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
             });
         });
         assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{}", text(1));
+    }
+}
+
+/// Ways to wrap the time or the judge's word. Each has a stray number or word to be misled by.
+const WRAPPINGS: [fn(Option<u32>, &str) -> String; 8] = [
+    |_, it| format!("Case 1: {it}\nTime: 3 ms\n"),
+    |_, it| format!("{it} minutes in case 1\n"),
+    |_, it| format!("7\nAnswer: {it}\n"),
+    |time, it| format!("Answer: {it}\nvisited: {}\n", time.map_or(3, |it| it.max(2))),
+    |_, it| format!("I print IMPOSSIBLE or a time\nAnswer: {it}\n"),
+    |time, it| time.map_or("No escape, cells seen: 2\n".into(), |_| format!("Time: {it}\n")),
+    |time, it| format!("7\n{}\n", time.map_or("Trapped", |_| it)),
+    |_, it| format!("{it}\nTime: 3 ms\n"),
+];
+
+fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
+    Fake::new(Format::Uva, move |turn| {
+        let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| (it + offset).to_string());
+        turn.text = Some(wrap(turn.answer, &answer));
+    })
+}
+
+#[test]
+fn a_stray_number_fails_no_search_skill_and_passes_none_that_is_wrong() {
+    for wrap in WRAPPINGS {
+        let (hunt, text) = (hunt(Format::Uva, 12), wrap(Some(5), "5"));
+        let right = run(&hunt, &wrapped(wrap, 0));
+        assert_eq!(only_bug(&right).skill, Some("the judge's output format"), "{text}");
+
+        let wrong = run(&hunt, &wrapped(wrap, 0).making(imitator("runner-wins-ties")));
+        assert!(!skills(&wrong, Status::Passed).contains(&"a tie with the fire"), "{text}");
+        assert!(!sentences(&wrong).contains("were right"), "{text}");
+    }
+}
+
+#[test]
+fn a_stray_number_gives_a_wrong_answer_no_direction() {
+    let report = run(&hunt(Format::Uva, 12), &wrapped(WRAPPINGS[0], 10));
+    assert!(
+        sentences(&report).contains("a straight corridor (8 of 8: wrong answer)"),
+        "{report:?}"
+    );
+}
+
+#[test]
+fn the_easiest_mazes_show_where_the_answer_stands() {
+    let sentence = |_, it: &str| format!("Joe is out of the 5 x 8 maze in {it} minutes\n");
+    for wrap in [sentence, WRAPPINGS[7]] {
+        let ties = wrapped(wrap, 0).making(imitator("runner-wins-ties"));
+        let failed = skills(&run(&hunt(Format::Uva, 12), &ties), Status::Failed);
+        assert_eq!(failed, ["the judge's output format", "a tie with the fire"]);
     }
 }
 
