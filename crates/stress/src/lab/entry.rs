@@ -119,6 +119,10 @@ impl Entry {
         self.lacks_word || self.marks.iter().any(|mark| mark.is_guess)
     }
 
+    pub fn has_guessed_time(&self) -> bool {
+        self.marks.iter().any(|mark| mark.is_guess && mark.right.is_some())
+    }
+
     pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {
         self.marks.iter().filter_map(|mark| mark.flaw.as_ref())
     }

@@ -9,7 +9,7 @@
 use firemaze_core::Format;
 use firemaze_judge::Run;
 
-use super::sift::{Text, is_answer};
+use super::sift::{Doubt, Text, is_answer};
 use crate::Answer;
 
 /// A longer line is no attempt at the word for no escape, and has more than a label.
@@ -60,13 +60,12 @@ pub struct Found {
     pub answer: String,
     /// What was wrong with the way in which it was written.
     pub flaw: Option<Flaw>,
-    /// The text may well mean another answer.
-    pub is_guess: bool,
+    pub doubt: Option<Doubt>,
 }
 
 impl Found {
     fn new(answer: &str, flaw: Option<Flaw>) -> Self {
-        Self { answer: answer.to_owned(), flaw, is_guess: false }
+        Self { answer: answer.to_owned(), flaw, doubt: None }
     }
 }
 
@@ -146,14 +145,15 @@ fn find_time(text: &Text, frame: Option<&str>, right: Answer) -> Option<Found> {
             _ => {}
         }
     }
-    let (answer, is_guess) = text.answer(right, frame)?;
-    let misspelt = text.no_escape_line().filter(|_| answer == wanted).and_then(misspelling);
+    let (answer, doubt) = text.answer(right, frame)?;
+    let means_no_escape = answer == wanted && doubt.is_none();
+    let misspelt = text.no_escape_line().filter(|_| means_no_escape).and_then(misspelling);
     let flaw = misspelt.unwrap_or_else(|| match lines.iter().find(|it| text.bare(it).is_none()) {
         None => Flaw::SeveralAnswers,
         Some(&line) if lines.len() == 1 && line.len() <= LONGEST_WORD => Flaw::Label(line.into()),
         Some(&line) => Flaw::OtherText(line.into()),
     });
-    Some(Found { answer, flaw: Some(flaw), is_guess })
+    Some(Found { answer, flaw: Some(flaw), doubt })
 }
 
 fn is_word(text: &str) -> bool {

@@ -4,7 +4,7 @@ use firemaze_cases::TestCase;
 use firemaze_core::{Format, Position};
 use firemaze_judge::{Claim, Ending, Fault, FaultKind, Judge, Limits, Run};
 
-use super::{Flaw, Setup, lenient};
+use super::{Flaw, Setup, lenient, sift::Doubt};
 use crate::{Answer, Result, Verdict, words};
 
 /// What a run should print.
@@ -165,16 +165,16 @@ fn mark_answers(
         let plain_fault = if plain.disorder.is_none() { &plain.answers[index].1 } else { fault };
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
         let flaw = found.get(index).and_then(|it| it.flaw.clone());
-        let is_guess = found.get(index).is_some_and(|it| it.is_guess);
+        let doubt = found.get(index).and_then(|it| it.doubt);
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
             // Among other text, the user must see all that was printed.
             let is_among_text = flaw.is_some() && cases.len() == 1;
             let actual = if is_among_text { words::output(&run.output) } else { typed };
-            let slip = wrong_answer(format, said.filter(|_| !is_guess), right);
+            let slip = wrong_answer(format, said.filter(|_| doubt.is_none()), right);
             symptom.get_or_insert(Symptom { slip, expected, actual, route });
         }
         let (is_right, is_right_unslanted) = (shown.is_none(), fault.is_none());
-        let is_guess = is_guess && plain_fault.is_none();
+        let is_guess = doubt == Some(Doubt::MayBeWrong);
         marks.push(Mark { right, said, is_right, is_right_unslanted, flaw, is_guess });
     }
     Ok((marks, symptom))

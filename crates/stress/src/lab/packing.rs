@@ -18,7 +18,9 @@ impl Lab<'_> {
     pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {
         let files = cases.chunks(budget::FEW_CASES).filter(|_| self.may_pack).map(File::of);
         let shared = self.run_all(files.collect::<Vec<_>>(), Entry::breaks_limit)?;
-        let mut right: Vec<_> = shared.iter().flat_map(|run| run.right_cases()).cloned().collect();
+        // A case by itself is easier to read.
+        let sure = shared.iter().filter(|run| !run.has_guess());
+        let mut right: Vec<_> = sure.flat_map(|run| run.right_cases()).cloned().collect();
 
         let rest = cases.iter().filter(|case| !right.contains(case)).cloned().map(File::one);
         let mut alone = self.run_all(rest, Entry::breaks_limit)?;

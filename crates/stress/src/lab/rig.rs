@@ -68,7 +68,8 @@ impl Rig<'_> {
     /// Whether the answers of a run would be right with `slant` undone.
     pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
         let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, Key::ours(&file.cases));
-        let (marks, symptom) = marking::mark(setup, None, &file.cases, &key, run, self.limits)?;
+        let (marks, symptom) =
+            marking::mark(setup, self.frame.as_deref(), &file.cases, &key, run, self.limits)?;
         Ok(symptom.is_none() && marks.iter().all(|mark| mark.is_right_unslanted))
     }
 

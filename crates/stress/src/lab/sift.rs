@@ -7,8 +7,8 @@
 //! or else                     2, 1, none     none
 //! ```
 //!
-//! Stray numbers are no readings if the likeliest is clear: alone on the last line, or in the same
-//! *frame* of words as the right answers to the easiest mazes.
+//! Stray numbers are no readings if the likeliest is clear: in the same *frame* of words as the
+//! right answers to the easiest mazes or, while no frame is known, alone on the last line.
 
 use firemaze_core::Format;
 
@@ -22,32 +22,39 @@ pub struct Text<'a> {
     pub format: Format,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// The right answer is only one of the readings, and not the likeliest.
+    MayBeWrong,
+    /// No reading is right, and which one was meant is not known.
+    WhichWrongOne,
+}
+
 impl<'a> Text<'a> {
-    /// The answer as the judge writes it, and whether that is a guess.
-    pub fn answer(&self, right: Answer, frame: Option<&str>) -> Option<(String, bool)> {
+    /// The answer as the judge writes it.
+    pub fn answer(&self, right: Answer, frame: Option<&str>) -> Option<(String, Option<Doubt>)> {
         let no_escape = self.format.no_escape_text();
         let wanted = right.map_or(no_escape.to_owned(), |time| time.to_string());
         let Some((at, likeliest)) = self.likeliest() else {
-            return right.is_none().then_some((wanted, true));
+            return right.is_none().then_some((wanted, Some(Doubt::MayBeWrong)));
         };
         if likeliest == wanted {
-            return Some((wanted, false));
+            return Some((wanted, None));
         }
-        let is_clear = at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some()
-            || frame == Some(&self.frame_at(at));
-        let may_be_right = match right {
-            None => {
-                !is_clear || self.no_escape_line().is_some() || ["-1", "0"].contains(&likeliest)
-            }
-            Some(time) => {
-                self.lines.iter().any(|line| self.bare(line) == Some(&wanted))
-                    || !is_clear && self.numbers().any(|it| it.parse() == Ok(f64::from(time)))
-            }
+        let is_clear = self.is_clear(at, frame);
+        let may_be_right = if let Some(time) = right {
+            // A dash in front of it need not be a minus sign.
+            let is_time = |it: &str| it.trim_start_matches('-').parse() == Ok(f64::from(time));
+            let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
+            is_bare || (!is_clear && self.numbers().any(is_time))
+        } else {
+            !is_clear || self.no_escape_line().is_some() || ["-1", "0"].contains(&likeliest)
         };
         if may_be_right {
-            return Some((wanted, true));
+            return Some((wanted, Some(Doubt::MayBeWrong)));
         }
-        Some((likeliest.to_owned(), !is_clear && likeliest != no_escape))
+        let is_sure = is_clear || likeliest == no_escape;
+        Some((likeliest.to_owned(), (!is_sure).then_some(Doubt::WhichWrongOne)))
     }
 
     /// The words round the likeliest reading, unless it may be a mere copy of the answer.
@@ -80,6 +87,16 @@ impl<'a> Text<'a> {
         last(&|line| self.bare(line).filter(|&it| it != no_escape))
             .or_else(|| last(&|line| self.bare(line)))
             .or_else(|| last(&among_text))
+    }
+
+    fn is_clear(&self, at: usize, frame: Option<&str>) -> bool {
+        let here = self.frame_at(at);
+        match frame {
+            None => at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some(),
+            Some(frame) if here.is_empty() => frame.is_empty(),
+            // A prompt for the number of cases stands only before the first.
+            Some(frame) => frame.ends_with(&here),
+        }
     }
 
     /// This line and the next, without any answer.

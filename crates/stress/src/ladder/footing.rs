@@ -91,7 +91,7 @@ impl Climb<'_, '_> {
             footing.right.retain(|run| run.has_failed());
             footing.right[0] = self.without_padding(&footing.right[0])?;
             self.allow_for(COUNTING, &footing.runs, &footing.right, Claim::Slant(slant));
-        } else if footing.is_firm() {
+        } else if footing.is_firm() && !footing.right.iter().any(|run| run.has_guess()) {
             self.notes.judge(COUNTING, footing.right.len(), &[]);
         }
         (self.base, self.lab.rig.setup.slant) = (footing.base, footing.slant);

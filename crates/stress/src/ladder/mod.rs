@@ -29,7 +29,7 @@ pub use skill::{FULL_SIZE, SKILLS, WORDING};
 
 use crate::{
     Result, Status, budget,
-    finding::{Finding, Notes},
+    finding::{Claim, Finding, Notes},
     lab::{Entry, Flaw, Lab, Slip},
     report,
 };
@@ -115,16 +115,25 @@ impl Climb<'_, '_> {
         has_time && skill.stands_on().all(|name| self.can_stand_on(name))
     }
 
-    /// If `step` has to guess at the meaning of an output, the skills that it passes are not judged.
-    /// The climb still goes on.
+    /// If `step` takes an answer for right on a guess, what it passes is not judged, and what it
+    /// fails gets no story. The climb goes on, but not above a guessed time, which may hide an offset.
     fn trusting_no_guess(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (first_run, before) = (self.lab.log.len(), self.notes.skills.clone());
+        let (first_run, first_finding) = (self.lab.log.len(), self.notes.findings.len());
+        let before = self.notes.skills.clone();
         step(self)?;
-        if self.lab.log[first_run..].iter().any(|run| run.has_guess()) {
-            for (skill, before) in self.notes.skills.iter_mut().zip(before) {
-                if skill.status == Status::Passed && before.status == Status::NotJudged {
+        let runs = &self.lab.log[first_run..];
+        if !runs.iter().any(|run| run.has_guess()) {
+            return Ok(());
+        }
+        for finding in &mut self.notes.findings[first_finding..] {
+            finding.likely_cause = None;
+            finding.claims.retain(|claim| !matches!(claim, Claim::Lean(_)));
+        }
+        for (skill, before) in self.notes.skills.iter_mut().zip(before) {
+            if skill.status == Status::Passed && before.status == Status::NotJudged {
+                *skill = before;
+                if !runs.iter().any(|run| run.has_guessed_time()) {
                     self.seen.worked_round.push(skill.name);
-                    *skill = before;
                 }
             }
         }

@@ -290,7 +290,7 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
 }
 
 /// Ways to wrap the time or the judge's word. Each has a stray number or word to be misled by.
-const WRAPPINGS: [fn(Option<u32>, &str) -> String; 8] = [
+const WRAPPINGS: [fn(Option<u32>, &str) -> String; 9] = [
     |_, it| format!("Case 1: {it}\nTime: 3 ms\n"),
     |_, it| format!("{it} minutes in case 1\n"),
     |_, it| format!("7\nAnswer: {it}\n"),
@@ -299,6 +299,7 @@ const WRAPPINGS: [fn(Option<u32>, &str) -> String; 8] = [
     |time, it| time.map_or("No escape, cells seen: 2\n".into(), |_| format!("Time: {it}\n")),
     |time, it| format!("7\n{}\n", time.map_or("Trapped", |_| it)),
     |_, it| format!("{it}\nTime: 3 ms\n"),
+    |_, it| format!("Answer-{it}\n"),
 ];
 
 fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
@@ -338,6 +339,31 @@ fn the_easiest_mazes_show_where_the_answer_stands() {
         let failed = skills(&run(&hunt(Format::Uva, 12), &ties), Status::Failed);
         assert_eq!(failed, ["the judge's output format", "a tie with the fire"]);
     }
+}
+
+#[test]
+fn a_prompt_before_the_first_case_hides_no_failure_in_the_others() {
+    for first in ["Cases? Size? ", "First maze: "] {
+        let prompting = Fake::new(Format::Uva, move |turn| {
+            let prompt = if turn.earlier.is_empty() { first } else { "Size? " };
+            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            turn.text = Some(format!("{prompt}{answer}\n"));
+        });
+        let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
+        assert!(sentences(&report).contains("a tie with the fire (8 of 8"), "{first}");
+    }
+}
+
+#[test]
+fn an_offset_that_a_stray_number_hides_is_not_blamed_on_a_higher_skill() {
+    let report = on_uva(12, |turn| {
+        let seen = turn.answer.map(|time| time + 10 * u32::from(fires(turn.case) != 1));
+        let both = turn.answer.zip(seen);
+        turn.text = both.map(|(time, seen)| format!("{seen} cells\nAnswer: {}\n", time - 1));
+    });
+    assert_eq!(skills(&report, Status::Failed), ["the judge's output format"]);
+    assert_eq!(skills(&report, Status::Passed), ["reading standard input"]);
+    assert_eq!(report.bugs.last().unwrap().verdict, Verdict::WrongAnswer);
 }
 
 #[test]
