@@ -52,8 +52,8 @@ fn example(lab: &mut Lab, flaw: Option<&Flaw>) -> Result<Option<Rc<Entry>>> {
     let best = flawed.min_by_key(|&(run, at)| {
         let is_large = run.file.cases[at].cells() > budget::TINY_CELLS;
         // Only its author can tell whether text without the word means an escape.
-        let is_guess = run.lacks_word && run.marks[at].right.is_none();
-        (run.file.origin.is_none(), !run.marks[at].is_right, is_large, !is_guess)
+        let lacks_word = run.lacks_word && run.marks[at].right.is_none();
+        (run.file.origin.is_none(), !run.marks[at].is_right, is_large, !lacks_word)
     });
     let Some((run, at)) = best.map(|(run, at)| (Rc::clone(run), at)) else { return Ok(None) };
     let mut shows = |lab: &mut Lab, cases: &[TestCase]| {

@@ -76,8 +76,7 @@ pub fn answers(
     frame: Option<&str>,
     right: &[Answer],
 ) -> Option<Vec<Found>> {
-    let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
-    let from_file = file.filter(|(_, text)| !text.is_empty()).and_then(|(name, text)| {
+    let from_file = answer_file(run).and_then(|(name, text)| {
         let in_file = |found| Found { flaw: Some(Flaw::OutputFile(name.clone())), ..found };
         Some(find_all(text, format, frame, right)?.into_iter().map(in_file).collect())
     });
@@ -86,9 +85,13 @@ pub fn answers(
 
 /// The words round the time in a run of one case.
 pub fn frame(run: &Run, format: Format) -> Option<String> {
-    let file = run.written_file.as_ref().filter(|_| run.output.trim_ascii().is_empty());
-    let text = String::from_utf8_lossy(file.map_or(&run.output, |(_, text)| text));
+    let text = String::from_utf8_lossy(answer_file(run).map_or(&run.output, |(_, text)| text));
     Text { lines: &lines(&text), label: &label(format, 0), format }.frame()
+}
+
+fn answer_file(run: &Run) -> Option<&(String, Vec<u8>)> {
+    let file = run.written_file.as_ref().filter(|(_, text)| !text.is_empty());
+    file.filter(|_| run.output.trim_ascii().is_empty())
 }
 
 fn lines(text: &str) -> Vec<&str> {

@@ -118,13 +118,17 @@ impl<'a> Lab<'a> {
         self.entries().filter(|run| run.has_failed() && !self.is_unclear(run))
     }
 
-    /// Times the solution on a trivial case. A first run may be slow from cold caches alone.
+    /// Times the solution on a trivial case, and sees where it puts the answer. A first run may be
+    /// slow from cold caches alone.
     pub fn calibrate(&mut self, case: TestCase) -> Result<()> {
         let mut entry = self.rig.run(File::one(case))?;
         if entry.breaks_limit() {
             entry = self.rig.run(entry.file)?;
         }
         self.rig.start_up = if entry.breaks_limit() { Duration::ZERO } else { entry.time() };
+        if !entry.has_symptom() {
+            self.rig.learn_frame(&[Rc::new(entry)]);
+        }
         Ok(())
     }
 

@@ -75,9 +75,8 @@ impl Rig<'_> {
 
     /// Learns where the answer stands among other text, from runs of one case that are right.
     pub fn learn_frame(&mut self, right: &[Rc<Entry>]) {
-        if !right.iter().any(|run| run.has_guess()) {
-            self.frame = right.iter().find_map(|it| lenient::frame(&it.run, self.setup.format));
-        }
+        let frame = right.iter().find_map(|it| lenient::frame(&it.run, self.setup.format));
+        self.frame = frame.filter(|_| !right.iter().any(|run| run.has_guess()));
     }
 
     pub fn fed_subject(&self) -> &dyn Subject {

@@ -61,7 +61,7 @@ impl<'a> Text<'a> {
     pub fn frame(&self) -> Option<String> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
-        (is_only || self.bare(self.lines[at]).is_some()).then(|| self.frame_at(at))
+        is_only.then(|| self.frame_at(at))
     }
 
     /// The answer, if the line has nothing else.
@@ -91,15 +91,16 @@ impl<'a> Text<'a> {
 
     fn is_clear(&self, at: usize, frame: Option<&str>) -> bool {
         let here = self.frame_at(at);
-        match frame {
-            None => at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some(),
-            Some(frame) if here.is_empty() => frame.is_empty(),
-            // A prompt for the number of cases stands only before the first.
-            Some(frame) => frame.ends_with(&here),
-        }
+        let Some(frame) = frame else {
+            return at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some();
+        };
+        // A prompt for the number of cases stands only before the first, on the same line.
+        let is_shorter_prompt = |prompt: &str| !prompt.contains('\n') && !here.starts_with('\n');
+        frame == here
+            || (!here.is_empty() && frame.strip_suffix(&here).is_some_and(is_shorter_prompt))
     }
 
-    /// This line and the next, without any answer.
+    /// This line and the next, without digits or the judge's word.
     fn frame_at(&self, at: usize) -> String {
         let text = self.lines[at..self.lines.len().min(at + 2)].join("\n");
         text.replace(self.format.no_escape_text(), "").replace(|c: char| c.is_ascii_digit(), "")

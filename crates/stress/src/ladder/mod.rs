@@ -116,7 +116,7 @@ impl Climb<'_, '_> {
     }
 
     /// If `step` takes an answer for right on a guess, what it passes is not judged, and what it
-    /// fails gets no story. The climb goes on, but not above a guessed time, which may hide an offset.
+    /// fails gets no story. Nothing may stand on a guessed time, which can hide an offset.
     fn trusting_no_guess(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (first_run, first_finding) = (self.lab.log.len(), self.notes.findings.len());
         let before = self.notes.skills.clone();

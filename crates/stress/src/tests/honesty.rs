@@ -290,7 +290,7 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
 }
 
 /// Ways to wrap the time or the judge's word. Each has a stray number or word to be misled by.
-const WRAPPINGS: [fn(Option<u32>, &str) -> String; 9] = [
+const WRAPPINGS: [fn(Option<u32>, &str) -> String; 11] = [
     |_, it| format!("Case 1: {it}\nTime: 3 ms\n"),
     |_, it| format!("{it} minutes in case 1\n"),
     |_, it| format!("7\nAnswer: {it}\n"),
@@ -300,6 +300,8 @@ const WRAPPINGS: [fn(Option<u32>, &str) -> String; 9] = [
     |time, it| format!("7\n{}\n", time.map_or("Trapped", |_| it)),
     |_, it| format!("{it}\nTime: 3 ms\n"),
     |_, it| format!("Answer-{it}\n"),
+    |time, it| format!("{}\nTest 1 done\n", time.map_or("Trapped", |_| it)),
+    |time, it| format!("{}\nAnswer: {it}\n", time.map_or(3, |it| it.max(2))),
 ];
 
 fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
@@ -352,6 +354,14 @@ fn a_prompt_before_the_first_case_hides_no_failure_in_the_others() {
         let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
         assert!(sentences(&report).contains("a tie with the fire (8 of 8"), "{first}");
     }
+}
+
+#[test]
+fn a_label_does_not_hide_a_wrong_answer_to_the_users_test() {
+    let ties = Fake::new(Format::LightOj, |_| ()).making(imitator("runner-wins-ties"));
+    let report = on_own_test("1\n3 5\n#####\n#J.F#\n##.##\n", &ties);
+    let bug = report.bugs.iter().find(|bug| bug.skill == Some("a tie with the fire")).unwrap();
+    assert!(bug.origin.is_some() && bug.mistake.is_some(), "{bug:?}");
 }
 
 #[test]
