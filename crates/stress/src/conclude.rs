@@ -62,8 +62,9 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitize::objection(lab, &input)? };
     let has_answered = example.run.output.trim_ascii() == answers.trim_ascii();
-    // Where chance has a part, the maze says little.
-    let guess = finding.likely_cause.filter(|_| is_repeatable);
+    // Where chance has a part, or we cannot tell what it answered, the maze says little.
+    let is_clear = finding.is_allowed_for || example.marks.iter().all(|it| it.doubt.is_none());
+    let guess = finding.likely_cause.filter(|_| is_repeatable && is_clear);
     let likely_cause = corrected(guess, slip, objection.is_some(), has_answered);
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);

@@ -148,7 +148,7 @@ fn flawed(flaw: &Flaw) -> String {
         Flaw::OtherText(line) | Flaw::Label(line) => {
             format!("a line is not as the judge wants it: `{}`", cut(line))
         }
-        Flaw::SeveralAnswers => "it prints several answers for one case".to_owned(),
+        Flaw::SeveralAnswers => "it prints several answers or numbers for one case".to_owned(),
         Flaw::OutputFile(name) => format!("it writes {name}, not standard output"),
     }
 }

@@ -116,11 +116,11 @@ impl Entry {
 
     /// Whether an answer counts as right that may have been meant otherwise.
     pub fn has_guess(&self) -> bool {
-        self.lacks_word || self.marks.iter().any(|mark| mark.is_guess)
+        self.lacks_word || self.marks.iter().any(Mark::is_guess)
     }
 
     pub fn has_guessed_time(&self) -> bool {
-        self.marks.iter().any(|mark| mark.is_guess && mark.right.is_some())
+        self.marks.iter().any(|mark| mark.is_guess() && mark.right.is_some())
     }
 
     pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {

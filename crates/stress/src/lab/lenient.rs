@@ -9,7 +9,7 @@
 use firemaze_core::Format;
 use firemaze_judge::Run;
 
-use super::sift::{Doubt, Text, is_answer};
+use super::sift::{Doubt, Frame, NO_TIMES, Text, is_answer};
 use crate::Answer;
 
 /// A longer line is no attempt at the word for no escape, and has more than a label.
@@ -73,7 +73,7 @@ impl Found {
 pub fn answers(
     run: &Run,
     format: Format,
-    frame: Option<&str>,
+    frame: Option<&Frame>,
     right: &[Answer],
 ) -> Option<Vec<Found>> {
     let from_file = answer_file(run).and_then(|(name, text)| {
@@ -83,8 +83,8 @@ pub fn answers(
     from_file.or_else(|| find_all(&run.output, format, frame, right))
 }
 
-/// The words round the time in a run of one case.
-pub fn frame(run: &Run, format: Format) -> Option<String> {
+/// The frame of the time in a run of one case.
+pub fn frame(run: &Run, format: Format) -> Option<Frame> {
     let text = String::from_utf8_lossy(answer_file(run).map_or(&run.output, |(_, text)| text));
     Text { lines: &lines(&text), label: &label(format, 0), format }.frame()
 }
@@ -107,7 +107,7 @@ fn label(format: Format, index: usize) -> String {
 fn find_all(
     text: &[u8],
     format: Format,
-    frame: Option<&str>,
+    frame: Option<&Frame>,
     right: &[Answer],
 ) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
@@ -130,7 +130,7 @@ fn find_all(
     (pieces.len() == right.len()).then(|| pieces.iter().enumerate().map(find).collect())?
 }
 
-fn find_time(text: &Text, frame: Option<&str>, right: Answer) -> Option<Found> {
+fn find_time(text: &Text, frame: Option<&Frame>, right: Answer) -> Option<Found> {
     let Text { lines, label, format } = *text;
     let wanted = format.no_escape_text();
     // Without its label, the right word would not make it right.
@@ -141,7 +141,7 @@ fn find_time(text: &Text, frame: Option<&str>, right: Answer) -> Option<Found> {
     if let [line] = lines
         && let Some(body) = line.strip_prefix(label)
     {
-        let stands_for_word = right.is_none() && (is_word(body) || ["-1", "0"].contains(&body));
+        let stands_for_word = right.is_none() && (is_word(body) || NO_TIMES.contains(&body));
         match misspelling(line) {
             Some(flaw) if stands_for_word => return Some(Found::new(wanted, Some(flaw))),
             _ if is_answer(body, format) => return Some(Found::new(body, None)),

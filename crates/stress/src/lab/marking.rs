@@ -4,7 +4,10 @@ use firemaze_cases::TestCase;
 use firemaze_core::{Format, Position};
 use firemaze_judge::{Claim, Ending, Fault, FaultKind, Judge, Limits, Run};
 
-use super::{Flaw, Setup, lenient, sift::Doubt};
+use super::{
+    Flaw, Setup, lenient,
+    sift::{Doubt, Frame},
+};
 use crate::{Answer, Result, Verdict, words};
 
 /// What a run should print.
@@ -32,15 +35,22 @@ impl Key {
 #[derive(Clone, Default)]
 pub struct Mark {
     pub right: Answer,
-    /// Its answer, with the slant undone, if it gave one.
+    /// Its answer, with the slant undone, if it gave a clear one.
     pub said: Option<Answer>,
     /// With the slant undone, or as it stands: a start on the border is often a case apart.
     pub is_right: bool,
     pub is_right_unslanted: bool,
     /// What is wrong with the way in which the answer is written.
     pub flaw: Option<Flaw>,
-    /// It is right only if other text is read in its favour.
-    pub is_guess: bool,
+    /// Why its answer, picked from among other text, may not be the one that was meant.
+    pub doubt: Option<Doubt>,
+}
+
+impl Mark {
+    /// Whether it is right only if other text is read in its favour.
+    pub fn is_guess(&self) -> bool {
+        self.doubt == Some(Doubt::MayBeWrong)
+    }
 }
 
 /// The way in which a run or an answer goes wrong.
@@ -111,7 +121,7 @@ fn failed_as_a_whole(slip: Slip, expected: String, actual: String) -> Marked {
 
 pub fn mark(
     setup: Setup,
-    frame: Option<&str>,
+    frame: Option<&Frame>,
     cases: &[TestCase],
     key: &Key,
     run: &Run,
@@ -136,7 +146,7 @@ pub fn mark(
 
 fn mark_answers(
     setup: Setup,
-    frame: Option<&str>,
+    frame: Option<&Frame>,
     cases: &[TestCase],
     right: &[Answer],
     run: &Run,
@@ -145,8 +155,9 @@ fn mark_answers(
     let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
     let (mut text, mut found) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
     let mut plain = read(&text)?;
+    let likely: Vec<_> = right.iter().map(|&it| slant.map_or(it, |by| by.apply(it))).collect();
     if plain.has_fault()
-        && let Some(answers) = lenient::answers(run, format, frame, right)
+        && let Some(answers) = lenient::answers(run, format, frame, &likely)
     {
         found = answers;
         text = found.iter().map(|it| it.answer.as_str()).collect();
@@ -166,16 +177,16 @@ fn mark_answers(
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
         let flaw = found.get(index).and_then(|it| it.flaw.clone());
         let doubt = found.get(index).and_then(|it| it.doubt);
+        let said = said.filter(|_| doubt != Some(Doubt::WhichWrongOne));
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
             // Among other text, the user must see all that was printed.
             let is_among_text = flaw.is_some() && cases.len() == 1;
             let actual = if is_among_text { words::output(&run.output) } else { typed };
-            let slip = wrong_answer(format, said.filter(|_| doubt.is_none()), right);
+            let slip = wrong_answer(format, said, right);
             symptom.get_or_insert(Symptom { slip, expected, actual, route });
         }
         let (is_right, is_right_unslanted) = (shown.is_none(), fault.is_none());
-        let is_guess = doubt == Some(Doubt::MayBeWrong);
-        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw, is_guess });
+        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw, doubt });
     }
     Ok((marks, symptom))
 }

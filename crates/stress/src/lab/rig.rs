@@ -9,6 +9,7 @@ use firemaze_judge::Limits;
 use super::{
     Entry, File, Patience, Reference, Slant, lenient,
     marking::{self, Key},
+    sift::Frame,
 };
 use crate::{Result, budget, subject::Subject, words};
 
@@ -29,8 +30,8 @@ pub struct Rig<'a> {
     /// The subject again for each file that it may read, with that name.
     pub readers: Vec<(String, Box<dyn Subject>)>,
     pub setup: Setup,
-    /// The words round its answers to the easiest mazes.
-    pub frame: Option<String>,
+    /// Learnt from its answers to the easiest mazes.
+    pub frame: Option<Frame>,
     /// The hunt's, unless a slow machine has stretched them.
     pub limits: Limits,
     /// The time of a run with next to nothing to do.
@@ -49,7 +50,7 @@ impl Rig<'_> {
             Some(output) => Key::read(output, format, &file.cases)?,
         };
         let (marks, mut symptom) =
-            marking::mark(self.setup, self.frame.as_deref(), &file.cases, &key, &run, limits)?;
+            marking::mark(self.setup, self.frame.as_ref(), &file.cases, &key, &run, limits)?;
         let mut is_excused = false;
         if let Some(breach) = symptom.as_mut().filter(|it| it.slip.is_about_limits()) {
             let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
@@ -69,8 +70,9 @@ impl Rig<'_> {
     pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
         let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, Key::ours(&file.cases));
         let (marks, symptom) =
-            marking::mark(setup, self.frame.as_deref(), &file.cases, &key, run, self.limits)?;
-        Ok(symptom.is_none() && marks.iter().all(|mark| mark.is_right_unslanted))
+            marking::mark(setup, self.frame.as_ref(), &file.cases, &key, run, self.limits)?;
+        Ok(symptom.is_none()
+            && marks.iter().all(|mark| mark.is_right_unslanted && !mark.is_guess()))
     }
 
     /// Learns where the answer stands among other text, from runs of one case that are right.

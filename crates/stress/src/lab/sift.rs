@@ -1,18 +1,24 @@
 //! Picks a time out of other text. The likeliest reading accuses only if no other reading is right.
 //!
 //! ```text
-//! it wrote       size 5 8     Case 1: 2      Trapped, 2 cells seen
+//! it wrote       size 5 8     Answer: 2      Trapped, 2 cells seen
 //!                2            Time: 3 ms
 //! likeliest      2            3              2
-//! or else                     2, 1, none     none
+//! or else                     2, none        none
 //! ```
 //!
-//! Stray numbers are no readings if the likeliest is clear: in the same *frame* of words as the
+//! Numbers inside other lines are no readings if the likeliest is *clear*: in the [`Frame`] of the
 //! right answers to the easiest mazes or, while no frame is known, alone on the last line.
+
+use std::collections::BTreeSet;
 
 use firemaze_core::Format;
 
+use super::slant::MOST_OFFSET;
 use crate::Answer;
+
+/// What people print in place of the judge's word for no escape.
+pub const NO_TIMES: [&str; 2] = ["-1", "0"];
 
 /// The lines that were printed for one case.
 pub struct Text<'a> {
@@ -20,6 +26,14 @@ pub struct Text<'a> {
     /// What the judge wants in front of the answer.
     pub label: &'a str,
     pub format: Format,
+}
+
+/// How a solution reports an escape.
+pub struct Frame {
+    /// See [`Text::place`].
+    place: Vec<String>,
+    /// Any other word may say that there is no escape.
+    words: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +46,7 @@ pub enum Doubt {
 
 impl<'a> Text<'a> {
     /// The answer as the judge writes it.
-    pub fn answer(&self, right: Answer, frame: Option<&str>) -> Option<(String, Option<Doubt>)> {
+    pub fn answer(&self, right: Answer, frame: Option<&Frame>) -> Option<(String, Option<Doubt>)> {
         let no_escape = self.format.no_escape_text();
         let wanted = right.map_or(no_escape.to_owned(), |time| time.to_string());
         let Some((at, likeliest)) = self.likeliest() else {
@@ -42,26 +56,29 @@ impl<'a> Text<'a> {
             return Some((wanted, None));
         }
         let is_clear = self.is_clear(at, frame);
-        let may_be_right = if let Some(time) = right {
-            // A dash in front of it need not be a minus sign.
-            let is_time = |it: &str| it.trim_start_matches('-').parse() == Ok(f64::from(time));
-            let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
-            is_bare || (!is_clear && self.numbers().any(is_time))
-        } else {
-            !is_clear || self.no_escape_line().is_some() || ["-1", "0"].contains(&likeliest)
+        let may_be_right = match right {
+            Some(time) => {
+                let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
+                is_bare || (!is_clear && self.has_rival(likeliest, time, 0))
+            }
+            None => !is_clear || NO_TIMES.contains(&likeliest),
         };
         if may_be_right {
             return Some((wanted, Some(Doubt::MayBeWrong)));
         }
-        let is_sure = is_clear || likeliest == no_escape;
+        // The frame may have been learnt from a counter, beside an answer that is always a bit off.
+        let may_be_counter = !self.is_last_and_bare(at)
+            && right.is_some_and(|time| self.has_rival(likeliest, time, MOST_OFFSET));
+        let is_sure = likeliest == no_escape || (is_clear && !may_be_counter);
         Some((likeliest.to_owned(), (!is_sure).then_some(Doubt::WhichWrongOne)))
     }
 
-    /// The words round the likeliest reading, unless it may be a mere copy of the answer.
-    pub fn frame(&self) -> Option<String> {
+    /// The frame of the likeliest reading, unless that number is printed twice.
+    pub fn frame(&self) -> Option<Frame> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
-        is_only.then(|| self.frame_at(at))
+        let words = self.words().map(str::to_owned).collect();
+        is_only.then(|| Frame { place: self.place(at), words })
     }
 
     /// The answer, if the line has nothing else.
@@ -89,21 +106,38 @@ impl<'a> Text<'a> {
             .or_else(|| last(&among_text))
     }
 
-    fn is_clear(&self, at: usize, frame: Option<&str>) -> bool {
-        let here = self.frame_at(at);
-        let Some(frame) = frame else {
-            return at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some();
+    /// Whether line `at` surely reports an escape.
+    fn is_clear(&self, at: usize, frame: Option<&Frame>) -> bool {
+        let is_plain = self.is_last_and_bare(at);
+        let fits = |Frame { place, words }: &Frame| {
+            *place == self.place(at) && (is_plain || self.words().all(|it| words.contains(it)))
         };
-        // A prompt for the number of cases stands only before the first, on the same line.
-        let is_shorter_prompt = |prompt: &str| !prompt.contains('\n') && !here.starts_with('\n');
-        frame == here
-            || (!here.is_empty() && frame.strip_suffix(&here).is_some_and(is_shorter_prompt))
+        self.no_escape_line().is_none() && frame.map_or(is_plain, fits)
     }
 
-    /// This line and the next, without digits or the judge's word.
-    fn frame_at(&self, at: usize) -> String {
-        let text = self.lines[at..self.lines.len().min(at + 2)].join("\n");
-        text.replace(self.format.no_escape_text(), "").replace(|c: char| c.is_ascii_digit(), "")
+    fn is_last_and_bare(&self, at: usize) -> bool {
+        at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some()
+    }
+
+    /// Whether another number is at most `gap` from `time`. A dash need not be a minus sign.
+    fn has_rival(&self, likeliest: &str, time: u32, gap: u32) -> bool {
+        let others = self.numbers().filter(|&it| it != likeliest || it.starts_with('-'));
+        let mut values = others.filter_map(|it| it.trim_start_matches('-').parse::<f64>().ok());
+        values.any(|it| (it - f64::from(time)).abs() <= f64::from(gap))
+    }
+
+    /// Line `at` and the next, each from its last word on, with 0 for every number. Prompts before
+    /// that word vary with the maze: `Row 1? Row 2? Time: 14` gives `Time: 0`.
+    fn place(&self, at: usize) -> Vec<String> {
+        let tail = |line: &&str| {
+            let to_last_word = line.trim_end_matches(|c: char| !c.is_alphabetic());
+            let start = to_last_word.trim_end_matches(char::is_alphabetic).len();
+            let zeroed = line[start..].chars().map(|c| if c.is_ascii_digit() { '0' } else { c });
+            let mut tail: Vec<_> = zeroed.collect();
+            tail.dedup();
+            String::from_iter(tail)
+        };
+        self.lines[at..].iter().take(2).map(tail).collect()
     }
 
     fn is_like_no_escape(&self, line: &str) -> bool {
@@ -114,13 +148,20 @@ impl<'a> Text<'a> {
     fn numbers(&self) -> impl Iterator<Item = &'a str> {
         self.lines.iter().flat_map(|line| numbers(line))
     }
+
+    fn words(&self) -> impl Iterator<Item = &'a str> {
+        let pieces = self.lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+        pieces.filter(|it| !it.is_empty())
+    }
 }
 
 pub fn is_answer(text: &str, format: Format) -> bool {
     text == format.no_escape_text() || text.parse::<i64>().is_ok()
 }
 
+/// Without those that number something, as in `Case 1:` or `Enter row 3:`.
 fn numbers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let pieces = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
-    pieces.map(|it| it.trim_end_matches(['.', '-']).trim_start_matches('.'))
+    let pieces = text.split_inclusive(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
+    let pieces = pieces.filter(|it| !it.ends_with(':'));
+    pieces.map(|it| it.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_start_matches('.'))
 }

@@ -3,6 +3,10 @@
 
 use firemaze_core::Format;
 
+use crate::Answer;
+
+pub const MOST_OFFSET: u32 = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slant {
     /// What is added to the time.
@@ -19,12 +23,19 @@ pub enum Slant {
 impl Slant {
     pub fn possible_in(format: Format) -> Vec<Self> {
         if !format.wants_route() {
-            return [-1, 1, -2, 2].map(Self::Offset).to_vec();
+            let offsets = (1..=i64::from(MOST_OFFSET)).flat_map(|by| [-by, by]);
+            return offsets.map(Self::Offset).collect();
         }
         let backwards = ["UDLR", "DURL"].map(Self::Backwards);
         let letters = ["UDRL", "DULR", "DURL", "LRUD"].map(Self::Letters);
         let others = [Self::SpacedOrLowerCase, Self::LengthTooLarge, Self::MoveTooMany];
         [&backwards[..], &letters, &others].concat()
+    }
+
+    /// The time that a solution with this slant would print.
+    pub fn apply(self, right: Answer) -> Answer {
+        let by = if let Self::Offset(by) = self { by } else { 0 };
+        right.map(|time| time.saturating_add_signed(by as i32))
     }
 
     /// What does not look like an answer with this slant is left as it is.

@@ -84,9 +84,7 @@ impl Climb<'_, '_> {
             self.allow_for(WORDING, &footing.runs, &footing.runs, Claim::OtherFormat(format));
             return Ok(false);
         }
-        if footing.is_firm() {
-            self.lab.rig.learn_frame(&footing.right);
-        }
+        self.lab.rig.learn_frame(if footing.is_firm() { &footing.right } else { &[] });
         if let Some(slant) = footing.slant {
             footing.right.retain(|run| run.has_failed());
             footing.right[0] = self.without_padding(&footing.right[0])?;

@@ -290,7 +290,7 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
 }
 
 /// Ways to wrap the time or the judge's word. Each has a stray number or word to be misled by.
-const WRAPPINGS: [fn(Option<u32>, &str) -> String; 11] = [
+const WRAPPINGS: [fn(Option<u32>, &str) -> String; 13] = [
     |_, it| format!("Case 1: {it}\nTime: 3 ms\n"),
     |_, it| format!("{it} minutes in case 1\n"),
     |_, it| format!("7\nAnswer: {it}\n"),
@@ -302,6 +302,8 @@ const WRAPPINGS: [fn(Option<u32>, &str) -> String; 11] = [
     |_, it| format!("Answer-{it}\n"),
     |time, it| format!("{}\nTest 1 done\n", time.map_or("Trapped", |_| it)),
     |time, it| format!("{}\nAnswer: {it}\n", time.map_or(3, |it| it.max(2))),
+    |time, it| time.map_or("7 8\n".into(), |_| format!("7 8\nTime: {it}\n")),
+    |time, it| time.map_or("Trapped\nMinutes: 2\n".into(), |_| format!("Out\nMinutes: {it}\n")),
 ];
 
 fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
@@ -377,6 +379,43 @@ fn an_offset_that_a_stray_number_hides_is_not_blamed_on_a_higher_skill() {
 }
 
 #[test]
+fn a_counter_that_is_taken_for_the_answer_gets_no_name_or_cause() {
+    let counting = Fake::new(Format::Uva, |turn| {
+        let both = turn.case.answer().zip(turn.answer);
+        turn.text = both.map(|(time, seen)| format!("Answer: {}\nCells: {seen}\n", time - 1));
+    });
+    let report = run(&hunt(Format::Uva, 12), &counting.making(imitator("dequeue-count-as-time")));
+    assert!(report.bugs.len() > 1 && !sentences(&report).contains("too large"), "{report:?}");
+    assert!(report.bugs.iter().all(|it| it.mistake.is_none() && it.likely_cause.is_none()));
+}
+
+#[test]
+fn a_stray_number_that_is_right_does_not_make_an_offset_local() {
+    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("4\n{}\n", it - 1)));
+    assert_eq!(report.bugs.len(), 2);
+    assert_eq!(report.bugs[1].fails_when[1], "the answers are 1 too small");
+}
+
+#[test]
+fn a_prompt_for_each_row_hides_no_failure() {
+    let prompting = Fake::new(Format::Uva, |turn| {
+        let prompts: Vec<_> =
+            (0..turn.case.grid.view().rows()).map(|row| format!("Row {row}: ")).collect();
+        turn.text = turn.answer.map(|time| format!("{}{time}\n", prompts.concat()));
+    });
+    let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
+    assert_eq!(names(&report), ["runner-wins-ties"]);
+}
+
+#[test]
+fn a_number_after_the_judges_word_is_not_called_too_large() {
+    let report = on_uva(12, |turn| {
+        turn.text = (fires(turn.case) == 0).then(|| "IMPOSSIBLE\n1000000000\n".to_owned());
+    });
+    assert!(report.bugs.len() > 1 && !sentences(&report).contains("too large"), "{report:?}");
+}
+
+#[test]
 fn a_time_after_a_label_is_an_escape_even_if_it_is_the_number_of_the_case() {
     let fake = Fake::new(Format::LightOj, |turn| {
         turn.answer = turn.answer.or(Some(turn.earlier.len() as u32 + 1));
@@ -426,7 +465,7 @@ fn a_surplus_line_is_shown_on_its_own_case() {
     let bug = only_bug(&report);
     assert_eq!(
         (bug.cases.len(), &*bug.fails_when[1]),
-        (1, "it prints several answers for one case")
+        (1, "it prints several answers or numbers for one case")
     );
 }
 
