@@ -78,8 +78,9 @@ impl Rig<'_> {
     /// Learns where the answer stands among other text, from runs of one case that are right.
     /// If they do not tell, what it had learnt is forgotten.
     pub fn learn_frame(&mut self, right: &[Rc<Entry>]) {
-        let frame = right.iter().find_map(|it| lenient::frame(&it.run, self.setup.format));
-        self.frame = frame.filter(|_| !right.iter().any(|run| run.has_guess()));
+        let frames = right.iter().filter_map(|it| lenient::frame(&it.run, self.setup.format));
+        self.frame =
+            frames.reduce(Frame::merge).filter(|_| !right.iter().any(|run| run.has_guess()));
     }
 
     pub fn fed_subject(&self) -> &dyn Subject {

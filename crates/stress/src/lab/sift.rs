@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use firemaze_core::Format;
 
-use super::slant::MOST_OFFSET;
+use super::slant::OFFSETS;
 use crate::Answer;
 
 /// What people print in place of the judge's word for no escape.
@@ -32,8 +32,23 @@ pub struct Text<'a> {
 pub struct Frame {
     /// See [`Text::place`].
     place: Vec<String>,
-    /// Any other word may say that there is no escape.
-    words: BTreeSet<String>,
+    /// Any other word may say that there is no escape. `None` once we know how it says that.
+    words: Option<BTreeSet<String>>,
+    /// Another number is always the time plus one of these. It may be the answer, with an offset,
+    /// and what we take for the answer may only count cells.
+    rivals: Vec<i64>,
+}
+
+impl Frame {
+    pub fn merge(mut self, other: Self) -> Self {
+        self.words = self.words.zip(other.words).map(|(one, other)| &one | &other);
+        self.rivals.retain(|it| other.rivals.contains(it));
+        self
+    }
+
+    pub fn allow_any_words(&mut self) {
+        self.words = None;
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,17 +74,17 @@ impl<'a> Text<'a> {
         let may_be_right = match right {
             Some(time) => {
                 let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
-                is_bare || (!is_clear && self.has_rival(likeliest, time, 0))
+                is_bare || (!is_clear && self.has_number(time.into()))
             }
             None => !is_clear || NO_TIMES.contains(&likeliest),
         };
         if may_be_right {
             return Some((wanted, Some(Doubt::MayBeWrong)));
         }
-        // The frame may have been learnt from a counter, beside an answer that is always a bit off.
-        let may_be_counter = !self.is_last_and_bare(at)
-            && right.is_some_and(|time| self.has_rival(likeliest, time, MOST_OFFSET));
-        let is_sure = likeliest == no_escape || (is_clear && !may_be_counter);
+        let has_rival = right.is_some()
+            && !self.is_last_and_bare(at)
+            && frame.is_some_and(|frame| !frame.rivals.is_empty());
+        let is_sure = likeliest == no_escape || (is_clear && !has_rival);
         Some((likeliest.to_owned(), (!is_sure).then_some(Doubt::WhichWrongOne)))
     }
 
@@ -77,8 +92,10 @@ impl<'a> Text<'a> {
     pub fn frame(&self) -> Option<Frame> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
-        let words = self.words().map(str::to_owned).collect();
-        is_only.then(|| Frame { place: self.place(at), words })
+        let time: i64 = likeliest.parse().ok().filter(|_| is_only)?;
+        let rivals = OFFSETS.into_iter().filter(|&by| self.has_number(time.saturating_add(by)));
+        let words = Some(self.words().map(str::to_owned).collect());
+        Some(Frame { place: self.place(at), words, rivals: rivals.collect() })
     }
 
     /// The answer, if the line has nothing else.
@@ -109,8 +126,9 @@ impl<'a> Text<'a> {
     /// Whether line `at` surely reports an escape.
     fn is_clear(&self, at: usize, frame: Option<&Frame>) -> bool {
         let is_plain = self.is_last_and_bare(at);
-        let fits = |Frame { place, words }: &Frame| {
-            *place == self.place(at) && (is_plain || self.words().all(|it| words.contains(it)))
+        let has_only = |known: &BTreeSet<String>| self.words().all(|it| known.contains(it));
+        let fits = |Frame { place, words, .. }: &Frame| {
+            *place == self.place(at) && (is_plain || words.as_ref().is_none_or(has_only))
         };
         self.no_escape_line().is_none() && frame.map_or(is_plain, fits)
     }
@@ -119,11 +137,9 @@ impl<'a> Text<'a> {
         at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some()
     }
 
-    /// Whether another number is at most `gap` from `time`. A dash need not be a minus sign.
-    fn has_rival(&self, likeliest: &str, time: u32, gap: u32) -> bool {
-        let others = self.numbers().filter(|&it| it != likeliest || it.starts_with('-'));
-        let mut values = others.filter_map(|it| it.trim_start_matches('-').parse::<f64>().ok());
-        values.any(|it| (it - f64::from(time)).abs() <= f64::from(gap))
+    /// A dash in front of it need not be a minus sign.
+    fn has_number(&self, wanted: i64) -> bool {
+        self.numbers().any(|it| it.trim_start_matches('-').parse() == Ok(wanted as f64))
     }
 
     /// Line `at` and the next, each from its last word on, with 0 for every number. Prompts before

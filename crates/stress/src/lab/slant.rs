@@ -5,7 +5,7 @@ use firemaze_core::Format;
 
 use crate::Answer;
 
-pub const MOST_OFFSET: u32 = 2;
+pub const OFFSETS: [i64; 4] = [-1, 1, -2, 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Slant {
@@ -23,8 +23,7 @@ pub enum Slant {
 impl Slant {
     pub fn possible_in(format: Format) -> Vec<Self> {
         if !format.wants_route() {
-            let offsets = (1..=i64::from(MOST_OFFSET)).flat_map(|by| [-by, by]);
-            return offsets.map(Self::Offset).collect();
+            return OFFSETS.map(Self::Offset).to_vec();
         }
         let backwards = ["UDLR", "DURL"].map(Self::Backwards);
         let letters = ["UDRL", "DULR", "DURL", "LRUD"].map(Self::Letters);

@@ -86,6 +86,7 @@ impl Climb<'_, '_> {
         }
         self.lab.rig.learn_frame(if footing.is_firm() { &footing.right } else { &[] });
         if let Some(slant) = footing.slant {
+            footing.runs.retain(|run| !run.has_guess());
             footing.right.retain(|run| run.has_failed());
             footing.right[0] = self.without_padding(&footing.right[0])?;
             self.allow_for(COUNTING, &footing.runs, &footing.right, Claim::Slant(slant));

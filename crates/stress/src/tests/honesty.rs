@@ -391,9 +391,10 @@ fn a_counter_that_is_taken_for_the_answer_gets_no_name_or_cause() {
 
 #[test]
 fn a_stray_number_that_is_right_does_not_make_an_offset_local() {
-    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("4\n{}\n", it - 1)));
+    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("2\n{}\n", it - 1)));
     assert_eq!(report.bugs.len(), 2);
-    assert_eq!(report.bugs[1].fails_when[1], "the answers are 1 too small");
+    let headline = "counting and writing the moves (12 of 12: answer too small)";
+    assert_eq!(report.bugs[1].fails_when, [headline, "the answers are 1 too small"]);
 }
 
 #[test]
@@ -405,6 +406,18 @@ fn a_prompt_for_each_row_hides_no_failure() {
     });
     let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
     assert_eq!(names(&report), ["runner-wins-ties"]);
+}
+
+#[test]
+fn debug_text_that_varies_with_the_maze_costs_no_name() {
+    for name in ["runner-wins-ties", "only-last-fire"] {
+        let chatty = Fake::new(Format::Uva, |turn| {
+            let word = if fires(turn.case) == 1 { "fire" } else { "fires" };
+            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            turn.text = Some(format!("{} {word}\nAnswer: {answer}\n", fires(turn.case)));
+        });
+        assert_eq!(names(&run(&hunt(Format::Uva, 12), &chatty.making(imitator(name)))), [name]);
+    }
 }
 
 #[test]
