@@ -208,11 +208,9 @@ impl<'a> Lab<'a> {
         if !self.has_loose_output() && self.is_loose(&entry) {
             self.loose_setups.push(entry.setup);
         }
-        let says_no_escape = |it: &Mark| it.said == Some(None) && it.doubt.is_none();
-        if let Some(frame) = &mut self.rig.frame
-            && entry.marks.iter().any(says_no_escape)
-        {
-            frame.allow_any_words();
+        if let Some(frame) = &mut self.rig.frame {
+            let says_no_escape = |it: &Mark| it.said == Some(None) && it.doubt.is_none();
+            frame.has_said_no_escape |= entry.marks.iter().any(says_no_escape);
         }
         self.count(&entry);
         let entry = Rc::new(entry);

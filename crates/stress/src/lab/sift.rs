@@ -32,8 +32,10 @@ pub struct Text<'a> {
 pub struct Frame {
     /// See [`Text::place`].
     place: Vec<String>,
-    /// Any other word may say that there is no escape. `None` once we know how it says that.
-    words: Option<BTreeSet<String>>,
+    /// Any other word may say that there is no escape.
+    words: BTreeSet<String>,
+    /// Once it has plainly said so, new words on lines apart from the answer's are debug text.
+    pub has_said_no_escape: bool,
     /// Another number is always the time plus one of these. It may be the answer, with an offset,
     /// and what we take for the answer may only count cells.
     rivals: Vec<i64>,
@@ -41,13 +43,9 @@ pub struct Frame {
 
 impl Frame {
     pub fn merge(mut self, other: Self) -> Self {
-        self.words = self.words.zip(other.words).map(|(one, other)| &one | &other);
+        self.words.extend(other.words);
         self.rivals.retain(|it| other.rivals.contains(it));
         self
-    }
-
-    pub fn allow_any_words(&mut self) {
-        self.words = None;
     }
 }
 
@@ -94,8 +92,13 @@ impl<'a> Text<'a> {
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
         let time: i64 = likeliest.parse().ok().filter(|_| is_only)?;
         let rivals = OFFSETS.into_iter().filter(|&by| self.has_number(time.saturating_add(by)));
-        let words = Some(self.words().map(str::to_owned).collect());
-        Some(Frame { place: self.place(at), words, rivals: rivals.collect() })
+        let words = words(self.lines).map(str::to_owned).collect();
+        Some(Frame {
+            place: self.place(at),
+            words,
+            has_said_no_escape: false,
+            rivals: rivals.collect(),
+        })
     }
 
     /// The answer, if the line has nothing else.
@@ -126,9 +129,10 @@ impl<'a> Text<'a> {
     /// Whether line `at` surely reports an escape.
     fn is_clear(&self, at: usize, frame: Option<&Frame>) -> bool {
         let is_plain = self.is_last_and_bare(at);
-        let has_only = |known: &BTreeSet<String>| self.words().all(|it| known.contains(it));
-        let fits = |Frame { place, words, .. }: &Frame| {
-            *place == self.place(at) && (is_plain || words.as_ref().is_none_or(has_only))
+        let fits = |frame: &Frame| {
+            let is_rest_debug = is_plain || frame.has_said_no_escape;
+            let lines = if is_rest_debug { &self.lines[at..=at] } else { self.lines };
+            frame.place == self.place(at) && words(lines).all(|it| frame.words.contains(it))
         };
         self.no_escape_line().is_none() && frame.map_or(is_plain, fits)
     }
@@ -164,11 +168,6 @@ impl<'a> Text<'a> {
     fn numbers(&self) -> impl Iterator<Item = &'a str> {
         self.lines.iter().flat_map(|line| numbers(line))
     }
-
-    fn words(&self) -> impl Iterator<Item = &'a str> {
-        let pieces = self.lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
-        pieces.filter(|it| !it.is_empty())
-    }
 }
 
 pub fn is_answer(text: &str, format: Format) -> bool {
@@ -180,4 +179,9 @@ fn numbers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let pieces = text.split_inclusive(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
     let pieces = pieces.filter(|it| !it.ends_with(':'));
     pieces.map(|it| it.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_start_matches('.'))
+}
+
+fn words<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let pieces = lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+    pieces.filter(|it| !it.is_empty())
 }

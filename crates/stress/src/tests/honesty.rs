@@ -421,6 +421,16 @@ fn debug_text_that_varies_with_the_maze_costs_no_name() {
 }
 
 #[test]
+fn a_second_way_to_say_no_escape_is_not_taken_for_an_escape() {
+    let report = on_uva(12, |turn| {
+        let is_burnt = turn.answer.is_none() && fires(turn.case) > 1;
+        let text = turn.answer.map(|time| format!("Out after {time} minutes\n"));
+        turn.text = text.or(is_burnt.then(|| "Burnt after 3 minutes\n".to_owned()));
+    });
+    assert_eq!(only_bug(&report).skill, Some("the judge's output format"));
+}
+
+#[test]
 fn a_number_after_the_judges_word_is_not_called_too_large() {
     let report = on_uva(12, |turn| {
         turn.text = (fires(turn.case) == 0).then(|| "IMPOSSIBLE\n1000000000\n".to_owned());
