@@ -32,7 +32,9 @@ pub struct Text<'a> {
 pub struct Frame {
     /// See [`Text::place`].
     place: Vec<String>,
-    /// Any other word may say that there is no escape.
+    /// Each escape had all of these. Text that lacks one may say that there is no escape.
+    usual_words: BTreeSet<String>,
+    /// Some escape had each of these. Any other word may say so too, except above a bare time.
     words: BTreeSet<String>,
     /// Once it has plainly said so, new words on lines apart from the answer's are debug text.
     pub has_said_no_escape: bool,
@@ -43,6 +45,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn merge(mut self, other: Self) -> Self {
+        self.usual_words.retain(|it| other.usual_words.contains(it));
         self.words.extend(other.words);
         self.rivals.retain(|it| other.rivals.contains(it));
         self
@@ -72,7 +75,10 @@ impl<'a> Text<'a> {
         let may_be_right = match right {
             Some(time) => {
                 let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
-                is_bare || (!is_clear && self.has_number(time.into()))
+                // `Out in 5: exit 3 7` may mean 5, but `Case 5: IMPOSSIBLE` does not.
+                let colon = if likeliest == no_escape { ":" } else { " " };
+                let text = self.lines.join(" ").replace(':', colon);
+                is_bare || (!is_clear && has_number(numbers(&text), time.into()))
             }
             None => !is_clear || NO_TIMES.contains(&likeliest),
         };
@@ -91,10 +97,12 @@ impl<'a> Text<'a> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
         let time: i64 = likeliest.parse().ok().filter(|_| is_only)?;
-        let rivals = OFFSETS.into_iter().filter(|&by| self.has_number(time.saturating_add(by)));
-        let words = words(self.lines).map(str::to_owned).collect();
+        let rivals =
+            OFFSETS.into_iter().filter(|&by| has_number(self.numbers(), time.saturating_add(by)));
+        let words: BTreeSet<_> = words(self.lines).map(str::to_owned).collect();
         Some(Frame {
             place: self.place(at),
+            usual_words: words.clone(),
             words,
             has_said_no_escape: false,
             rivals: rivals.collect(),
@@ -132,18 +140,17 @@ impl<'a> Text<'a> {
         let fits = |frame: &Frame| {
             let is_rest_debug = is_plain || frame.has_said_no_escape;
             let lines = if is_rest_debug { &self.lines[at..=at] } else { self.lines };
-            frame.place == self.place(at) && words(lines).all(|it| frame.words.contains(it))
+            // `fires` will do for `fire`.
+            let has_word = |usual| words(self.lines).any(|it| it.starts_with(usual));
+            frame.place == self.place(at)
+                && frame.usual_words.iter().all(has_word)
+                && words(lines).all(|it| frame.words.contains(it))
         };
         self.no_escape_line().is_none() && frame.map_or(is_plain, fits)
     }
 
     fn is_last_and_bare(&self, at: usize) -> bool {
         at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some()
-    }
-
-    /// A dash in front of it need not be a minus sign.
-    fn has_number(&self, wanted: i64) -> bool {
-        self.numbers().any(|it| it.trim_start_matches('-').parse() == Ok(wanted as f64))
     }
 
     /// Line `at` and the next, each from its last word on, with 0 for every number. Prompts before
@@ -179,6 +186,11 @@ fn numbers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let pieces = text.split_inclusive(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
     let pieces = pieces.filter(|it| !it.ends_with(':'));
     pieces.map(|it| it.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_start_matches('.'))
+}
+
+/// A dash in front of it need not be a minus sign.
+fn has_number<'a>(mut numbers: impl Iterator<Item = &'a str>, wanted: i64) -> bool {
+    numbers.any(|it| it.trim_start_matches('-').parse() == Ok(wanted as f64))
 }
 
 fn words<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {

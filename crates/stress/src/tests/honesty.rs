@@ -422,10 +422,21 @@ fn debug_text_that_varies_with_the_maze_costs_no_name() {
 
 #[test]
 fn a_second_way_to_say_no_escape_is_not_taken_for_an_escape() {
+    for rest in [" after # minutes\n", "\nTime: #\n", "\n#\n"] {
+        let report = on_uva(12, move |turn| {
+            let is_burnt = turn.answer.is_none() && fires(turn.case) > 1;
+            let say = |word, time: u32| format!("{word}{}", rest.replace('#', &time.to_string()));
+            let text = turn.answer.map(|time| say("Out", time));
+            turn.text = text.or(is_burnt.then(|| say("Burnt", 3)));
+        });
+        assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{rest}");
+    }
+}
+
+#[test]
+fn a_right_time_before_a_colon_fails_no_search_skill() {
     let report = on_uva(12, |turn| {
-        let is_burnt = turn.answer.is_none() && fires(turn.case) > 1;
-        let text = turn.answer.map(|time| format!("Out after {time} minutes\n"));
-        turn.text = text.or(is_burnt.then(|| "Burnt after 3 minutes\n".to_owned()));
+        turn.text = turn.answer.map(|time| format!("Out in {time}: exit (30, 70)\n"));
     });
     assert_eq!(only_bug(&report).skill, Some("the judge's output format"));
 }
