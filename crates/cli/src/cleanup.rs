@@ -53,7 +53,9 @@ fn remove_leftovers() {
         |_| LEFTOVERS.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(1))).ok();
     let leftovers = (0..2000).find_map(lock);
     for path in leftovers.iter().flat_map(|it| it.iter()) {
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        // Another thread may be adding its last files to the folder.
+        let remove = |_| fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).is_ok();
+        (0..3).any(remove);
     }
     // Held to the end, so that no other thread starts a new file.
     std::mem::forget(leftovers);

@@ -9,7 +9,9 @@ use anyhow::{Context, Result};
 use firemaze_judge::{Language, Program};
 use tempfile::TempDir;
 
-use crate::{cleanup::Temporary, messages::shown, output};
+use crate::{cleanup::Temporary, messages::shown};
+
+const NO_FOLDER: &str = "cannot create a temporary folder (set TMPDIR)";
 
 /// A temporary folder that goes when this does, or on a signal.
 pub struct Workshop {
@@ -20,8 +22,7 @@ pub struct Workshop {
 impl Workshop {
     pub fn new() -> Result<Self> {
         firemaze_judge::adopt_orphans();
-        let folder = Temporary::new(|| TempDir::with_prefix("firemaze-"))
-            .context("cannot create a temporary folder")?;
+        let folder = Temporary::new(|| TempDir::with_prefix("firemaze-")).context(NO_FOLDER)?;
         Ok(Self { folder, builds: AtomicUsize::new(0) })
     }
 
@@ -35,7 +36,8 @@ impl Workshop {
         let is_missing_source = words.len() < 2 && Language::of(text).next().is_some();
         if text.is_file() || is_missing_source {
             let folder = self.path().join(self.builds.fetch_add(1, Relaxed).to_string());
-            output::create_folder(&folder)?;
+            // Not with its parents: after Ctrl-C they are gone, and must stay so.
+            std::fs::create_dir(&folder).context(NO_FOLDER)?;
             return Ok(Program::compile_with(text, &folder, flags)?);
         }
         let (name, arguments) =

@@ -20,7 +20,8 @@ pub fn watch() -> Result<()> {
         .into_iter()
         .filter(|&signal| take_over(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else { return Ok(()) };
-    let wait = move || match signals.forever().next() {
+    // A file that is over `ulimit -f` fails its write too, and that error says more.
+    let wait = move || match signals.forever().find(|&signal| signal != SIGXFSZ) {
         Some(SIGBUS) => cleanup::fail(
             "an input file was truncated, or its disk failed, while it was mapped into memory; --no-mmap reads files that may change",
         ),

@@ -75,6 +75,10 @@ pub fn most_cases(format: Format) -> usize {
 
 /// Random tiny cases before the cases at the limits.
 pub const BURST: Duration = ms(600);
+/// While marking, the burst has this seed, and ends after so many cases or full files.
+pub const MARKING_SEED: u64 = 1;
+pub const MARKING_CASES: usize = 2000;
+pub const MARKING_FILES: usize = 60;
 /// The ladder, when it is climbed only to explain a failure on the user's tests.
 pub const EXPLAINING: Duration = ms(60_000);
 /// Once a bug is known, no larger mazes are started this long into the hunt.

@@ -3,10 +3,10 @@
 use firemaze_cases::TestCase;
 
 use crate::{
-    Bug, Report, Result, Status, budget,
+    Bug, Report, Result, Status, Warning, budget,
     finding::{Claim, Finding, Notes},
     lab::{Entry, Flaw, Lab, Reference, Slip, Symptom},
-    ladder::FULL_SIZE,
+    ladder::{self, FULL_SIZE},
     sanitize, words,
 };
 
@@ -40,8 +40,40 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     }
     let bugs = notes.findings.drain(..).map(|finding| bug(&mut lab, finding));
     let bugs: Vec<_> = bugs.collect::<Result<_>>()?;
+    notes.warnings.extend(compiler_warnings(&lab, &bugs));
+    let score = score(&lab, &notes, !bugs.is_empty());
     let Notes { skills, warnings, untried, .. } = notes;
-    Ok(Report { bug: bugs.first().cloned(), bugs, skills, warnings, untried, ..lab.totals })
+    Ok(Report { bug: bugs.first().cloned(), bugs, skills, score, warnings, untried, ..lab.totals })
+}
+
+/// The skills that need a longer side than the user allows do not count.
+fn score(lab: &Lab, notes: &Notes, has_bug: bool) -> Option<u8> {
+    if !has_bug {
+        return notes.untried.is_empty().then_some(100);
+    }
+    let (format, longest) = (lab.hunt.format, lab.hunt.longest_side());
+    let counted = ladder::skills_of(format).filter(|it| it.is_within(longest, format)).count();
+    let passed = notes.skills.iter().filter(|it| it.status == Status::Passed).count();
+    let is_cut_short =
+        notes.skills.iter().any(|skill| notes.untried.iter().any(|it| it == skill.name));
+    (!is_cut_short).then(|| (100 * passed / counted.max(1)).min(99) as u8)
+}
+
+/// Only a solution that is wrong gets them.
+fn compiler_warnings(lab: &Lab, bugs: &[Bug]) -> Vec<Warning> {
+    if bugs.is_empty() {
+        return Vec::new();
+    }
+    let quick =
+        bugs.iter().filter(|bug| bug.cases.iter().all(|it| it.cells() <= budget::SMALL_CELLS));
+    let inputs: Vec<_> = quick.map(|bug| &*bug.input).collect();
+    let warnings = lab.rig.fed_subject().compiler_warnings(&inputs, lab.rig.within(budget::HANG));
+    let warning = |(line, text): (u32, String)| Warning {
+        message: words::compiler_warning(&text),
+        source_line: Some(line),
+        cases: Vec::new(),
+    };
+    warnings.into_iter().map(warning).collect()
 }
 
 fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {

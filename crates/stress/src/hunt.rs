@@ -54,11 +54,12 @@ pub(crate) fn course(mut lab: Lab) -> Result<Report> {
     let explores = hunt.tests.is_empty() || !hunt.duration.is_zero();
     let end = start.saturating_add(hunt.duration);
     let last_call = end.max(start.saturating_add(hunt.patience));
+    let after_a_bug = |time| if hunt.is_marking { last_call } else { start + time };
     // Skills and names assume our rule for the problem. The user's reference may have another.
     let explains = lab.rig.reference.is_none();
 
     if explains && (explores || lab.has_trouble) {
-        let until = if lab.has_trouble { start + budget::EXPLAINING } else { last_call };
+        let until = if lab.has_trouble { after_a_bug(budget::EXPLAINING) } else { last_call };
         if !ladder::climb(&mut lab, &mut notes, until)? {
             // That is why the user's test failed too.
             notes.findings.retain(|finding| finding.is_allowed_for);

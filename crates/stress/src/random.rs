@@ -49,14 +49,18 @@ pub fn try_small(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()
         if chosen.next().is_some() {
             notes.leave_untried(words::CHOSEN_CASES);
         }
-        let burst = lab.now() + budget::BURST.min(lab.hunt.duration / 4);
-        lab.sweep(&mut small_cases(lab, 0), until.min(burst))?;
+        let (len, until) = if lab.hunt.is_marking {
+            ((budget::MARKING_FILES * lab.most_in_a_file()).min(budget::MARKING_CASES), until)
+        } else {
+            (usize::MAX, until.min(lab.now() + budget::BURST.min(lab.hunt.duration / 4)))
+        };
+        lab.sweep(&mut small_cases(lab, 0).take(len), until)?;
     }
     Ok(())
 }
 
 fn small_cases(lab: &Lab, first: u64) -> impl Iterator<Item = (Shape, TestCase)> + use<> {
-    let (generator, longest) = (Generator::new(lab.format(), lab.hunt.seed), lab.longest);
+    let (generator, longest) = (Generator::new(lab.format(), lab.seed), lab.longest);
     (first..).zip(budget::SMALL_SIDES.into_iter().cycle()).map(move |(index, side)| {
         let side = side.min(longest);
         let sides = if index % 7 == 6 { 1 } else { side.min(3) }..=side;
@@ -65,7 +69,7 @@ fn small_cases(lab: &Lab, first: u64) -> impl Iterator<Item = (Shape, TestCase)>
 }
 
 pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
-    let (format, seed, side) = (lab.format(), lab.hunt.seed, lab.longest);
+    let (format, seed, side) = (lab.format(), lab.seed, lab.longest);
     let (all, mut tried): (Vec<_>, _) = (LimitCase::all().collect(), 0);
     let may_go_on = |lab: &Lab| lab.failures().next().is_none() && lab.now() < until;
     while tried < all.len() && notes.failures().next().is_none() && may_go_on(lab) {
@@ -83,7 +87,8 @@ pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<(
 
 /// Random cases of all sizes, until one fails.
 pub fn try_all_sizes(lab: &mut Lab, until: Duration) -> Result<()> {
-    let (generator, longest) = (Generator::new(lab.format(), lab.hunt.seed), lab.longest);
+    lab.seed = lab.hunt.seed;
+    let (generator, longest) = (Generator::new(lab.format(), lab.seed), lab.longest);
     // Far from the indices of the burst.
     let (mut small, mut larger) = (small_cases(lab, 1 << 32), 1 << 63..);
     lab.forgets_passes = true;

@@ -159,6 +159,9 @@ pub struct Report {
     pub bugs: Vec<Bug>,
     /// The skills that the format has, from the lowest up. With a reference there are none.
     pub skills: Vec<Skill>,
+    /// 100 if there is no bug, and otherwise the percentage of skills passed, at most 99. `None` if
+    /// more time could have changed it.
+    pub score: Option<u8>,
     /// What is doubtful, but no bug.
     pub warnings: Vec<Warning>,
     /// What was not tried, and why a pass would prove little. A pass is complete without any.

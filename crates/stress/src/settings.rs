@@ -6,6 +6,8 @@ use firemaze_cases::{TestCase, max_side};
 use firemaze_core::{Format, ReadError, Reader};
 use firemaze_judge::{Limits, Program};
 
+use crate::ladder;
+
 /// The settings of a hunt. Start from [`Hunt::new`] and assign to fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,6 +30,9 @@ pub struct Hunt {
     pub max_side: Option<NonZeroUsize>,
     /// Run first, however long they take. With no `duration`, only a failure on them is explored.
     pub tests: Vec<OwnTest>,
+    /// Makes the score the same on every run. A bug does not cut the ladder short, all times are
+    /// the solution's own, and `seed` only counts for the random cases that fill the `duration`.
+    pub is_marking: bool,
 }
 
 impl Hunt {
@@ -43,7 +48,14 @@ impl Hunt {
             reference: None,
             max_side: None,
             tests: Vec::new(),
+            is_marking: false,
         }
+    }
+
+    /// The names of the skills that it judges, from the lowest up.
+    pub fn skills(&self) -> Vec<&'static str> {
+        let skills = ladder::skills_of(self.format).filter(|_| self.reference.is_none());
+        skills.map(|skill| skill.name).collect()
     }
 
     pub(crate) fn longest_side(&self) -> usize {

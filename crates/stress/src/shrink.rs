@@ -162,7 +162,7 @@ impl Shrinker<'_, '_> {
 
     /// Two cases can be stuck at a size from which no one change leads down, so start afresh.
     fn try_tiny_pairs(&mut self) -> Result<()> {
-        let tiny = Generator::new(self.lab.format(), self.lab.hunt.seed).sized(3..=3, 3..=3);
+        let tiny = Generator::new(self.lab.format(), self.lab.seed).sized(3..=3, 3..=3);
         let is_stuck = self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3);
         // Every other pair is one case twice.
         for index in (0..budget::TINY_PAIRS).filter(|_| is_stuck) {

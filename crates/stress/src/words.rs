@@ -235,6 +235,10 @@ pub fn harmless_so_far(objection: &str) -> String {
     format!("undefined behaviour, although the answers are right: {objection}")
 }
 
+pub fn compiler_warning(text: &str) -> String {
+    format!("the compiler says: {text}")
+}
+
 /// How a run ended that did not end well.
 pub fn ending(run: &Run, limits: Limits) -> String {
     match &run.ending {
@@ -243,7 +247,14 @@ pub fn ending(run: &Run, limits: Limits) -> String {
             let state = if run.idle_time > run.cpu_time { "waiting" } else { "running" };
             let counted = run.cpu_time + run.idle_time;
             let time = if limits.is_time_a_judges { counted } else { run.elapsed };
-            format!("still {state} after {:.1} s", time.as_secs_f64())
+            let talk = match run.error_len >> 10 {
+                ..64 => String::new(),
+                kilobytes => format!(
+                    ", with {} KB written to standard error",
+                    with_commas(kilobytes as usize)
+                ),
+            };
+            format!("still {state} after {:.1} s{talk}", time.as_secs_f64())
         }
         Ending::OutOfMemory => format!("{} MB in use, and wanting more", run.peak_memory >> 20),
         _ => format!("more than {} MB of output", limits.output >> 20),

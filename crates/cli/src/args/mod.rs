@@ -221,7 +221,7 @@ pub struct Stress {
     /// A command or source whose answers count as right
     #[arg(long, value_name = "COMMAND")]
     pub reference: Option<String>,
-    /// Write the counter-examples and their answers into this folder
+    /// Write the counter-examples and their answers here; for a class, also reports and marks.csv
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
     #[command(flatten)]

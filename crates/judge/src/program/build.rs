@@ -1,6 +1,7 @@
 //! Builds a source file as a judge would.
 
 use std::{
+    borrow::Cow,
     ffi::OsString,
     fs::{self, File},
     io::{self, Read},
@@ -9,21 +10,29 @@ use std::{
 };
 
 use super::{
-    Ending, Language, Limits, ProgramError, java,
+    Ending, Language, Limits, ProgramError, compiler, java,
     language::Allowance,
-    launch::{Launch, fill},
+    launch::{Attempt, Launch, fill},
+    machine,
 };
 
 /// Checks the syntax, and names the real interpreter: a version manager's wrapper is slow to
-/// start, and may choose another in the scratch folder.
-const PYTHON_CHECK: &str = "import sys
+/// start, and may choose another in the scratch folder. `-I` keeps a `queue.py` beside the source
+/// from being imported in place of the library's.
+const PYTHON_CHECK: &str = "import glob, os, sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 print(sys.executable)
+def modules(folder):
+    return {os.path.basename(path).split('.')[0] for path in glob.glob(glob.escape(folder) + '/*')}
+beside = modules(os.path.dirname(os.path.realpath(sys.argv[1])))
+if beside & modules(os.path.dirname(os.__file__)) - {'__pycache__', 'test', 'LICENSE'}:
+    print('-I')
 ";
 
-const SANITIZERS: [&str; 4] =
-    ["-O0", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+/// For a compiler. They only stop one that has run away.
+const MOST_TIME: Duration = Duration::from_secs(150);
+const MOST_MEMORY: u64 = 4 << 30;
 
 /// A source, and how it was built.
 #[derive(Clone, Debug)]
@@ -35,6 +44,8 @@ pub(super) struct Build {
     pub text: String,
     pub folder: PathBuf,
     pub flags: Vec<String>,
+    /// What the compiler said.
+    pub remarks: String,
 }
 
 impl Build {
@@ -46,98 +57,136 @@ impl Build {
     ) -> Result<Option<(Self, Launch)>, ProgramError> {
         let has_standard =
             flags.iter().any(|flag| flag.starts_with("-std=") || flag.starts_with("--std="));
-        let mut complaints = Vec::new();
+        let mut refused = Vec::new();
         for language in Language::of(source) {
-            let bytes =
-                fs::read(source).map_err(|error| ProgramError::cannot_start(source, error))?;
-            let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
-            // An absolute path cannot be taken for an option.
-            let (source, folder) = (std::path::absolute(source)?, std::path::absolute(folder)?);
-            let mut build =
-                Self { language, standard: None, source, text, folder, flags: flags.to_vec() };
-            build.prepare()?;
+            let mut build = Self::new(language, source, folder, flags)?;
             for index in 0..if has_standard { 1 } else { language.standards.len().max(1) } {
                 build.standard = language.standards.get(index).copied();
-                match build.compile() {
-                    Err(ProgramError::DoesNotCompile(words)) => complaints.push(words),
-                    result => return result.map(|launch| Some((build, launch))),
+                match build.compile()? {
+                    Some(launch) => return Ok(Some((build, launch))),
+                    None => refused.push(build.clone()),
                 }
             }
         }
-        // The author meant the standard with the fewest errors, or else the one that gets furthest.
-        // A compiler that lacks a standard says nothing about the source.
-        let errors = |words: &String| {
-            let first =
-                words.lines().find_map(|line| line.split_once(": error")).map_or("", |it| it.0);
-            let place: Vec<u32> = first.split(':').flat_map(str::parse).collect();
-            (
-                words.contains("unrecognized command"),
-                words.matches("error").count(),
-                std::cmp::Reverse(place),
-            )
-        };
-        let Some(mut words) = complaints.into_iter().min_by_key(errors) else { return Ok(None) };
-        let is_cxx = |text: String| ["using namespace", "std::"].iter().any(|it| text.contains(it));
-        if source.extension() == Some("c".as_ref()) && fs::read_to_string(source).is_ok_and(is_cxx)
-        {
-            words.insert_str(0, "error: this looks like C++ in a file named as C: name it .cpp\n");
+        let rank =
+            |it: &Self| compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy());
+        match refused.into_iter().min_by_key(rank) {
+            Some(build) => Err(build.refusal()?),
+            None => Ok(None),
         }
-        let line = |line: &str| firemaze_core::printable(line.replace('\t', "    ").as_bytes());
-        Err(ProgramError::DoesNotCompile(
-            words.lines().take(30).map(line).collect::<Vec<_>>().join("\n"),
-        ))
     }
 
-    pub fn with_sanitizers(&self) -> Option<(Self, Launch)> {
+    /// The same source with more flags, in a folder of its own. Only for C and C++.
+    pub fn variant(&self, flags: &[&str]) -> Option<(Self, Launch)> {
         let mut build = self.language.has_sanitizers.then(|| self.clone())?;
-        build.folder.push("sanitized");
-        build.flags.extend(SANITIZERS.map(str::to_owned));
-        fs::create_dir_all(&build.folder).ok()?;
-        build.compile().ok().map(|launch| (build, launch))
+        build.folder = tempfile::tempdir_in(&self.folder).ok()?.keep();
+        build.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
+        build.compile().ok()?.map(|launch| (build, launch))
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        self.source.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    /// What a tool said, with the source's name in place of its path.
+    pub fn without_paths(&self, said: &str) -> String {
+        said.replace(&*self.source.to_string_lossy(), &self.name())
     }
 
     /// Writes the files that the language's commands expect.
-    fn prepare(&mut self) -> io::Result<()> {
-        if self.language.build.contains("check.py") {
-            fs::write(self.folder.join("check.py"), PYTHON_CHECK)?;
+    fn new(
+        language: &'static Language,
+        source: &Path,
+        folder: &Path,
+        flags: &[String],
+    ) -> Result<Self, ProgramError> {
+        let bytes = fs::read(source).map_err(|error| ProgramError::cannot_start(source, error))?;
+        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        // An absolute path cannot be taken for an option.
+        let (mut source, folder) = (std::path::absolute(source)?, std::path::absolute(folder)?);
+        if language.build.contains("check.py") {
+            fs::write(folder.join("check.py"), PYTHON_CHECK).map_err(machine::cannot_write)?;
         }
-        if let Some(name) = self.language.copy_as {
-            let extension = self.source.extension().unwrap_or_default().to_ascii_lowercase();
-            let public_class = java::classes(&self.text).public;
-            let copy = self.folder.join(fill(
-                name,
-                &[("extension", &extension), ("public_class", public_class.as_ref())],
-            ));
-            if copy != self.source {
-                fs::write(&copy, &self.text)?;
+        if let Some(name) = language.copy_as {
+            let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
+            let public_class = java::classes(&text).public;
+            let blanks = [("extension", &*extension), ("public_class", public_class.as_ref())];
+            let copy = folder.join(fill(name, &blanks));
+            if copy != source {
+                fs::write(&copy, &text).map_err(machine::cannot_write)?;
             }
-            self.source = copy;
+            source = copy;
         }
-        Ok(())
+        let (flags, remarks) = (flags.to_vec(), String::new());
+        Ok(Self { language, standard: None, source, text, folder, flags, remarks })
     }
 
-    fn compile(&self) -> Result<Launch, ProgramError> {
-        let limits =
-            Limits { time: Duration::from_secs(300), memory: u64::MAX, ..Limits::default() };
-        let compiler = self.command(self.language.build, "");
-        let (run, errors) =
-            compiler.run(tempfile::tempfile()?, None, limits).map_err(|error| match error {
-                ProgramError::CannotStart { name, source }
-                    if source.kind() == io::ErrorKind::NotFound =>
-                {
-                    let cause = format!("it is not installed, and {} needs it", self.language.name);
-                    ProgramError::cannot_start(name, io::Error::new(source.kind(), cause))
-                }
-                other => other,
-            })?;
+    /// `None` if the compiler refuses the source.
+    fn compile(&mut self) -> Result<Option<Launch>, ProgramError> {
+        let Attempt { run, errors, .. } = self.run_tool(self.language.build)?;
         let output = String::from_utf8_lossy(&run.output);
-        if run.ending != Ending::Finished {
-            return Err(ProgramError::DoesNotCompile(errors + &output));
-        }
-        Ok(self.command(self.language.run, output.trim_end()))
+        self.remarks = errors + &output;
+        Ok((run.ending == Ending::Finished).then(|| self.command(self.language.run, &output)))
     }
 
-    /// Fills in all blanks but those that depend on the limits.
+    /// Why it was refused. The source is only blamed by a recent compiler that can build another.
+    fn refusal(&self) -> Result<ProgramError, ProgramError> {
+        let Language { smallest, extensions, version, oldest, .. } = self.language;
+        let folder = tempfile::tempdir_in(&self.folder).map_err(machine::cannot_write)?;
+        let source = folder.path().join("empty").with_extension(extensions[0]);
+        fs::write(&source, smallest).map_err(machine::cannot_write)?;
+        let mut empty = Self::new(self.language, &source, folder.path(), &self.flags)?;
+        empty.standard = self.standard;
+        let quoted = |build: &Self| compiler::quoted(&build.without_paths(&build.remarks));
+        let tool = version.split(' ').next().unwrap_or_default();
+        if empty.compile()?.is_none() {
+            let flags = if self.flags.is_empty() { "" } else { " with these flags" };
+            let words = format!("{tool} cannot build even an empty program{flags}");
+            return Ok(machine::fault(format!("{words}:\n{}", quoted(&empty))));
+        }
+        let Attempt { run, errors, .. } = self.run_tool(version)?;
+        let version =
+            compiler::version(&(String::from_utf8_lossy(&run.output).into_owned() + &errors));
+        Ok(match version {
+            Some((version, numbers)) if numbers < *oldest => machine::fault(format!(
+                "{tool} refuses the source, but this compiler may be too old for it ({version}):\n{}",
+                quoted(self)
+            )),
+            Some((version, _)) => ProgramError::DoesNotCompile(format!(
+                "{}\nnote: that was {tool}: {version}",
+                quoted(self)
+            )),
+            None => ProgramError::DoesNotCompile(quoted(self)),
+        })
+    }
+
+    /// It ends well, or with an exit code that is its own opinion.
+    fn run_tool(&self, template: &str) -> Result<Attempt, ProgramError> {
+        let mut limits = Limits { time: MOST_TIME, memory: MOST_MEMORY, ..Limits::default() };
+        limits.is_time_a_judges = true;
+        let tool = self.command(template, "");
+        let attempt = || tool.run(machine::temporary_file(b"")?, None, limits, None);
+        let attempt = machine::undisturbed(limits, attempt).map_err(|error| match error {
+            ProgramError::CannotStart { name, source }
+                if source.kind() == io::ErrorKind::NotFound =>
+            {
+                let cause = format!("it is not installed, and {} needs it", self.language.name);
+                ProgramError::cannot_start(name, io::Error::new(source.kind(), cause))
+            }
+            other => other,
+        })?;
+        machine::check(&attempt, limits)?;
+        machine::check_room()?;
+        let how = match &attempt.run.ending {
+            Ending::Finished => return Ok(attempt),
+            Ending::Crashed(cause) if cause.starts_with("exit code") => return Ok(attempt),
+            Ending::Crashed(cause) => cause,
+            _ => "it took too much time or memory",
+        };
+        Err(machine::fault(format!("{} did not finish: {how}", tool.words[0].display())))
+    }
+
+    /// Fills in all blanks but those that depend on the limits. `python` has a word on each line.
     fn command(&self, template: &str, python: &str) -> Launch {
         let class = java::classes(&self.text).main;
         let blanks = [
@@ -145,13 +194,13 @@ impl Build {
             ("dir", self.folder.as_os_str()),
             ("std", self.standard.unwrap_or_default().as_ref()),
             ("class", class.as_ref()),
-            ("python", python.as_ref()),
         ];
         let words = template.split(' ').flat_map(|word| match word {
             "{flags}" => self.flags.iter().map(OsString::from).collect(),
+            "{python}" => python.lines().map(OsString::from).collect(),
             _ => vec![fill(word, &blanks)],
         });
-        Launch { words: words.collect(), has_blanks: true }
+        Launch { words: words.collect(), build_folder: Some(self.folder.clone()) }
     }
 }
 

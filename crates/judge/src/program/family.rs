@@ -4,12 +4,15 @@
 //! descendants are below it, and any orphan that reaches us comes from a run that is over.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, PipeWriter},
+    os::fd::AsRawFd,
     process::{Child, Command},
     sync::{
         Mutex, MutexGuard, PoisonError, RwLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    thread,
     time::Duration,
 };
 
@@ -36,16 +39,32 @@ pub fn adopt_orphans() {
 /// dying of a signal.
 pub fn kill_programs() {
     // The locks are never released, so that nobody reports these deaths as crashes.
-    let locks = (STARTING.write(), running());
-    locks.1.iter().copied().for_each(kill_tree);
-    kill_orphans(&locks.1);
+    let locks = (soon(|| STARTING.try_write().ok()), soon(|| RUNNING.try_lock().ok()));
+    if let Some(running) = &locks.1 {
+        running.iter().copied().for_each(kill_tree);
+        kill_orphans(running);
+    }
     std::mem::forget(locks);
 }
 
-pub(super) fn start(command: &mut Command, stack: u64) -> io::Result<Child> {
-    unix::set_apart(command, stack);
+/// A thread that has run out of memory, even this one, may hold a lock for ever.
+fn soon<T>(lock: impl Fn() -> Option<T>) -> Option<T> {
+    (0..500).find_map(|_| {
+        lock().or_else(|| {
+            thread::sleep(Duration::from_millis(1));
+            None
+        })
+    })
+}
+
+/// On Linux the child's group is killed when the returned pipe closes, even if we die of `kill -9`.
+pub(super) fn start(command: &mut Command, stack: Option<u64>) -> io::Result<(Child, PipeWriter)> {
+    let (childs_end, lifeline) = io::pipe()?;
+    unix::set_apart(command, stack, childs_end.as_raw_fd());
     let _starting = STARTING.read();
-    command.spawn().inspect(|child| running().push(child.id()))
+    let child = command.spawn()?;
+    running().push(child.id());
+    Ok((child, lifeline))
 }
 
 /// Kills a program and its descendants, and leaves it unreaped.
@@ -151,5 +170,19 @@ impl Usage {
         }
         // Linux shows programs 100 ticks a second, whatever its own clock.
         self.cpu_time = self.cpu_time.max(Duration::from_millis(10 * ticks));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_clean_up_does_not_wait_for_locks_that_its_own_thread_holds() {
+        let (sender, ended) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let _held = (super::STARTING.read(), super::running());
+            super::kill_programs();
+            sender.send(())
+        });
+        assert_eq!(ended.recv_timeout(std::time::Duration::from_secs(60)), Ok(()));
     }
 }

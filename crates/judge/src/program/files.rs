@@ -3,8 +3,28 @@
 use std::{
     fs::{self, File},
     io::{self, Read},
-    path::{Component, Path},
+    path::{Component, Path, PathBuf},
 };
+
+/// The folder to run in. Baekjoon runs programs in `/`, so many in JavaScript read `dev/stdin` or
+/// `../dev/stdin`. They get a `dev` in that folder, and in as many above it as they may climb.
+pub(super) fn working_folder(scratch: &Path, source: &str) -> io::Result<PathBuf> {
+    const MOST_CLIMBS: usize = 6;
+    let mut folder = scratch.to_owned();
+    let is_relative =
+        |(before, _)| !str::ends_with(&source[..before], '/') || source[..before].ends_with("./");
+    if source.match_indices("dev/std").any(is_relative) {
+        for level in 0..=source.matches("../").count().min(MOST_CLIMBS) {
+            if level > 0 {
+                folder.push("run");
+                fs::create_dir(&folder)?;
+            }
+            #[cfg(unix)]
+            std::os::unix::fs::symlink("/dev", folder.join("dev"))?;
+        }
+    }
+    Ok(folder)
+}
 
 /// The names of files that a source seems to open.
 pub(super) fn named_in(source: &str) -> Vec<String> {

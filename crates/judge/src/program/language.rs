@@ -30,6 +30,12 @@ pub struct Language {
     pub run: &'static str,
     /// The name that the tools need the source to have.
     pub(super) copy_as: Option<&'static str>,
+    /// A source that any working compiler accepts.
+    pub(super) smallest: &'static str,
+    /// The command that prints the compiler's version.
+    pub(super) version: &'static str,
+    /// An older compiler lacks things that ordinary solutions now use.
+    pub(super) oldest: [u32; 2],
     pub(super) has_sanitizers: bool,
     pub(super) allowance: Allowance,
 }
@@ -41,6 +47,9 @@ const NATIVE: Language = Language {
     standards: &[],
     run: "{dir}/solution",
     copy_as: None,
+    smallest: "",
+    version: "",
+    oldest: [0, 0],
     has_sanitizers: false,
     allowance: Allowance::None,
 };
@@ -60,18 +69,24 @@ impl Language {
         Self {
             name: "C",
             extensions: &["c"],
-            build: "gcc -O2 -std={std} -DONLINE_JUDGE -x c {source} -x none {flags} -o {dir}/solution -lm",
+            build: "gcc -O2 -std={std} -Wreturn-type -Wuninitialized -Wformat -Warray-bounds -DONLINE_JUDGE -x c {source} -x none {flags} -o {dir}/solution -lm",
             standards: &["gnu17", "gnu89", "gnu2x"],
+            smallest: "#include <stdio.h>\nint main(void) { return 0; }\n",
+            version: "gcc --version",
+            oldest: [8, 0],
             has_sanitizers: true,
             ..NATIVE
         },
         Self {
             name: "C++",
-            extensions: &["cpp", "cc", "cxx", "c++", "C"],
-            build: "g++ -O2 -std={std} -DONLINE_JUDGE -x c++ {source} -x none {flags} -o {dir}/solution",
+            extensions: &["cpp", "cc", "cxx", "c++", "C", "c"],
+            build: "g++ -O2 -std={std} -Wreturn-type -Wuninitialized -Wformat -Warray-bounds -DONLINE_JUDGE -x c++ {source} -x none {flags} -o {dir}/solution",
             standards: &[
                 "gnu++17", "gnu++11", "gnu++2b", "gnu++20", "gnu++14", "gnu++2c", "gnu++98",
             ],
+            smallest: "#include <cstdio>\nint main() {}\n",
+            version: "g++ --version",
+            oldest: [10, 0],
             has_sanitizers: true,
             ..NATIVE
         },
@@ -80,6 +95,9 @@ impl Language {
             extensions: &["rs"],
             build: "rustc -O --edition={std} --crate-name=solution {source} {flags} -o {dir}/solution",
             standards: &["2021", "2024", "2018", "2015"],
+            smallest: "fn main() {}",
+            version: "rustc --version",
+            oldest: [1, 70],
             ..NATIVE
         },
         Self {
@@ -87,31 +105,44 @@ impl Language {
             extensions: &["go"],
             build: "go build {flags} -o {dir}/solution {source}",
             copy_as: Some("solution.go"),
+            smallest: "package main\nfunc main() {}",
+            version: "go version",
+            oldest: [1, 21],
             ..NATIVE
         },
         Self {
             name: "Java",
             extensions: &["java"],
-            build: "javac -encoding UTF-8 {flags} -d {dir} {source}",
+            build: "javac -J-XX:-UsePerfData -encoding UTF-8 {flags} -d {dir} {source}",
             run: jvm!("-cp {dir} {class}"),
             copy_as: Some("{public_class}.java"),
+            smallest: "class Main {}",
+            version: "javac -version",
+            oldest: [17, 0],
             allowance: Allowance::Java,
             ..NATIVE
         },
         Self {
             name: "Kotlin",
             extensions: &["kt"],
-            build: "kotlinc {source} {flags} -include-runtime -d {dir}/solution.jar",
+            build: "kotlinc -J-XX:-UsePerfData {source} {flags} -include-runtime -d {dir}/solution.jar",
             run: jvm!("-jar {dir}/solution.jar"),
             copy_as: Some("Main.kt"),
+            smallest: "fun main(args: Array<String>) {}",
+            version: "kotlinc -version",
+            oldest: [1, 9],
             allowance: Allowance::Java,
             ..NATIVE
         },
         Self {
             name: "C#",
             extensions: &["cs"],
-            build: "mcs -optimize+ -define:ONLINE_JUDGE {flags} -out:{dir}/solution.exe {source}",
-            run: "mono {dir}/solution.exe",
+            build: "mcs -debug -optimize+ -define:ONLINE_JUDGE {flags} -out:{dir}/solution.exe {source}",
+            run: "mono --debug {dir}/solution.exe",
+            smallest: "class A { static void Main() {} }",
+            version: "mcs --version",
+            // No version of Mono's compiler goes beyond C# 7.
+            oldest: [u32::MAX, 0],
             allowance: Allowance::Java,
             ..NATIVE
         },
@@ -120,6 +151,8 @@ impl Language {
             extensions: &["py", "py3"],
             build: "python3 -I {dir}/check.py {source}",
             run: "{python} -B {flags} {source}",
+            version: "python3 --version",
+            oldest: [3, 10],
             allowance: Allowance::Python,
             ..NATIVE
         },
@@ -130,12 +163,14 @@ impl Language {
             run: "node --stack-size={stack_kb} {flags} {source}",
             // Away from any `package.json`, which could change the kind of module.
             copy_as: Some("solution.{extension}"),
+            version: "node --version",
+            oldest: [16, 0],
             allowance: Allowance::Python,
             ..NATIVE
         },
     ];
 
-    /// The languages that a file may be in, going by its name. Only `.C` has two.
+    /// The languages that a file may be in, going by its name. A `.c` file may hold C++.
     pub fn of(path: &Path) -> impl Iterator<Item = &'static Self> + use<> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().into_owned();
         let spellings = [extension.to_lowercase(), extension];

@@ -3,7 +3,7 @@
 use std::{
     ffi::{OsStr, OsString},
     fs::File,
-    path::Path,
+    path::{Path, PathBuf},
     process::Command,
 };
 
@@ -13,37 +13,85 @@ use super::{Limits, ProgramError, Run};
 pub(super) struct Launch {
     /// Never empty.
     pub words: Vec<OsString>,
-    /// Whether its options may have blanks for the memory limit, which a user's own command has not.
-    pub has_blanks: bool,
+    /// The folder of its build. A user's own command has none, and no blanks in its options.
+    pub build_folder: Option<PathBuf>,
+}
+
+/// The bytes of stack and heap that a solution gets. A compiler keeps the machine's usual ones.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub stack: u64,
+    pub heap: u64,
+}
+
+/// A run, with all that is needed to tell whether it was fair.
+pub(super) struct Attempt {
+    pub run: Run,
+    /// The end of its standard error.
+    pub errors: String,
+    /// The signal that it died of, unless we sent it or know its cause.
+    pub signal: Option<Signal>,
+    /// We did not get to watch it for a while, as after Ctrl-Z.
+    pub was_paused: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub(super) enum Signal {
+    Segfault,
+    FileSize,
+    /// One that the system or a user sends, and that no bug would raise.
+    Kill,
+    Other,
 }
 
 impl Launch {
-    /// Runs in `folder`, or else in the current one. Also returns the standard error.
+    pub fn is_jvm(&self) -> bool {
+        self.build_folder.is_some() && self.words[0] == "java"
+    }
+
+    /// Runs in `folder`, or else in the current one.
     pub fn run(
         &self,
         input: File,
         folder: Option<&Path>,
         limits: Limits,
-    ) -> Result<(Run, String), ProgramError> {
-        let megabytes = (limits.memory >> 20).clamp(16, 1 << 14);
-        // Node must notice an overflow before the system does.
-        let sizes = [megabytes, (limits.stack() >> 20).max(1), (limits.stack() >> 10) * 7 / 8];
-        let sizes = sizes.map(|size| OsString::from(size.to_string()));
-        let blanks = [("mb", &*sizes[0]), ("stack_mb", &*sizes[1]), ("stack_kb", &*sizes[2])];
+        room: Option<Room>,
+    ) -> Result<Attempt, ProgramError> {
         let mut command = Command::new(&self.words[0]);
         for word in &self.words[1..] {
-            let option = word.to_str().filter(|word| self.has_blanks && word.starts_with('-'));
-            command.arg(option.map_or_else(|| word.clone(), |option| fill(option, &blanks)));
+            let option = word.to_str().filter(|word| word.starts_with('-'));
+            match option.zip(room).filter(|_| self.build_folder.is_some()) {
+                Some((option, room)) => command.arg(room.fill(option)),
+                None => command.arg(word),
+            };
+        }
+        if let Some(build_folder) = &self.build_folder {
+            // What it leaves when it is killed then goes with the build.
+            command.env("TMPDIR", build_folder).env("MONO_DISABLE_SHARED_AREA", "1");
+            // We read its messages.
+            command.env("LANGUAGE", "en").env("UBSAN_OPTIONS", "print_stacktrace=1");
+            // Leaking is no fault in a program that ends at once.
+            command.env("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1");
         }
         if let Some(folder) = folder {
-            // Leaking is no fault in a program that ends at once.
-            command.current_dir(folder).env("ASAN_OPTIONS", "detect_leaks=0");
+            command.current_dir(folder);
         }
         command.stdin(input).env_remove("RUST_BACKTRACE");
         #[cfg(unix)]
-        return super::supervise::run(command, limits);
+        return super::supervise::run(command, limits, room.map(|it| it.stack));
         #[cfg(not(unix))]
-        Err(std::io::Error::other(format!("running {command:?} needs Unix")).into())
+        Err(std::io::Error::other(format!("running {command:?} with {limits:?} needs Unix")).into())
+    }
+}
+
+impl Room {
+    fn fill(self, option: &str) -> OsString {
+        let megabytes = (self.heap >> 20).clamp(16, 1 << 14);
+        // Node must notice an overflow before the system does.
+        let sizes = [megabytes, (self.stack >> 20).max(1), (self.stack >> 10) * 7 / 8];
+        let sizes = sizes.map(|size| OsString::from(size.to_string()));
+        fill(option, &[("mb", &*sizes[0]), ("stack_mb", &*sizes[1]), ("stack_kb", &*sizes[2])])
     }
 }
 

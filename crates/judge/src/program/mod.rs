@@ -1,6 +1,7 @@
 //! Someone's solution, as a process. This is no sandbox: it runs with the user's own rights.
 
 mod build;
+mod compiler;
 mod complaint;
 #[cfg(unix)]
 mod family;
@@ -9,7 +10,9 @@ mod java;
 mod language;
 mod launch;
 mod limits;
+mod machine;
 mod run;
+mod running;
 #[cfg(unix)]
 mod supervise;
 #[cfg(unix)]
@@ -17,10 +20,9 @@ mod unix;
 
 use std::{
     ffi::OsString,
-    fs::File,
-    io::{self, Seek, Write},
+    io,
     path::Path,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use build::Build;
@@ -33,6 +35,15 @@ use launch::Launch;
 pub use limits::Limits;
 pub use run::{Ending, ProgramError, Run};
 
+const SANITIZERS: [&str; 5] = [
+    "-O0",
+    "-g1",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+const MOST_WARNINGS: usize = 3;
+
 /// A command that reads a judge file on standard input and writes the answers.
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -41,6 +52,8 @@ pub struct Program {
     /// `None` for a command or an executable.
     build: Option<Arc<Build>>,
     input_file: Option<String>,
+    /// The build with sanitizers, once it is asked for. `None` in such a build itself.
+    sanitized: Option<Arc<OnceLock<Option<Self>>>>,
 }
 
 impl Program {
@@ -53,10 +66,11 @@ impl Program {
             [name.into()].into_iter().chain(arguments.into_iter().map(Into::into)).collect();
         let allowance = Allowance::of_command(&words);
         Self {
-            launch: Launch { words, has_blanks: false },
+            launch: Launch { words, build_folder: None },
             allowance,
             build: None,
             input_file: None,
+            sanitized: Some(Arc::default()),
         }
     }
 
@@ -99,13 +113,16 @@ impl Program {
 
     fn built((build, launch): (Build, Launch)) -> Self {
         let allowance = build.language.allowance;
-        Self { launch, allowance, build: Some(Arc::new(build)), input_file: None }
+        let (build, sanitized) = (Some(Arc::new(build)), Some(Arc::default()));
+        Self { launch, allowance, build, input_file: None, sanitized }
     }
 
     /// The standard that it was built with, if the usual one of its language refused it.
     pub fn unusual_standard(&self) -> Option<&'static str> {
         let build = self.build.as_ref()?;
-        build.standard.filter(|standard| build.language.standards.first() != Some(standard))
+        let is_misnamed =
+            build.source.extension() == Some("c".as_ref()) && build.language.name != "C";
+        build.standard.filter(|it| is_misnamed || build.language.standards.first() != Some(it))
     }
 
     /// Whether it runs in Python, JavaScript or the like.
@@ -120,8 +137,36 @@ impl Program {
 
     /// Builds it again to crash at its first undefined behaviour, if its compiler can.
     pub fn sanitized(&self) -> Option<Self> {
-        let built = Self::built(self.build.as_ref()?.with_sanitizers()?);
+        let build = || self.variant(&SANITIZERS).map(|it| Self { sanitized: None, ..it });
+        let once = self.sanitized.as_ref()?.get_or_init(build).clone()?;
+        Some(Self { input_file: self.input_file.clone(), ..once })
+    }
+
+    fn is_sanitized(&self) -> bool {
+        self.sanitized.is_none()
+    }
+
+    fn variant(&self, flags: &[&str]) -> Option<Self> {
+        let built = Self::built(self.build.as_ref()?.variant(flags)?);
         Some(Self { input_file: self.input_file.clone(), ..built })
+    }
+
+    /// Up to three of the compiler's warnings that point at real faults, with their lines. That a
+    /// variable may be unset counts only if its first value changes the run on one of `inputs`.
+    pub fn compiler_warnings(&self, inputs: &[&[u8]], limits: Limits) -> Vec<(u32, String)> {
+        let Some(build) = &self.build else { return Vec::new() };
+        let mut warnings = compiler::warnings(&build.remarks, &build.source.to_string_lossy());
+        let runs_with = |value| -> Option<Vec<_>> {
+            let program = self.variant(&[&format!("-ftrivial-auto-var-init={value}")])?;
+            let run = |input| program.run_on(input, limits).ok().map(|it| (it.ending, it.output));
+            inputs.iter().copied().map(run).collect()
+        };
+        let matters = || Some(runs_with("zero")? != runs_with("pattern")?);
+        if warnings.iter().any(|it| it.is_maybe) && (inputs.is_empty() || matters() != Some(true)) {
+            warnings.retain(|it| !it.is_maybe);
+        }
+        warnings.sort_by_key(|it| it.is_maybe);
+        warnings.into_iter().take(MOST_WARNINGS).map(|it| (it.line, it.text)).collect()
     }
 
     /// For each file that its source seems to open, that name and the same program with its input
@@ -129,58 +174,6 @@ impl Program {
     pub fn with_input_files(&self) -> Vec<(String, Self)> {
         let names = self.build.iter().flat_map(|build| files::named_in(&build.text));
         names.map(|name| (name.clone(), Self { input_file: Some(name), ..self.clone() })).collect()
-    }
-
-    /// Runs with `input` as standard input. Whatever it started is killed when it ends: see also
-    /// [`adopt_orphans`].
-    ///
-    /// # Errors
-    /// If it cannot be started, which is always so on systems other than Unix.
-    pub fn run(&self, mut input: File, limits: Limits) -> Result<Run, ProgramError> {
-        let scratch =
-            self.build.as_ref().map(|build| tempfile::tempdir_in(&build.folder)).transpose()?;
-        let folder = scratch.as_ref().map(tempfile::TempDir::path);
-        if let Some((folder, name)) = folder.zip(self.input_file.as_ref()) {
-            files::plant(&mut input, folder, name)?;
-            input = tempfile::tempfile()?;
-        }
-        // Baekjoon runs programs in `/`, and many in JavaScript rely on that.
-        #[cfg(unix)]
-        if let Some((folder, build)) = folder.zip(self.build.as_ref())
-            && ["\"dev/std", "'dev/std", "./dev/std"].iter().any(|path| build.text.contains(path))
-        {
-            std::os::unix::fs::symlink("/dev", folder.join("dev"))?;
-        }
-        let start = input.stream_position().ok();
-        let (mut run, mut errors) = self.launch.run(input.try_clone()?, folder, limits)?;
-        run.has_read_input = input.stream_position().ok() != start;
-        if let Some((folder, build)) = folder.zip(self.build.as_ref()) {
-            run.written_file = files::written(folder, self.input_file.as_deref(), limits.output)?;
-            let name = build.source.file_name().unwrap_or_default().to_string_lossy();
-            errors = errors.replace(&*build.source.to_string_lossy(), &name);
-            run.source_line = complaint::source_line(&errors, &name);
-        }
-        if let Ending::Crashed(cause) = &run.ending {
-            if complaint::tells_of_full_heap(&errors) {
-                run.ending = Ending::OutOfMemory;
-            } else if complaint::tells_of_stack_overflow(&errors) && !cause.starts_with("stack") {
-                run.ending = Ending::Crashed(format!("stack overflow, {cause}"));
-            }
-        }
-        run.error_tail = complaint::telling_lines(&errors).into_bytes();
-        Ok(run)
-    }
-
-    /// As [`Self::run`], on a text.
-    ///
-    /// # Errors
-    /// If it cannot be started, or a temporary file cannot be written.
-    pub fn run_on(&self, input: &[u8], limits: Limits) -> Result<Run, ProgramError> {
-        // A file spares us a writer that could block on a program that never reads.
-        let mut file = tempfile::tempfile()?;
-        file.write_all(input)?;
-        file.rewind()?;
-        self.run(file, limits)
     }
 }
 

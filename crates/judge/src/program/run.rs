@@ -20,6 +20,9 @@ pub enum ProgramError {
     /// The reference gave no usable answer.
     #[error("the reference fails: {0}")]
     BadReference(String),
+    /// A limit or a fault of this machine, such as an old compiler, may be why the program failed.
+    #[error("{0}")]
+    Machine(String),
     /// A temporary file or a pipe failed.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -57,6 +60,8 @@ pub struct Run {
     pub output: Vec<u8>,
     /// The last lines of its standard error that say what went wrong, without a stack trace.
     pub error_tail: Vec<u8>,
+    /// How many bytes it wrote there in all.
+    pub error_len: u64,
     /// From start to end, by the wall clock.
     pub elapsed: Duration,
     /// The time that it and its children computed.
@@ -67,6 +72,8 @@ pub struct Run {
     pub peak_memory: u64,
     /// The line of the source that standard error blames.
     pub source_line: Option<u32>,
+    /// What a sanitizer in it objected to.
+    pub objection: Option<String>,
     /// Whether it read from the standard input that it was given.
     pub has_read_input: bool,
     /// The name and text of a file that it wrote in its scratch folder.
@@ -80,11 +87,13 @@ impl Run {
             ending: Ending::Finished,
             output,
             error_tail: Vec::new(),
+            error_len: 0,
             elapsed,
             cpu_time: elapsed,
             idle_time: Duration::ZERO,
             peak_memory: 0,
             source_line: None,
+            objection: None,
             has_read_input: true,
             written_file: None,
         }

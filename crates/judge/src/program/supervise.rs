@@ -3,7 +3,10 @@
 use std::{
     fs::{self, File},
     io::{self, Read},
-    os::fd::{AsRawFd, OwnedFd},
+    os::{
+        fd::{AsRawFd, OwnedFd},
+        unix::process::ExitStatusExt,
+    },
     process::{Command, Stdio},
     thread,
     time::{Duration, Instant},
@@ -12,42 +15,48 @@ use std::{
 use super::{
     Ending, Limits, ProgramError, Run,
     family::{self, Usage},
-    unix,
+    launch::{Attempt, Signal},
+    machine, unix,
 };
 
 const TICK: Duration = Duration::from_millis(5);
 /// Enough for the longest stack trace, and the message before it.
 const ERRORS_KEPT: usize = 256 << 10;
-/// A run that gets this small a share of a CPU is stopped all the same.
+/// A run that gets this small a share of a CPU, for this long, is given up.
 const WORST_SLOWDOWN: u32 = 50;
+const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+/// We look at a run every tick, so after this long we were stopped.
+const PAUSE: Duration = Duration::from_millis(100);
+const BUFFER: usize = 16 << 10;
+const LARGEST_PIPE: usize = 1 << 20;
 
-/// Also returns the end of standard error.
-pub(super) fn run(mut command: Command, limits: Limits) -> Result<(Run, String), ProgramError> {
+/// With no `stack`, the child keeps ours.
+pub(super) fn run(
+    mut command: Command,
+    limits: Limits,
+    stack: Option<u64>,
+) -> Result<Attempt, ProgramError> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let inherited = inherited_memory();
-    let started = Instant::now();
-    let mut child = family::start(&mut command, limits.stack())
+    let mut clock = Clock::start();
+    let (mut child, _lifeline) = family::start(&mut command, stack)
         .map_err(|error| ProgramError::cannot_start(command.get_program(), error))?;
     let ends = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let mut pipes = Pipes { ends: ends.map(|end| end.map(File::from)), texts: Default::default() };
-    let mut watch = Watch {
-        id: child.id(),
-        limits,
-        started,
-        usage: Usage::default(),
-        idle_time: Duration::ZERO,
-    };
-    let breach = watch.until_end(&mut pipes);
-    let elapsed = started.elapsed();
+    let mut pipes = Pipes { ends: ends.map(|end| end.map(File::from)), ..Pipes::default() };
+    let mut watch =
+        Watch { id: child.id(), limits, usage: Usage::default(), idle_time: Duration::ZERO };
+    let breach = watch.until_end(&mut pipes, &mut clock);
+    let elapsed = clock.elapsed();
     family::end(watch.id);
     let reaped = unix::reap(watch.id);
     family::forget(watch.id);
     let (status, cpu_time, recorded_peak) = reaped?;
-    // With every writer gone, this ends. An orphan that got away is cut short by the limit.
-    while pipes.texts[0].len() <= limits.output
-        && started.elapsed() < elapsed + 100 * TICK
-        && pipes.read(Duration::ZERO)?
-    {}
+    // An orphan that got away may still be writing.
+    for _ in 0..LARGEST_PIPE / BUFFER + 2 {
+        if pipes.read(Duration::ZERO)? == 0 {
+            break;
+        }
+    }
 
     let Watch { usage, idle_time, .. } = watch;
     let cpu_time = cpu_time.max(usage.cpu_time);
@@ -65,9 +74,50 @@ pub(super) fn run(mut command: Command, limits: Limits) -> Result<(Run, String),
         None if status.success() => Ending::Finished,
         None => Ending::Crashed(unix::describe(status)),
     };
-    let [output, errors] = pipes.texts;
-    let run = Run { ending, cpu_time, idle_time, peak_memory, ..Run::finished(output, elapsed) };
-    Ok((run, String::from_utf8_lossy(&errors).into_owned()))
+    let signal = status.signal().filter(|_| matches!(ending, Ending::Crashed(_)));
+    let Pipes { texts: [output, errors], error_len, .. } = pipes;
+    Ok(Attempt {
+        run: Run {
+            ending,
+            error_len,
+            cpu_time,
+            idle_time,
+            peak_memory,
+            ..Run::finished(output, elapsed)
+        },
+        errors: String::from_utf8_lossy(&errors).into_owned(),
+        signal: signal.filter(|_| !is_stack_full).map(|signal| match signal {
+            libc::SIGSEGV => Signal::Segfault,
+            libc::SIGXFSZ => Signal::FileSize,
+            libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP | libc::SIGXCPU => {
+                Signal::Kill
+            }
+            _ => Signal::Other,
+        }),
+        was_paused: clock.was_paused,
+    })
+}
+
+/// The wall clock, without the pauses in which nobody read it.
+struct Clock {
+    last_look: Instant,
+    elapsed: Duration,
+    was_paused: bool,
+}
+
+impl Clock {
+    fn start() -> Self {
+        Self { last_look: Instant::now(), elapsed: Duration::ZERO, was_paused: false }
+    }
+
+    fn elapsed(&mut self) -> Duration {
+        let now = Instant::now();
+        match now - std::mem::replace(&mut self.last_look, now) {
+            gap if gap < PAUSE => self.elapsed += gap,
+            _ => self.was_paused = true,
+        }
+        self.elapsed
+    }
 }
 
 /// A child starts with its parent's memory on record, so only a peak above this is its own.
@@ -81,7 +131,6 @@ fn inherited_memory() -> u64 {
 struct Watch {
     id: u32,
     limits: Limits,
-    started: Instant,
     usage: Usage,
     idle_time: Duration,
 }
@@ -89,28 +138,33 @@ struct Watch {
 impl Watch {
     /// Returns when the process has ended, or with the limit that it broke. Its children may hold
     /// the pipes open, so their closing cannot be waited for.
-    fn until_end(&mut self, pipes: &mut Pipes) -> io::Result<Option<Ending>> {
+    fn until_end(
+        &mut self,
+        pipes: &mut Pipes,
+        clock: &mut Clock,
+    ) -> Result<Option<Ending>, ProgramError> {
         let Limits { is_time_a_judges, output, .. } = self.limits;
         let is_sampled = is_time_a_judges || self.limits.memory < u64::MAX;
         let mut last_sample = Duration::ZERO;
         while !unix::has_ended(self.id, false) {
             pipes.read(TICK)?;
-            let elapsed = self.started.elapsed();
+            let elapsed = clock.elapsed();
             if is_sampled
                 && elapsed.saturating_sub(last_sample) > (elapsed / 16).clamp(TICK / 2, 4 * TICK)
             {
                 self.usage.update(self.id);
-                if !self.usage.is_awake && !unix::has_ended(self.id, false) {
+                // With a full pipe, it is waiting for us.
+                if !self.usage.is_awake
+                    && !unix::has_ended(self.id, false)
+                    && pipes.read(Duration::ZERO)? < BUFFER
+                {
                     // After a long gap it was we who waited for a CPU.
                     self.idle_time += elapsed.saturating_sub(last_sample).min(8 * TICK);
                 }
                 last_sample = elapsed;
             }
-            let time = if is_time_a_judges {
-                self.usage.cpu_time.max(self.idle_time).max(elapsed / WORST_SLOWDOWN)
-            } else {
-                elapsed
-            };
+            let time =
+                if is_time_a_judges { self.usage.cpu_time.max(self.idle_time) } else { elapsed };
             let breaches = [
                 (pipes.texts[0].len() > output, Ending::EndlessOutput),
                 (time > self.limits.most_time(), Ending::OutOfTime),
@@ -119,40 +173,48 @@ impl Watch {
             if let Some((_, ending)) = breaches.into_iter().find(|(is_broken, _)| *is_broken) {
                 return Ok(Some(ending));
             }
+            if elapsed > LEAST_PATIENCE && elapsed / WORST_SLOWDOWN > self.limits.most_time() {
+                return Err(machine::fault(
+                    "this machine is too busy: a run got next to no CPU time",
+                ));
+            }
         }
         Ok(None)
     }
 }
 
 /// Standard output and standard error.
+#[derive(Default)]
 struct Pipes {
     ends: [Option<File>; 2],
     texts: [Vec<u8>; 2],
+    error_len: u64,
 }
 
 impl Pipes {
-    /// Waits up to `timeout`, and returns whether anything came.
-    fn read(&mut self, timeout: Duration) -> io::Result<bool> {
+    /// Waits up to `timeout`, and returns the number of bytes that came.
+    fn read(&mut self, timeout: Duration) -> io::Result<usize> {
         if self.ends.iter().all(Option::is_none) {
             // The process is most likely in the middle of ending.
             thread::sleep(timeout / 100);
-            return Ok(false);
+            return Ok(0);
         }
         let descriptors = self.ends.each_ref().map(|end| end.as_ref().map_or(-1, File::as_raw_fd));
         let ready = unix::wait_for_data(descriptors, timeout);
-        let mut buffer = [0; 1 << 14];
-        for ((end, text), is_ready) in self.ends.iter_mut().zip(&mut self.texts).zip(ready) {
-            if is_ready && let Some(pipe) = end {
-                match pipe.read(&mut buffer)? {
-                    0 => *end = None,
-                    len => text.extend_from_slice(&buffer[..len]),
-                }
+        let (mut buffer, mut lens) = ([0; BUFFER], [0; 2]);
+        for (index, end) in self.ends.iter_mut().enumerate().filter(|it| ready[it.0]) {
+            let Some(pipe) = end else { continue };
+            lens[index] = pipe.read(&mut buffer)?;
+            match lens[index] {
+                0 => *end = None,
+                len => self.texts[index].extend_from_slice(&buffer[..len]),
             }
         }
+        self.error_len += lens[1] as u64;
         let errors = &mut self.texts[1];
         if errors.len() > 2 * ERRORS_KEPT {
             errors.drain(..ERRORS_KEPT);
         }
-        Ok(ready.contains(&true))
+        Ok(lens[0] + lens[1])
     }
 }

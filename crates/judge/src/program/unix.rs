@@ -12,6 +12,8 @@ use std::{
     time::Duration,
 };
 
+use super::machine::Ulimits;
+
 /// Waits until a pipe can be read without blocking, and says which can. Negative ones are ignored.
 pub(super) fn wait_for_data(pipes: [RawFd; 2], timeout: Duration) -> [bool; 2] {
     let mut polled = pipes.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
@@ -21,22 +23,58 @@ pub(super) fn wait_for_data(pipes: [RawFd; 2], timeout: Duration) -> [bool; 2] {
 }
 
 /// Gives the child a session, its own orphans, a stack of `stack` bytes and no core dump.
-pub(super) fn set_apart(command: &mut Command, stack: u64) {
+pub(super) fn set_apart(command: &mut Command, stack: Option<u64>, lifeline: RawFd) {
     let prepare = move || {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: these calls touch only `limit`. A refusal leaves the child as it was.
         unsafe {
             libc::setsid();
             libc::setrlimit(libc::RLIMIT_CORE, &raw const limit);
-            libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit);
-            limit.rlim_cur = limit.rlim_max.min(stack as libc::rlim_t);
-            libc::setrlimit(libc::RLIMIT_STACK, &raw const limit);
+            if let Some(stack) = stack {
+                libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit);
+                limit.rlim_cur = limit.rlim_max.min(stack as libc::rlim_t);
+                libc::setrlimit(libc::RLIMIT_STACK, &raw const limit);
+            }
         }
         become_reaper();
+        die_with_parent(lifeline);
         Ok(())
     };
     // SAFETY: `prepare` only makes system calls, so it needs no lock that the fork left held.
     unsafe { command.pre_exec(prepare) };
+}
+
+/// Linux can signal a whole group when the other end of a pipe closes. The leader asks for a signal
+/// of its own too, in case it closes the pipe.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn die_with_parent(pipe: RawFd) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: no memory is involved, and the pipe was open at the fork.
+    unsafe {
+        const F_SETSIG: libc::c_int = 10;
+        libc::fcntl(pipe, libc::F_SETFD, 0);
+        libc::fcntl(pipe, libc::F_SETOWN, -libc::getpid());
+        libc::fcntl(pipe, F_SETSIG, libc::SIGKILL);
+        libc::fcntl(pipe, libc::F_SETFL, libc::O_ASYNC);
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+    }
+}
+
+/// A child can raise its stack up to the hard limit. We leave its other limits as they are.
+pub(super) fn ulimits() -> Ulimits {
+    let limit = |resource| {
+        let mut limit =
+            libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: the pointer is to a live local.
+        unsafe { libc::getrlimit(resource, &raw mut limit) };
+        let value = if resource == libc::RLIMIT_STACK { limit.rlim_max } else { limit.rlim_cur };
+        if value == libc::RLIM_INFINITY { u64::MAX } else { value as _ }
+    };
+    Ulimits {
+        stack: limit(libc::RLIMIT_STACK),
+        address_space: limit(libc::RLIMIT_AS).min(limit(libc::RLIMIT_DATA)),
+        cpu_seconds: limit(libc::RLIMIT_CPU),
+    }
 }
 
 pub(super) fn take_charge_of_children() {

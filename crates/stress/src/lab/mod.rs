@@ -10,12 +10,13 @@ mod sift;
 mod slant;
 mod totals;
 
-use std::{cell::OnceCell, ops::ControlFlow, rc::Rc, time::Duration};
+use std::{cell::Cell, ops::ControlFlow, rc::Rc, time::Duration};
 
 pub use entry::{Entry, File, Patience};
 use firemaze_batch::Pool;
 use firemaze_cases::TestCase;
 use firemaze_core::Format;
+use firemaze_judge::Run;
 pub use lenient::Flaw;
 pub use marking::{Mark, Slip, Symptom};
 pub use reference::Reference;
@@ -38,8 +39,10 @@ pub struct Lab<'a> {
     pub longest: usize,
     /// Whether tiny cases may share a file, to save start-ups.
     pub may_pack: bool,
-    /// The build with sanitizers, once it has been asked for.
-    pub sanitized: OnceCell<Option<Box<dyn Subject + Send>>>,
+    /// For the random cases that are made next.
+    pub seed: u64,
+    /// What the runs so far would have taken on an idle machine.
+    spent: Cell<Duration>,
     /// The setups with answers that make a file of several cases hard to read.
     loose_setups: Vec<Setup>,
     /// What one case added to the latest file of several small ones.
@@ -73,7 +76,8 @@ impl<'a> Lab<'a> {
             has_trouble: false,
             longest: hunt.longest_side(),
             may_pack: hunt.format.has_case_count(),
-            sanitized: OnceCell::new(),
+            seed: if hunt.is_marking { budget::MARKING_SEED } else { hunt.seed },
+            spent: Cell::default(),
             loose_setups: Vec::new(),
             case_time: None,
             pool: Pool::new(hunt.threads),
@@ -85,8 +89,13 @@ impl<'a> Lab<'a> {
         self.rig.setup.format
     }
 
+    /// While marking, only the solution's own time counts, so a busy machine cuts nothing short.
     pub fn now(&self) -> Duration {
-        self.rig.subject.clock()
+        if self.hunt.is_marking { self.spent.get() } else { self.rig.subject.clock() }
+    }
+
+    pub fn spend(&self, run: &Run) {
+        self.spent.update(|it| it + (run.cpu_time + run.idle_time).max(budget::CHEAPEST_RUN));
     }
 
     pub fn threads(&self) -> usize {
@@ -138,7 +147,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Runs `files` side by side. Returns their entries in order, up to the first that `is_last`.
-    /// Unless it is a plain hang, a broken limit counts only if it is broken again in a run alone.
+    /// Unless it is a plain hang or no news, a broken limit counts only if it is broken again in a run alone.
     pub fn run_all(
         &mut self,
         files: impl IntoIterator<Item = File>,
@@ -147,7 +156,9 @@ impl<'a> Lab<'a> {
         let (mut files, mut entries, mut is_over) = (files.into_iter().peekable(), vec![], false);
         while !is_over && files.peek().is_some() {
             for mut entry in self.side_by_side(files.by_ref().take(self.threads()))? {
-                let is_doubtful = entry.breaks_limit() && !self.rig.stops_early(&entry.file);
+                let is_doubtful = entry.breaks_limit()
+                    && !self.rig.stops_early(&entry.file)
+                    && !(self.threads() == 1 && self.is_known_to_be_slow());
                 entry.is_excused |= is_doubtful;
                 let mut entry = self.record(entry);
                 if is_over {
@@ -181,6 +192,10 @@ impl<'a> Lab<'a> {
         entries.into_iter().collect()
     }
 
+    fn is_known_to_be_slow(&self) -> bool {
+        self.failures().any(|run| run.breaks_limit() && !run.file.is_tiny())
+    }
+
     /// No right method comes near the limit on tiny cases, on any machine.
     fn allow_for_slow_machine(&mut self, file: &File) {
         let limits = &mut self.rig.limits;
@@ -212,6 +227,7 @@ impl<'a> Lab<'a> {
             let says_no_escape = |it: &Mark| it.said == Some(None) && it.doubt.is_none();
             frame.has_said_no_escape |= entry.marks.iter().any(says_no_escape);
         }
+        self.spend(&entry.run);
         self.count(&entry);
         let entry = Rc::new(entry);
         if !(self.forgets_passes && entry.is_clean()) {

@@ -13,6 +13,10 @@ impl Lab<'_> {
         self.may_pack && !self.has_loose_output()
     }
 
+    pub fn most_in_a_file(&self) -> usize {
+        if self.packs_cases() { budget::most_cases(self.format()) } else { 1 }
+    }
+
     /// The tiny cases that are answered rightly, and a run of its own for each of the others.
     /// Hangs are dear, so the cases after one are in neither list.
     pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {
@@ -51,7 +55,7 @@ impl Lab<'_> {
     ) -> Result<Option<Rc<Entry>>> {
         while self.now() < until {
             let file_time = budget::FILE_TIME + 2 * self.rig.start_up;
-            let most = if self.packs_cases() { budget::most_cases(self.format()) } else { 1 };
+            let most = self.most_in_a_file();
             let len = (file_time.div_duration_f64(self.case_time()) as usize).clamp(1, most);
             let file = |_| {
                 let (shapes, cases): (_, Vec<_>) = cases.by_ref().take(len).unzip();

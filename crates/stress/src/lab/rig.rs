@@ -151,7 +151,7 @@ impl Rig<'_> {
     }
 
     /// The hunt's limits, but with a stop after `time` on the CPU or asleep, if that is sooner.
-    fn within(&self, time: Duration) -> Limits {
+    pub fn within(&self, time: Duration) -> Limits {
         let mut limits = self.limits;
         if time < limits.most_time() {
             (limits.time, limits.is_time_a_judges) = (time / Limits::LEEWAY, true);

@@ -32,7 +32,7 @@ impl Climb<'_, '_> {
         let mut skills: Vec<_> = SKILLS.iter().filter(is_large).collect();
         skills.retain(|skill| self.can_judge(skill));
         let (sides, base, format) = (self.sides(), self.quiet_base(), self.lab.format());
-        let mut queue = Vec::new();
+        let (mut queue, findings) = (Vec::new(), self.notes.findings.len());
         for level in 0..sides.len() {
             for &skill in &skills {
                 queue.extend(skill.families().map(|family| (level, skill, family)));
@@ -48,8 +48,14 @@ impl Climb<'_, '_> {
             queue.drain(..runs.len());
             let Some(failure) = failure else { continue };
             let (_, skill, family) = queue[0];
-            // A bug of scale would most likely fail the others too.
-            if level > 0 && self.explain(skill, family, &sides[..level], failure)? {
+            if level > 0 && self.notes.findings.len() > findings && !self.lab.is_unclear(&failure) {
+                let finding = self.notes.judge(skill.name, level + 1, &[failure]);
+                finding.map(|it| self.notes.add(it, Some(findings)));
+            } else if level > 0
+                && self.explain(skill, family, &sides[..level], failure)?
+                // A bug of scale would most likely fail the others too. Only a score needs them.
+                && !self.lab.hunt.is_marking
+            {
                 break;
             }
             queue.retain(|it| it.1.name != skill.name);

@@ -39,10 +39,14 @@ pub fn first_case(format: Format) -> TestCase {
     skill::without_hurry(skill::draw("##### ##### #F.J. ##### #####", skill::FOLLOWING), format)
 }
 
+pub fn skills_of(format: Format) -> impl Iterator<Item = &'static Skill> {
+    SKILLS.iter().filter(move |skill| skill.is_part_of(format))
+}
+
 /// Judges every skill that can be started before `until`. False if the solution wants input that
 /// we cannot give it, so that its answers mean nothing.
 pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> {
-    let skills: Vec<_> = SKILLS.iter().filter(|skill| skill.is_part_of(lab.format())).collect();
+    let skills: Vec<_> = skills_of(lab.format()).collect();
     notes.skills = skills.iter().map(|skill| report::Skill::new(skill.name, 0, 0)).collect();
     let soon = until.min(lab.now() + budget::AFTER_A_BUG);
     let mut climb = Climb { lab, notes, until, base: skill::FOLLOWING, seen: Seen::default() };
@@ -60,7 +64,7 @@ pub fn climb(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<bool> 
             _ => climb.try_mazes(skill),
         })?;
     }
-    if climb.lab.has_trouble {
+    if climb.lab.has_trouble && !climb.lab.hunt.is_marking {
         climb.until = soon;
     }
     climb.trusting_no_guess(Climb::try_large)?;

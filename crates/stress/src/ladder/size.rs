@@ -20,11 +20,13 @@ use crate::{
 };
 
 const DRAWING: &str = "######## #f;J.... ########";
+/// The length of that drawing.
+pub const SHORT: usize = 8;
 
 impl Climb<'_, '_> {
     pub(super) fn try_long_side(&mut self, skill: &Skill) -> Result<()> {
         let (short, format) = (skill::draw(DRAWING, self.base), self.lab.format());
-        let (mut right, longest) = (short.view().cols(), self.lab.longest);
+        let (mut right, longest) = (SHORT, self.lab.longest);
         // The four ways put the exit at each end of a row, and of a column.
         let corridors = |ways: &[usize], side| -> Vec<_> {
             let all = edit::symmetries(edit::padded(&short, 3, side));

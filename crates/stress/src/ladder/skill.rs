@@ -6,7 +6,7 @@ use firemaze_cases::TestCase;
 use firemaze_core::{Cell, Format, Grid, Position};
 
 use super::family::{FAMILIES, Family};
-use crate::{edit, lab::Slip, words};
+use crate::{budget, edit, lab::Slip, words};
 
 // The skills that the code has to know.
 pub const READING: &str = "reading standard input";
@@ -50,6 +50,10 @@ pub static SKILLS: LazyLock<Vec<Skill>> = LazyLock::new(|| {
     skills
 });
 
+fn named(name: &str) -> &'static Skill {
+    SKILLS.iter().find(|skill| skill.name == name).expect("the table has it")
+}
+
 impl Skill {
     fn values(&self, key: &str) -> impl Iterator<Item = &'static str> {
         self.rows.iter().filter(move |row| row.0 == key).map(|row| row.1)
@@ -72,6 +76,17 @@ impl Skill {
             SEVERAL_CASES | MANY_CASES | LARGE_CASES => format.has_case_count(),
             _ => self.spare_minutes().is_none() || format.has_deadline(),
         }
+    }
+
+    /// Whether a right solution passes it with no side longer than `longest`.
+    pub fn is_within(&self, longest: usize, format: Format) -> bool {
+        let least = match self.name {
+            READING | WORDING | COUNTING => return named(CORRIDOR).is_within(longest, format),
+            LONG_SIDE => super::size::SHORT + 1,
+            _ if self.families().next().is_some() => budget::CONTROL_SIDE,
+            _ => self.mazes(FOLLOWING, format).iter().map(edit::longer_side).min().unwrap_or(0),
+        };
+        least <= longest && self.stands_on().all(|name| named(name).is_within(longest, format))
     }
 
     pub fn likely_cause(&self, slip: Slip) -> Option<&'static str> {

@@ -1,11 +1,11 @@
 //! Cases that a solution has not seen, most of them close to one that it is wrong on.
 
 use firemaze_cases::{Generator, TestCase};
-use firemaze_core::{Cell, Grid, Position};
+use firemaze_core::{Cell, Format, Grid, Position};
 
-use crate::{Hunt, edit};
+use crate::edit;
 
-/// The same hunt always gets the same ones.
+/// The same seed always gets the same ones.
 pub struct Fresh {
     generator: Generator,
     failing: Vec<TestCase>,
@@ -13,8 +13,8 @@ pub struct Fresh {
 }
 
 impl Fresh {
-    pub fn new(hunt: &Hunt, failing: Vec<TestCase>) -> Self {
-        Self { generator: Generator::new(hunt.format, !hunt.seed), failing, state: hunt.seed }
+    pub fn new(format: Format, seed: u64, failing: Vec<TestCase>) -> Self {
+        Self { generator: Generator::new(format, !seed), failing, state: seed }
     }
 
     pub fn case(&mut self) -> TestCase {

@@ -108,7 +108,7 @@ fn only_fit(lab: &mut Lab) -> Result<Option<Vec<Imitator>>> {
     keep_fitting(&mut forms, lab, 0);
     let marked = lab.failures().filter(|run| run.file.is_tiny()).flat_map(|run| run.marked());
     let wrong = marked.filter(|(_, mark)| !mark.is_right).map(|(case, _)| case.clone());
-    let mut source = Fresh::new(lab.hunt, wrong.collect());
+    let mut source = Fresh::new(format, lab.seed, wrong.collect());
     let fresh = std::iter::repeat_with(|| source.case()).take(budget::FRESH_CASES);
     let mut fresh = fresh.filter(|case| longer_side(case) <= longest);
     let has_rivals =

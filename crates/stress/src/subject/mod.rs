@@ -30,9 +30,14 @@ pub trait Subject: Sync {
         Vec::new()
     }
 
-    /// The same, built to crash at its first undefined behaviour.
-    fn sanitized(&self) -> Option<Box<dyn Subject + Send>> {
+    /// The same, built to crash at its first undefined behaviour. It is built only once.
+    fn sanitized(&self) -> Option<Box<dyn Subject>> {
         None
+    }
+
+    /// What its compiler warned of, with the lines, that may bear on its failures on `inputs`.
+    fn compiler_warnings(&self, _inputs: &[&[u8]], _limits: Limits) -> Vec<(u32, String)> {
+        Vec::new()
     }
 
     /// How many times slower than a judge's this machine is, if that may put a right method over
@@ -52,8 +57,12 @@ impl Subject for Program {
         programs.map(|(name, program)| (name, Box::new(program) as _)).collect()
     }
 
-    fn sanitized(&self) -> Option<Box<dyn Subject + Send>> {
+    fn sanitized(&self) -> Option<Box<dyn Subject>> {
         Some(Box::new(Program::sanitized(self)?))
+    }
+
+    fn compiler_warnings(&self, inputs: &[&[u8]], limits: Limits) -> Vec<(u32, String)> {
+        Program::compiler_warnings(self, inputs, limits)
     }
 
     /// Only an interpreted solution needs most of its allowance on any machine.

@@ -8,8 +8,22 @@ use serde::Serialize;
 
 use super::{session::Outcome, text};
 
+/// A solution that does not build has a score too, but no report.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct Scored<'a> {
+    score: Option<u8>,
+    #[serde(flatten)]
+    report: Option<Report<'a>>,
+}
+
+impl<'a> Scored<'a> {
+    pub fn new(score: Option<u8>, outcome: Option<&'a Outcome>) -> Self {
+        Self { score, report: outcome.map(Report::new) }
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
     format: &'static str,
     seed: u64,
     seconds: f64,
@@ -79,7 +93,7 @@ struct Test<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(outcome: &'a Outcome) -> Self {
+    fn new(outcome: &'a Outcome) -> Self {
         let report = &outcome.report;
         let warnings = report.warnings.iter().map(|it| Warning {
             message: text::warning_line(it),

@@ -36,9 +36,14 @@ pub fn run(args: &args::Stress) -> Result<u8> {
         save::findings(folder, &outcome)?;
     }
     if args.json {
-        output::report_json(outcome.is_ok(), json::Report::new(&outcome))?;
+        output::report_json(
+            outcome.is_ok(),
+            json::Scored::new(outcome.report.score, Some(&outcome)),
+        )?;
     } else {
-        output::report(text::describe(&outcome, args)?.trim_end())?;
+        output::report(
+            text::describe(&outcome, args.save.as_deref(), Some(&outcome.replay))?.trim_end(),
+        )?;
     }
     Ok(if outcome.is_ok() { 0 } else { FOUND })
 }

@@ -13,6 +13,19 @@ pub fn name(stem: &str, index: usize) -> String {
     if index == 0 { stem.to_owned() } else { format!("{stem}-{}", index + 1) }
 }
 
+/// Those of an earlier run would be taken for this one's.
+pub fn remove_earlier_findings(folder: &Path) {
+    for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()) {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+        let is_test = path.extension().is_some_and(|it| it == "in" || it == "ans");
+        if is_test && ["counterexample", "warning"].contains(&stem) {
+            // If the folder cannot be changed, the next write will say so.
+            let _ = std::fs::remove_file(&path);
+        }
+    }
+}
+
 pub fn findings(folder: &Path, outcome: &Outcome) -> Result<()> {
     for (index, bug) in outcome.report.bugs.iter().enumerate() {
         test(folder, &name("counterexample", index), &bug.input, &bug.answers)?;

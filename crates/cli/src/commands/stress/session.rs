@@ -1,8 +1,9 @@
 //! Turns the options into a hunt for each solution.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     io::Read,
+    num::NonZeroUsize,
     path::Path,
     time::{Duration, Instant},
 };
@@ -41,6 +42,7 @@ pub struct Outcome {
     pub time_limit: (Duration, String),
     pub memory_limit: (u64, String),
     pub standard: Option<&'static str>,
+    pub has_reference: bool,
     pub replay: String,
 }
 
@@ -99,6 +101,14 @@ impl<'a> Session<'a> {
         hunt
     }
 
+    /// The same cases and the same score, however many others are marked beside it.
+    pub fn marking_hunt_for(&self, solution: &Program) -> Hunt {
+        let mut hunt = self.hunt_for(Some(solution));
+        (hunt.is_marking, hunt.threads) = (true, NonZeroUsize::new(1));
+        (hunt.duration, hunt.patience) = (self.args.duration.unwrap_or_default(), PATIENCE);
+        hunt
+    }
+
     pub fn test(
         &self,
         hunt: &Hunt,
@@ -125,8 +135,29 @@ impl<'a> Session<'a> {
             time_limit: (limits.time, time),
             memory_limit: (limits.memory, memory),
             standard: solution.and_then(Program::unusual_standard),
+            has_reference: hunt.reference.is_some(),
             replay: self.replay_command(source),
         })
+    }
+
+    /// The command for a student, who has neither the class nor the teacher's tests and reference.
+    pub fn authors_command(&self, source: &OsStr) -> Option<String> {
+        let (args, format) = (self.args, self.hunt.format);
+        let options = [
+            ("--format", (format != Format::default()).then(|| format.name().to_owned())),
+            ("--tests", args.tests.first().map(|_| "counterexample.in".to_owned())),
+            ("--max-side", args.max_side.map(|side| side.to_string())),
+            ("--seed", args.duration.map(|_| args.seed.to_string())),
+            ("--time-limit", args.time_limit.as_ref().map(|it| it.text.clone())),
+            ("--memory-limit", args.memory_limit.as_ref().map(|it| it.text.clone())),
+            ("--compiler-flags", args.compiler_flags.clone()),
+        ];
+        let options =
+            options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
+        let is_like_option = source.as_encoded_bytes().starts_with(b"-");
+        let source = Path::new(if is_like_option { "." } else { "" }).join(source);
+        let words = options.flatten().map(OsString::from).chain([source.into()]);
+        args.reference.is_none().then(|| format!("firemaze stress {}", command_line(words)))
     }
 
     /// The user's own command, for one source and with the seed made explicit.

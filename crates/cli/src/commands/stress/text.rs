@@ -1,6 +1,6 @@
 //! The report on one solution, for people.
 
-use std::fmt::Write;
+use std::{fmt::Write, path::Path};
 
 use anyhow::Result;
 use console::style;
@@ -10,7 +10,6 @@ use firemaze_stress::{Bug, Report, Status, Verdict, Warning};
 
 use super::{save, session::Outcome};
 use crate::{
-    args,
     messages::{count, escaped, shown},
     picture::{Scene, terminal},
 };
@@ -21,10 +20,15 @@ const PRINTED_LEN: usize = 250;
 const PICTURED_ROWS: usize = 12;
 const NAMED_UNTRIED: usize = 3;
 
-pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
+/// `saved_in` is the folder that has its failing inputs, and `replay` a command that finds them again.
+pub fn describe(
+    outcome: &Outcome,
+    saved_in: Option<&Path>,
+    replay: Option<&str>,
+) -> Result<String> {
     let (report, mut text) = (&outcome.report, String::new());
     for (index, bug) in report.bugs.iter().enumerate() {
-        describe_bug(&mut text, outcome, args, index, bug)?;
+        describe_bug(&mut text, outcome, saved_in, index, bug)?;
     }
     if outcome.is_ok() {
         describe_pass(&mut text, outcome)?;
@@ -34,7 +38,7 @@ pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
         let input = TestCase::input_file(&warning.cases, outcome.format);
         if !warning.cases.is_empty() {
             let name = save::name("warning", index);
-            describe_input(&mut text, &input, &warning.cases, outcome, args, &name)?;
+            describe_input(&mut text, &input, &warning.cases, outcome, saved_in, &name)?;
         }
     }
     if let Some(standard) = outcome.standard {
@@ -45,6 +49,9 @@ pub fn describe(outcome: &Outcome, args: &args::Stress) -> Result<String> {
     }
     if !outcome.is_ok() {
         describe_rest(&mut text, outcome)?;
+        if let Some(replay) = replay {
+            writeln!(text, "replay: {replay} ({:.1} s)", outcome.seconds)?;
+        }
     }
     Ok(text)
 }
@@ -63,13 +70,18 @@ fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
     if !report.untried.is_empty() {
         writeln!(text, "not tried: {}", untried(report))?;
     }
-    Ok(writeln!(text, "replay: {} ({:.1} s)", outcome.replay, outcome.seconds)?)
+    Ok(())
 }
 
 pub fn untried(report: &Report) -> String {
-    let (named, more) = report.untried.split_at(report.untried.len().min(NAMED_UNTRIED));
+    escaped(&first(&report.untried, NAMED_UNTRIED))
+}
+
+/// `a; b; and 3 more`.
+pub fn first(items: &[String], most: usize) -> String {
+    let (named, more) = items.split_at(items.len().min(most));
     let more = (!more.is_empty()).then(|| format!("and {} more", more.len()));
-    escaped(&named.iter().cloned().chain(more).collect::<Vec<_>>().join("; "))
+    named.iter().cloned().chain(more).collect::<Vec<_>>().join("; ")
 }
 
 fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
@@ -181,7 +193,7 @@ pub fn shown_case(bug: &Bug) -> usize {
 fn describe_bug(
     text: &mut String,
     outcome: &Outcome,
-    args: &args::Stress,
+    saved_in: Option<&Path>,
     index: usize,
     bug: &Bug,
 ) -> Result<()> {
@@ -197,13 +209,13 @@ fn describe_bug(
         writeln!(text, "  {line}")?;
     }
     let name = save::name("counterexample", index);
-    describe_input(text, &bug.input, &bug.cases, outcome, args, &name)?;
+    describe_input(text, &bug.input, &bug.cases, outcome, saved_in, &name)?;
     let is_about_limits = matches!(bug.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     let drawn = shown_case(bug);
     if let Some(case) = bug.cases.get(drawn).filter(|it| !is_about_limits && it.cells() <= 2500) {
         let mut solver = Solver::new();
         let scene = Scene::new(case.grid.view(), case.deadline, outcome.format, None, &mut solver);
-        let scene = if args.reference.is_some() {
+        let scene = if outcome.has_reference {
             scene.without_answer()
         } else {
             scene.with_runner(&bug.route)
@@ -233,12 +245,10 @@ fn describe_input(
     input: &[u8],
     cases: &[TestCase],
     outcome: &Outcome,
-    args: &args::Stress,
+    saved_in: Option<&Path>,
     name: &str,
 ) -> Result<()> {
-    let saved = args
-        .save
-        .as_ref()
+    let saved = saved_in
         .map(|folder| format!("saved as {}", shown(&folder.join(name).with_extension("in"))));
     let lines: Vec<_> =
         String::from_utf8_lossy(input).split_terminator('\n').map(escaped).collect();
