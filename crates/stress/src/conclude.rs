@@ -54,9 +54,7 @@ fn score(lab: &Lab, notes: &Notes, has_bug: bool) -> Option<u8> {
     let (format, longest) = (lab.hunt.format, lab.hunt.longest_side());
     let counted = ladder::skills_of(format).filter(|it| it.is_within(longest, format)).count();
     let passed = notes.skills.iter().filter(|it| it.status == Status::Passed).count();
-    let is_cut_short =
-        notes.skills.iter().any(|skill| notes.untried.iter().any(|it| it == skill.name));
-    (!is_cut_short).then(|| (100 * passed / counted.max(1)).min(99) as u8)
+    (!notes.is_cut_short).then(|| (100 * passed / counted.max(1)).min(99) as u8)
 }
 
 /// Only a solution that is wrong gets them.

@@ -18,6 +18,8 @@ pub struct Notes {
     pub skills: Vec<Skill>,
     pub warnings: Vec<Warning>,
     pub untried: Vec<String>,
+    /// Whether a skill was left out only to save time.
+    pub is_cut_short: bool,
     /// Another judge's format, in which it answers the easiest mazes without a flaw.
     pub other_format: Option<Format>,
 }

@@ -75,7 +75,11 @@ pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<(
     while tried < all.len() && notes.failures().next().is_none() && may_go_on(lab) {
         let file =
             |it: &LimitCase| large_file(it.summary(), it.shape(), it.case(format, seed, side));
-        let files = all[tried..].iter().take(lab.threads()).map(file);
+        let mut files: Vec<_> = all[tried..].iter().take(lab.threads()).map(file).collect();
+        // A second crowded front would take as long, for the same warning.
+        if slow_crowd(lab).is_some() {
+            tried += files.extract_if(.., |it| it.patience == Patience::Trial).count();
+        }
         tried += lab.run_all(files, Entry::has_failed)?.len();
     }
     match tried {
@@ -110,11 +114,15 @@ pub fn try_all_sizes(lab: &mut Lab, until: Duration) -> Result<()> {
 
 /// Warns of the first case whose crowded front broke a limit.
 pub fn warn_of_crowds(lab: &Lab, notes: &mut Notes) {
-    let is_crowded =
-        |File { patience, cases, .. }: &File| *patience == Patience::Trial && cases.len() == 1;
-    if let Some(run) = lab.entries().find(|run| run.is_excused && is_crowded(&run.file)) {
+    if let Some(run) = slow_crowd(lab) {
         notes.warn(words::slow_on_crowded_front(run));
     }
+}
+
+fn slow_crowd<'a>(lab: &'a Lab) -> Option<&'a Rc<Entry>> {
+    let is_crowded =
+        |File { patience, cases, .. }: &File| *patience == Patience::Trial && cases.len() == 1;
+    lab.entries().find(|run| run.is_excused && is_crowded(&run.file))
 }
 
 fn large_file(label: &str, shape: Shape, case: TestCase) -> File {

@@ -147,7 +147,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Runs `files` side by side. Returns their entries in order, up to the first that `is_last`.
-    /// Unless it is a plain hang or no news, a broken limit counts only if it is broken again in a run alone.
+    /// Unless it is a hang or an explosion, a broken limit counts only if it is broken again in a run alone.
     pub fn run_all(
         &mut self,
         files: impl IntoIterator<Item = File>,
@@ -158,7 +158,7 @@ impl<'a> Lab<'a> {
             for mut entry in self.side_by_side(files.by_ref().take(self.threads()))? {
                 let is_doubtful = entry.breaks_limit()
                     && !self.rig.stops_early(&entry.file)
-                    && !(self.threads() == 1 && self.is_known_to_be_slow());
+                    && !self.has_exploded(&entry);
                 entry.is_excused |= is_doubtful;
                 let mut entry = self.record(entry);
                 if is_over {
@@ -192,8 +192,11 @@ impl<'a> Lab<'a> {
         entries.into_iter().collect()
     }
 
-    fn is_known_to_be_slow(&self) -> bool {
-        self.failures().any(|run| run.breaks_limit() && !run.file.is_tiny())
+    /// No machine is so slow, or so busy, that a right method breaks a judge's limit on this.
+    fn has_exploded(&self, entry: &Entry) -> bool {
+        let is_small =
+            entry.file.cases.len() == 1 && entry.cells() <= budget::EXPLOSION_SIDE.pow(2);
+        is_small && self.rig.limits.is_time_a_judges && !entry.file.is_tiny()
     }
 
     /// No right method comes near the limit on tiny cases, on any machine.

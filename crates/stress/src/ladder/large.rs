@@ -32,13 +32,13 @@ impl Climb<'_, '_> {
         let mut skills: Vec<_> = SKILLS.iter().filter(is_large).collect();
         skills.retain(|skill| self.can_judge(skill));
         let (sides, base, format) = (self.sides(), self.quiet_base(), self.lab.format());
-        let (mut queue, findings) = (Vec::new(), self.notes.findings.len());
+        let (mut queue, mut first_finding) = (Vec::new(), None);
         for level in 0..sides.len() {
             for &skill in &skills {
                 queue.extend(skill.families().map(|family| (level, skill, family)));
             }
         }
-        while let Some(&(level, ..)) = queue.first().filter(|_| self.lab.now() < self.until) {
+        while let Some(&(level, ..)) = queue.first().filter(|_| self.has_time()) {
             // One maze for each thread, so that the clock is looked at before the next ones.
             let next = queue.iter().take(self.lab.threads());
             let families = next.take_while(|it| it.0 == level).map(|it| it.2);
@@ -48,15 +48,23 @@ impl Climb<'_, '_> {
             queue.drain(..runs.len());
             let Some(failure) = failure else { continue };
             let (_, skill, family) = queue[0];
-            if level > 0 && self.notes.findings.len() > findings && !self.lab.is_unclear(&failure) {
-                let finding = self.notes.judge(skill.name, level + 1, &[failure]);
-                finding.map(|it| self.notes.add(it, Some(findings)));
-            } else if level > 0
-                && self.explain(skill, family, &sides[..level], failure)?
-                // A bug of scale would most likely fail the others too. Only a score needs them.
-                && !self.lab.hunt.is_marking
-            {
+            let breaks_limit = failure.breaks_limit();
+            let is_of_scale = match first_finding {
+                _ if level == 0 => false,
+                Some(first) if !breaks_limit => {
+                    let finding = self.notes.judge(skill.name, level + 1, &[failure]);
+                    finding.map(|it| self.notes.add(it, Some(first))).is_some()
+                }
+                _ => self.explain(skill, family, &sides[..level], failure)?,
+            };
+            // A bug of scale would most likely fail the others too, so only a score needs them.
+            // After a broken limit they would take long, and pass or fail by the machine's speed.
+            if is_of_scale && (breaks_limit || !self.lab.hunt.is_marking) {
+                self.notes.is_cut_short |= !breaks_limit;
                 break;
+            }
+            if is_of_scale {
+                first_finding.get_or_insert(self.notes.findings.len() - 1);
             }
             queue.retain(|it| it.1.name != skill.name);
             skills.retain(|it| it.name != skill.name);

@@ -110,9 +110,15 @@ impl Climb<'_, '_> {
         if is_shown { skill::WALLED_OFF } else { self.base }
     }
 
+    fn has_time(&mut self) -> bool {
+        let has_time = self.lab.now() < self.until;
+        self.notes.is_cut_short |= !has_time;
+        has_time
+    }
+
     /// Notes the skill as untried if time is up.
     fn can_judge(&mut self, skill: &Skill) -> bool {
-        let has_time = self.lab.now() < self.until;
+        let has_time = self.has_time();
         if !has_time {
             self.notes.leave_untried(skill.name);
         }
