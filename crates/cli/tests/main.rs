@@ -1,7 +1,9 @@
 //! The program, run as users run it.
 #![cfg(unix)]
 
+mod class;
 mod faults;
+mod machine;
 mod manual;
 mod solve;
 mod stress;
@@ -29,7 +31,10 @@ impl Shell {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(path, contents))
+            .unwrap();
     }
 
     /// The exit code, and both output streams as one.

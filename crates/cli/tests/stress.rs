@@ -1,4 +1,4 @@
-//! `firemaze stress`, on one solution and on many.
+//! `firemaze stress`, on one solution.
 
 use crate::{Shell, tools::json};
 
@@ -80,43 +80,6 @@ fn a_variants_output_is_compared_token_by_token() {
 }
 
 #[test]
-fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
-    let shell = Shell::new();
-    let setup = r#"mkdir class; cd class; cp ../benches/textbook.cpp .; sed 's/min(best, .*)/min(best, minute)/' ../datasets/two-bugs.cpp > ties.cpp; echo notes > a.txt; echo '}' > broken.c
-        sed 's|int cases,|freopen("in.txt", "r", stdin), freopen("output.txt", "w", stdout); std::ios::sync_with_stdio(true); &|; /sync_with_stdio(false/d' textbook.cpp > files.cpp
-        sed 's|int r = row|volatile int most = 2147483647; most = most + rows; &|' textbook.cpp > undefined.cpp
-        # A quick program's memory is known only if it is more than ours.
-        echo 'std::vector<char> ballast(48 << 20, 1);' >> textbook.cpp; cd ..; echo mine > output.txt"#;
-    shell.expect(setup, 0, "");
-    let table = "solution [..]
-broken.c       no build   [..] error: [..]
-files.cpp      no output  [..] it reads in.txt, not standard input[..]
-ties.cpp       wrong      [..] the runner wins ties
-textbook.cpp   pass       [..] MB
-undefined.cpp  pass       [..] warning: line 22: undefined behaviour[..]
-
-2 of 5 solutions passed; skipped 1 file in no known language
-saved in out: [..] 1 test that [..]
-";
-    shell.expect(&format!("{QUICK} class --save out"), 1, table);
-    shell.expect(
-        "cat output.txt; ls out/ties.cpp",
-        0,
-        "mine\ncounterexample.ans\ncounterexample.in\n",
-    );
-    let report =
-        json(&shell, &format!("{QUICK} --json --tests out/tests class/ties.cpp class/broken.c"));
-    let [ties, broken] = &report["solutions"].as_array().unwrap()[..] else { panic!("{report}") };
-    assert_eq!((&ties["path"], &ties["ok"]), (&"class/ties.cpp".into(), &false.into()));
-    assert_eq!(ties["bug"]["test"]["file"], "out/tests/01.in");
-    assert_eq!(
-        ties["bug"]["replay"],
-        "firemaze stress --seed 1 --max-side 12 --json --tests out/tests class/ties.cpp"
-    );
-    assert!(broken["error"].as_str().unwrap().contains("does not compile"));
-}
-
-#[test]
 fn compiler_flags_reach_the_compiler() {
     let shell = Shell::new();
     shell.write("a.c", "#include <stdio.h>\nint main() { puts(SAID); }");
@@ -127,4 +90,23 @@ fn compiler_flags_reach_the_compiler() {
     shell.expect(&stress('R'), 0, "no bug found in 1 case [..]\n...\n");
     let (code, report) = shell.run(&stress('L'));
     assert!(code == 1 && report.contains("found on t.in, case 1"), "{report}");
+}
+
+#[test]
+fn a_wrong_solution_gets_the_compilers_warnings_with_their_lines() {
+    let shell = Shell::new();
+    shell.write(
+        "a.c",
+        "#include <stdio.h>\nint main() { long n;\nscanf(\"%d\", &n); puts(\"2\"); }",
+    );
+    let warning = "...\nwarning: line 3: the compiler says: format [..]\n...\n";
+    shell.expect("firemaze stress --max-side 5 a.c", 1, warning);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn endless_talk_on_standard_error_is_not_called_waiting() {
+    let report = "...\nactual:   still running after [..] KB written to standard error [..]\n...\n";
+    let script = "firemaze stress --max-side 5 --duration 1ms --time-limit 0.5s -- sh -c 'yes >&2'";
+    Shell::new().expect(script, 1, report);
 }

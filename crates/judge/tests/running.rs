@@ -86,7 +86,7 @@ fn every_language_is_built_and_run() {
             "class A { static void Main() { System.Console.Write(2 * int.Parse(System.Console.ReadLine())); } }",
         ),
         ("a.PY", "print(2 * int(input()))"),
-        ("a.js", "console.log(2 * require('fs').readFileSync('./dev/stdin'))"),
+        ("a.js", "console.log(2 * require('fs').readFileSync('../dev/stdin'))"),
     ];
     assert_eq!(sources.len(), Language::ALL.len());
     for (language, (name, text)) in Language::ALL.iter().zip(sources) {
@@ -115,7 +115,8 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
     assert_eq!(standard("consteval int f() { return 0; } int main() {}").unwrap(), Some("gnu++2b"));
     let clash = "#include <queue>\nusing namespace std; int next; int main() { return next; }";
     assert_eq!(standard(clash).unwrap(), Some("gnu++98"));
-    assert!(build("a.c", clash).unwrap_err().to_string().contains("looks like C++"));
+    let misnamed = build("a.c", "#include <queue>\nint main() {}").unwrap().0;
+    assert_eq!(misnamed.unusual_standard(), Some("gnu++17"));
     let error =
         standard("consteval int f() { return oops; } int main() {}").unwrap_err().to_string();
     assert!(error.contains("oops") && !error.contains("does not name a type"), "{error}");
@@ -181,4 +182,66 @@ fn a_judge_allows_slow_languages_more() {
     assert_eq!(limits("/usr/bin/pypy3.10", Format::Hrbust), (5, 96));
     assert_eq!(limits("node", Format::Uva), (8, 1056));
     assert_eq!(limits("python3", Format::Cses), (1, 512));
+}
+
+/// `None` if the language's tools are not installed, which has its own test.
+fn build_if_installed(name: &str, text: &str) -> Option<Result<(Program, TempDir), ProgramError>> {
+    Some(build(name, text)).filter(|it| !matches!(it, Err(ProgramError::CannotStart { .. })))
+}
+
+#[test]
+fn c_sharp_gets_the_line_of_a_crash_and_no_blame_for_new_syntax() {
+    let text = "class A { static void Main(string[] words) {\n words[0] = \"\";\n} }";
+    let Some(built) = build_if_installed("a.cs", text) else { return };
+    let (program, _folder) = built.unwrap();
+    assert_eq!(program.run_on(b"", patient()).unwrap().source_line, Some(2));
+    let error = build("a.cs", "System.Console.WriteLine(2);").unwrap_err();
+    assert!(matches!(&error, ProgramError::Machine(it) if it.contains("too old")), "{error}");
+}
+
+#[test]
+fn java_gets_the_same_leeway_in_memory_as_others() {
+    let text = "class Main { public static void main(String[] a) {
+        System.out.print(new byte[new java.util.Scanner(System.in).nextInt() << 20].length); } }";
+    let Some(built) = build_if_installed("Main.java", text) else { return };
+    let ((program, _folder), mut limits) = (built.unwrap(), patient());
+    (limits.memory, limits.is_memory_a_judges) = (100 << 20, true);
+    assert_eq!(program.run_on(b"90", limits).unwrap().ending, Ending::Finished);
+    assert_eq!(program.run_on(b"210", limits).unwrap().ending, Ending::OutOfMemory);
+}
+
+#[test]
+fn a_sanitizer_is_heard_after_much_talk_and_from_inside_a_library() {
+    for (fault, objection) in [
+        ("return std::queue<int>().front();", "an element is taken from an empty container"),
+        ("return (new int[1])[count];", "heap buffer overflow"),
+    ] {
+        let text = format!(
+            "#include <cstdio>\n#include <queue>\nint main(int count, char **) {{
+            for (int i = 0; i < 99999; i++) fputs(\"a.cpp:1: error\\n\", stderr);\n{fault} }}"
+        );
+        let (program, _folder) = build("a.cpp", &text).unwrap();
+        let run = program.sanitized().unwrap().run_on(b"", patient()).unwrap();
+        assert_eq!((run.source_line, run.objection.as_deref()), (Some(5), Some(objection)));
+    }
+}
+
+#[test]
+fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
+    let lines = |body: &str, input: &[u8]| {
+        let (program, _folder) = build("a.cpp", &format!("#include <cstdio>\n{body}")).unwrap();
+        let warnings = program.compiler_warnings(&[input], patient());
+        warnings.into_iter().map(|(line, _)| line).collect::<Vec<_>>()
+    };
+    let faults = r#"int f() {}
+        int g() { int unset; return unset; }
+        int h() { long n; return scanf("%d", &n); }
+        int main() { return printf("%s", 1); }"#;
+    assert_eq!(lines(faults, b""), [2, 3, 4]);
+    let habits = r#"char row[9];
+        int main() { int unused, start; scanf("%s", &row);
+            for (int i = 0; row[i]; i++) if (row[i] == 'J') start = i;
+            printf("%d", start); }"#;
+    assert_eq!(lines(habits, b".J"), [0; 0]);
+    assert_eq!(lines(habits, b".."), [5]);
 }

@@ -63,8 +63,8 @@ impl Climb<'_, '_> {
                 self.notes.is_cut_short |= !breaks_limit;
                 break;
             }
-            if is_of_scale {
-                first_finding.get_or_insert(self.notes.findings.len() - 1);
+            if is_of_scale && first_finding.is_none() {
+                first_finding = self.notes.findings.len().checked_sub(1);
             }
             queue.retain(|it| it.1.name != skill.name);
             skills.retain(|it| it.name != skill.name);

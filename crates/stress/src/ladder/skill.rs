@@ -81,7 +81,8 @@ impl Skill {
     /// Whether a right solution passes it with no side longer than `longest`.
     pub fn is_within(&self, longest: usize, format: Format) -> bool {
         let least = match self.name {
-            READING | WORDING | COUNTING => return named(CORRIDOR).is_within(longest, format),
+            WORDING => return true,
+            READING | COUNTING => return named(CORRIDOR).is_within(longest, format),
             LONG_SIDE => super::size::SHORT + 1,
             _ if self.families().next().is_some() => budget::CONTROL_SIDE,
             _ => self.mazes(FOLLOWING, format).iter().map(edit::longer_side).min().unwrap_or(0),

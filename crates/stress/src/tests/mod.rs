@@ -3,6 +3,7 @@
 mod catalogue;
 mod honesty;
 mod scale;
+mod score;
 
 use std::{num::NonZeroUsize, time::Duration};
 

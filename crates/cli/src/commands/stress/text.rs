@@ -42,9 +42,10 @@ pub fn describe(
         }
     }
     if let Some(standard) = outcome.standard {
+        let language = if standard.contains("++") { "C++, with " } else { "" };
         writeln!(
             text,
-            "note: it was built as {standard}, since the usual standard refuses it; choose that on the judge too"
+            "note: it was built as {language}{standard}, since the usual way for such a file fails; choose that on the judge too"
         )?;
     }
     if !outcome.is_ok() {

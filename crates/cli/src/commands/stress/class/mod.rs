@@ -48,7 +48,7 @@ pub fn run(session: &Session) -> Result<u8> {
         output::write_file(&folder.join(MARKS), &marks::csv(&sorted, &skills)?)?;
         let tests = shared_tests::save(session, &pool, &folder.join(TESTS), &sorted)?;
         saved = Some(format!(
-            "saved in {}: {MARKS}, a report for each, and {} that between them fail every wrong solution",
+            "saved in {}: {MARKS}, a report for each, and {} to fail every wrong solution",
             shown(folder),
             count(tests, "test")
         ));

@@ -1,0 +1,102 @@
+//! `firemaze stress` blames no program for what the machine does, and leaves nothing on it.
+#![cfg(target_os = "linux")]
+
+use crate::Shell;
+
+/// With `t.in`, a case whose answer is 2.
+fn shell_with(name: &str, source: &str) -> Shell {
+    let shell = Shell::new();
+    shell.write("t.in", "1\n3 3\n###\n#J.\n###\n");
+    shell.write(name, source);
+    shell
+}
+
+const STRESS: &str = "firemaze stress --max-side 5 --tests t.in";
+const RIGHT: &str = "#include <stdio.h>\nint main() { puts(\"2\"); }";
+const PASS: &str = "no bug found [..]\n...\n";
+
+#[test]
+fn a_hard_stack_limit_excuses_deep_calls_but_no_other_crash() {
+    let deep = r#"#include <stdio.h>
+        int f(int n) { volatile char pad[1000]; pad[0] = 0; return n ? f(n - 1) + pad[0] : 0; }
+        int main() { printf("%d\n", 2 + f(50000)); }"#;
+    let shell = shell_with("deep.c", deep);
+    shell.expect(&format!("ulimit -S -s 8192; {STRESS} deep.c"), 0, PASS);
+    let error = "error: this machine limits the stack to 8 MB [..]\n";
+    shell.expect(&format!("ulimit -s 8192; {STRESS} deep.c"), 2, error);
+    shell.write("null.c", "int main() { *(volatile int *)0 = 1; }");
+    let report = "fails: [..]\n  line 1: store to null pointer[..]\n...\n";
+    shell.expect(&format!("ulimit -s 8192; {STRESS} null.c"), 1, report);
+}
+
+#[test]
+fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
+    let shell = shell_with("a.rs", "fn main() { println!(\"2\") }");
+    shell.expect(&format!("ulimit -v 2000000; {STRESS} a.rs"), 0, PASS);
+    shell.write(
+        "a.cpp",
+        "#include <cstdio>\nint main() { char *volatile it = new char[3u << 30]; puts(\"2\"); }",
+    );
+    let error = "error: this machine limits memory to 1953 MB [..]bad_alloc[..]\n";
+    shell.expect(&format!("ulimit -v 2000000; {STRESS} a.cpp"), 2, error);
+}
+
+#[test]
+fn a_temporary_folder_with_no_room_is_our_error() {
+    let shell = shell_with("a.c", RIGHT);
+    shell.expect(&format!("ulimit -f 4; {STRESS} a.c"), 2, "error: this machine [..]\n");
+    let error = "error: cannot write in the temporary folder [..]\n";
+    shell.expect(&format!("ulimit -f 4; {STRESS} -- echo 2"), 2, error);
+    // Only some systems let a user make a disk of his own.
+    let disk =
+        |size| format!("mkdir -p tmp; unshare -rm sh -c 'mount -t tmpfs -o size={size} x tmp");
+    if shell.run(&(disk("4k") + "'")).0 == 0 {
+        for size in ["4k", "16k", "40k"] {
+            let script = format!("{}; TMPDIR=tmp {STRESS} a.c'", disk(size));
+            shell.expect(&script, 2, "error: [..]No space left on device[..]\n");
+        }
+    }
+}
+
+#[test]
+fn a_run_that_was_paused_is_repeated() {
+    // The first run stops us for longer than the limit, as Ctrl-Z would.
+    let script = "mkdir paused 2> /dev/null && { kill -STOP $PPID; sleep 6; kill -CONT $PPID; sleep 1; echo 0; }; echo 2";
+    shell_with("a.sh", script).expect(&format!("{STRESS} --time-limit 5s -- sh a.sh"), 0, PASS);
+}
+
+#[test]
+fn an_old_or_broken_compiler_is_named_and_the_source_is_not_blamed() {
+    let shell = shell_with("a.c", "int main() { return oops; }");
+    let with_compilers = |script: &str| {
+        format!(
+            "mkdir -p bin; for tool in gcc g++; do echo \"#!/bin/sh\n{script}; exec $(command -v $tool) \\\"\\$@\\\"\" > bin/$tool; done
+            chmod +x bin/*; PATH=$PWD/bin:$PATH {STRESS} a.c"
+        )
+    };
+    let old = with_compilers("[ \\$1 = --version ] && echo 4.8.5 && exit");
+    shell.expect(&old, 2, "error: [..] may be too old for it (4.8.5):\n...\n");
+    let broken = with_compilers("echo error: no linker; exit 1");
+    shell.expect(&broken, 2, "error: gcc cannot build even an empty program:\nerror: no linker\n");
+    let picky = with_compilers("case \\$2 in *2?) echo error: invalid value in \\$2; exit 1; esac");
+    let (_, error) = shell.run(&picky);
+    assert!(error.contains("does not compile") && error.contains("oops"), "{error}");
+}
+
+#[test]
+fn a_signal_during_a_build_leaves_no_files() {
+    // The compiler waits for the pipe, with its temporary files made.
+    let shell = shell_with("a.c", "#include \"pipe\"");
+    let script = format!(
+        "mkdir tmp; mkfifo pipe; TMPDIR=tmp {STRESS} a.c & exec 3> pipe
+        find tmp -name 'cc*' | wc -l; kill -TERM $!; wait $! 2> /dev/null; ls -A tmp"
+    );
+    shell.expect(&script, 0, "1\n");
+}
+
+#[test]
+fn a_solution_and_its_children_end_even_after_kill_9() {
+    let script = "mkfifo alive; firemaze stress --time-limit 1h -- sh -c 'exec > alive; sleep 600 & echo started; wait' &
+        exec 3< alive; read -r <&3; disown; kill -9 $!; timeout 60 cat <&3";
+    Shell::new().expect(&format!("export TMPDIR=.; {script}"), 0, "");
+}

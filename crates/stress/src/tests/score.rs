@@ -1,0 +1,52 @@
+//! What a score counts, and what it does not depend on.
+
+use super::*;
+use crate::ladder;
+
+fn marking(format: Format, max_side: usize) -> Hunt {
+    Hunt { is_marking: true, duration: Duration::ZERO, ..hunt(format, max_side) }
+}
+
+#[test]
+fn the_skills_that_count_are_those_that_a_right_solution_passes() {
+    for format in [Format::Uva, Format::Hrbust] {
+        for max_side in (3..=13).chain([30]) {
+            let report = run(&marking(format, max_side), &Fake::new(format, |_| ()));
+            let counted = ladder::skills_of(format).filter(|it| it.is_within(max_side, format));
+            let counted: Vec<_> = counted.map(|it| it.name).collect();
+            assert_eq!(skills(&report, Status::Passed), counted, "{format} up to {max_side}");
+            assert_eq!(report.score, Some(100));
+        }
+    }
+}
+
+#[test]
+fn a_score_is_the_share_of_skills_passed_whatever_the_seed_and_the_speed() {
+    let mark = |seed, millis| {
+        let fake = Fake::new(Format::Uva, move |turn| {
+            turn.cost = Duration::from_millis(if turn.earlier.is_empty() { millis } else { 0 });
+        });
+        let hunt = Hunt { seed, ..marking(Format::Uva, 70) };
+        let report = run(&hunt, &fake.making(imitator("runner-wins-ties")));
+        (report.score, skills(&report, Status::Passed), report.skills.len())
+    };
+    let (score, passed, all) = mark(1, 1);
+    assert_eq!(score, Some((100 * passed.len() / all) as u8));
+    assert_eq!(mark(2, 300), (score, passed, all));
+}
+
+#[test]
+fn a_bug_that_fails_no_skill_still_costs_a_point() {
+    let fake = Fake::new(Format::Uva, |turn| {
+        let grid = turn.case.grid.view();
+        turn.crash_line = ((grid.rows(), grid.cols()) == (14, 15)).then_some(1);
+    });
+    let report = run(&marking(Format::Uva, 30), &fake);
+    assert_eq!((skills(&report, Status::Failed).len(), report.score), (0, Some(99)));
+}
+
+#[test]
+fn a_climb_that_is_cut_short_gives_no_score() {
+    let hunt = Hunt { patience: Duration::from_millis(200), ..marking(Format::Uva, 30) };
+    assert_eq!(run(&hunt, &Fake::new(Format::Uva, |_| ())).score, None);
+}
