@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use firemaze_judge::{Language, Program};
+use firemaze_judge::{HeaderCache, Language, Program};
 use tempfile::TempDir;
 
 use crate::{cleanup::Temporary, messages::shown};
@@ -17,13 +17,15 @@ const NO_FOLDER: &str = "cannot create a temporary folder (set TMPDIR)";
 pub struct Workshop {
     folder: Temporary<TempDir>,
     builds: AtomicUsize,
+    headers: HeaderCache,
 }
 
 impl Workshop {
     pub fn new() -> Result<Self> {
         firemaze_judge::adopt_orphans();
         let folder = Temporary::new(|| TempDir::with_prefix("firemaze-")).context(NO_FOLDER)?;
-        Ok(Self { folder, builds: AtomicUsize::new(0) })
+        let headers = HeaderCache::new(folder.inner.path());
+        Ok(Self { folder, builds: AtomicUsize::new(0), headers })
     }
 
     pub fn path(&self) -> &Path {
@@ -38,7 +40,7 @@ impl Workshop {
             let folder = self.path().join(self.builds.fetch_add(1, Relaxed).to_string());
             // Not with its parents: after Ctrl-C they are gone, and must stay so.
             std::fs::create_dir(&folder).context(NO_FOLDER)?;
-            return Ok(Program::compile_with(text, &folder, flags)?);
+            return Ok(self.headers.compile(text, &folder, flags)?);
         }
         let (name, arguments) =
             words.split_first().with_context(|| format!("\"{}\" is not a command", shown(text)))?;

@@ -10,6 +10,6 @@ pub use audit::{Audit, Catch, Spread};
 pub use check::{CheckError, Finding, Findings, Shift, check};
 pub use output::{Claim, Fault, FaultKind, Judge};
 pub use program::{
-    Ending, Language, Limits, Program, ProgramError, Run, adopt_orphans, kill_programs,
+    Ending, HeaderCache, Language, Limits, Program, ProgramError, Run, adopt_orphans, kill_programs,
 };
 pub use validate::{Validation, Validator};

@@ -11,7 +11,9 @@ use std::{
 };
 
 use firemaze_core::Format;
-use firemaze_judge::{Ending, Language, Limits, Program, ProgramError, Run, adopt_orphans};
+use firemaze_judge::{
+    Ending, HeaderCache, Language, Limits, Program, ProgramError, Run, adopt_orphans,
+};
 use tempfile::TempDir;
 
 fn build(name: &str, text: &str) -> Result<(Program, TempDir), ProgramError> {
@@ -244,4 +246,25 @@ fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
             printf("%d", start); }"#;
     assert_eq!(lines(habits, b".J"), [0; 0]);
     assert_eq!(lines(habits, b".."), [5]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_precompiled_header_is_used_and_changes_no_program() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cache, source) = (HeaderCache::new(folder.path()), folder.path().join("a.cpp"));
+    // A small header stands in for the library's. A change to it shows which builds read it.
+    let header = folder.path().join("library/bits/stdc++.h");
+    fs::create_dir_all(header.parent().unwrap()).unwrap();
+    fs::write(&header, "#include <cstdio>\nconst int n = 7;").unwrap();
+    let flags = ["-isystem".to_owned(), folder.path().join("library").display().to_string()];
+    let output = |start: &str| {
+        let text = format!("{start}#include <bits/stdc++.h>\nint main() {{ printf(\"%d\", n); }}");
+        fs::write(&source, text).unwrap();
+        let program = cache.compile(&source, folder.path(), &flags).unwrap();
+        program.run_on(b"", patient()).unwrap().output
+    };
+    assert_eq!([output(""), output("// Fire!\n"), output("")], [b"7"; 3]);
+    fs::write(&header, "#include <cstdio>\nconst int n = 8;").unwrap();
+    assert_eq!([output(""), output("#pragma GCC optimize(3)\n")], [b"7", b"8"]);
 }

@@ -54,7 +54,10 @@ pub fn try_small(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()
         } else {
             (usize::MAX, until.min(lab.now() + budget::BURST.min(lab.hunt.duration / 4)))
         };
-        lab.sweep(&mut small_cases(lab, 0).take(len), until)?;
+        // Beside a known failure, only a tiny one would be news.
+        let most_cells = notes.failures().next().map_or(usize::MAX, |_| budget::TINY_CELLS);
+        let cases = small_cases(lab, 0).take(len);
+        lab.sweep(&mut cases.filter(|(_, case)| case.cells() <= most_cells), until)?;
     }
     Ok(())
 }

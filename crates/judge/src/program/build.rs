@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    Ending, Language, Limits, ProgramError, compiler, java,
+    Ending, HeaderCache, Language, Limits, ProgramError, compiler, java,
     language::Allowance,
     launch::{Attempt, Launch, fill},
     machine,
@@ -46,6 +46,7 @@ pub(super) struct Build {
     pub flags: Vec<String>,
     /// What the compiler said.
     pub remarks: String,
+    headers: Option<HeaderCache>,
 }
 
 impl Build {
@@ -54,12 +55,14 @@ impl Build {
         source: &Path,
         folder: &Path,
         flags: &[String],
+        headers: Option<&HeaderCache>,
     ) -> Result<Option<(Self, Launch)>, ProgramError> {
         let has_standard =
             flags.iter().any(|flag| flag.starts_with("-std=") || flag.starts_with("--std="));
         let mut refused = Vec::new();
         for language in Language::of(source) {
             let mut build = Self::new(language, source, folder, flags)?;
+            build.headers = headers.cloned();
             for index in 0..if has_standard { 1 } else { language.standards.len().max(1) } {
                 build.standard = language.standards.get(index).copied();
                 match build.compile()? {
@@ -118,12 +121,16 @@ impl Build {
             source = copy;
         }
         let (flags, remarks) = (flags.to_vec(), String::new());
-        Ok(Self { language, standard: None, source, text, folder, flags, remarks })
+        Ok(Self { language, standard: None, source, text, folder, flags, remarks, headers: None })
     }
 
     /// `None` if the compiler refuses the source.
     fn compile(&mut self) -> Result<Option<Launch>, ProgramError> {
-        let Attempt { run, errors, .. } = self.run_tool(self.language.build)?;
+        let mut quick = self.clone();
+        if let Some(folder) = self.headers.as_ref().and_then(|it| it.folder_for(self)) {
+            quick.flags.push(format!("-I{}", folder.display()));
+        }
+        let Attempt { run, errors, .. } = quick.run_tool(self.language.build)?;
         let output = String::from_utf8_lossy(&run.output);
         self.remarks = errors + &output;
         Ok((run.ending == Ending::Finished).then(|| self.command(self.language.run, &output)))
@@ -161,7 +168,7 @@ impl Build {
     }
 
     /// It ends well, or with an exit code that is its own opinion.
-    fn run_tool(&self, template: &str) -> Result<Attempt, ProgramError> {
+    pub fn run_tool(&self, template: &str) -> Result<Attempt, ProgramError> {
         let mut limits = Limits { time: MOST_TIME, memory: MOST_MEMORY, ..Limits::default() };
         limits.is_time_a_judges = true;
         let tool = self.command(template, "");

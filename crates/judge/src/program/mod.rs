@@ -6,6 +6,7 @@ mod complaint;
 #[cfg(unix)]
 mod family;
 mod files;
+mod headers;
 mod java;
 mod language;
 mod launch;
@@ -29,6 +30,7 @@ use build::Build;
 #[cfg(unix)]
 pub use family::{adopt_orphans, kill_programs};
 use firemaze_core::Format;
+pub use headers::HeaderCache;
 use language::Allowance;
 pub use language::Language;
 use launch::Launch;
@@ -92,7 +94,16 @@ impl Program {
         folder: &Path,
         flags: &[String],
     ) -> Result<Self, ProgramError> {
-        if let Some(built) = Build::first_that_compiles(source, folder, flags)? {
+        Self::compile_from(source, folder, flags, None)
+    }
+
+    fn compile_from(
+        source: &Path,
+        folder: &Path,
+        flags: &[String],
+        headers: Option<&HeaderCache>,
+    ) -> Result<Self, ProgramError> {
+        if let Some(built) = Build::first_that_compiles(source, folder, flags, headers)? {
             return Ok(Self::built(built));
         }
         let unknown = || {
