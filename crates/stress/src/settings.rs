@@ -6,7 +6,7 @@ use firemaze_cases::{TestCase, max_side};
 use firemaze_core::{Format, ReadError, Reader};
 use firemaze_judge::{Limits, Program};
 
-use crate::ladder;
+use crate::{lab::KnownAnswers, ladder};
 
 /// The settings of a hunt. Start from [`Hunt::new`] and assign to fields.
 #[derive(Clone, Debug)]
@@ -33,6 +33,7 @@ pub struct Hunt {
     /// Makes the score the same on every run. A bug does not cut the ladder short, all times are
     /// the solution's own, and `seed` only counts for the random cases that fill the `duration`.
     pub is_marking: bool,
+    pub(crate) answers: KnownAnswers,
 }
 
 impl Hunt {
@@ -49,6 +50,7 @@ impl Hunt {
             max_side: None,
             tests: Vec::new(),
             is_marking: false,
+            answers: KnownAnswers::default(),
         }
     }
 

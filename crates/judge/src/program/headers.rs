@@ -2,7 +2,6 @@
 //! build. Once a few have read it with the same flags, it is precompiled for the rest.
 
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
@@ -11,15 +10,15 @@ use std::{
 use super::{Program, ProgramError, build::Build};
 
 const INCLUDE: &str = "#include<bits/stdc++.h>";
-/// Precompiling costs what this many builds would save.
+/// One solution never needs so many builds with the same flags, not even beside a reference.
 const USES_THAT_PAY: usize = 3;
 
 /// Builds many sources, sooner than [`Program::compile_with`] would, into the same programs.
 #[derive(Clone, Debug)]
 pub struct HeaderCache {
     folder: PathBuf,
-    /// For each standard with its flags, a number for its folder and how often it was used.
-    uses: Arc<Mutex<HashMap<Vec<String>, (usize, usize)>>>,
+    /// The flags of each build so far.
+    uses: Arc<Mutex<Vec<Vec<String>>>>,
 }
 
 impl HeaderCache {
@@ -43,16 +42,17 @@ impl HeaderCache {
 
     /// A folder for the include path. While it has no header, the compiler reads the usual one.
     pub(super) fn folder_for(&self, build: &Build) -> Option<PathBuf> {
-        let standard = build.standard.filter(|it| it.contains("++") && comes_first(&build.text))?;
-        let key = [&[standard.to_owned()], &*build.flags].concat();
-        let (number, uses) = {
-            let mut all = self.uses.lock().ok()?;
-            let next = all.len();
-            let entry = all.entry(key).or_insert((next, 0));
-            entry.1 += 1;
-            *entry
+        // The other standards are too seldom needed.
+        let is_usual = build.standard == build.language.standards.first().copied();
+        if build.language.name != "C++" || !is_usual || !comes_first(&build.text) {
+            return None;
+        }
+        let (first, uses) = {
+            let (mut all, is_alike) = (self.uses.lock().ok()?, |it: &Vec<_>| *it == build.flags);
+            all.push(build.flags.clone());
+            (all.iter().position(is_alike)?, all.iter().filter(|it| is_alike(it)).count())
         };
-        let folder = std::path::absolute(self.folder.join(format!("headers-{number}"))).ok()?;
+        let folder = std::path::absolute(self.folder.join(format!("headers-{first}"))).ok()?;
         if uses == USES_THAT_PAY {
             precompile(build, &folder)?;
         }

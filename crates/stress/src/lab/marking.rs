@@ -18,10 +18,6 @@ pub enum Key {
 }
 
 impl Key {
-    pub fn ours(cases: &[TestCase]) -> Self {
-        Self::Answers(cases.iter().map(TestCase::answer).collect())
-    }
-
     pub fn read(output: &[u8], format: Format, cases: &[TestCase]) -> Result<Self> {
         let mut judge = Judge::new(output, format);
         let answers: Option<Vec<_>> =

@@ -1,5 +1,6 @@
 //! Runs the solution, and keeps the log. Nothing here draws a conclusion.
 
+mod answers;
 mod entry;
 mod lenient;
 mod marking;
@@ -12,6 +13,7 @@ mod totals;
 
 use std::{cell::Cell, ops::ControlFlow, rc::Rc, time::Duration};
 
+pub use answers::KnownAnswers;
 pub use entry::{Entry, File, Patience};
 use firemaze_batch::Pool;
 use firemaze_cases::TestCase;
@@ -60,6 +62,7 @@ impl<'a> Lab<'a> {
     ) -> Self {
         let rig = Rig {
             subject,
+            answers: &hunt.answers,
             reference: reference.map(Reference::new),
             readers: subject.with_input_files(),
             setup: Setup { format: hunt.format, input_file: None, swaps_sides: false, slant: None },

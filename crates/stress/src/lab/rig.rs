@@ -7,7 +7,7 @@ use firemaze_core::Format;
 use firemaze_judge::Limits;
 
 use super::{
-    Entry, File, Patience, Reference, Slant, lenient,
+    Entry, File, KnownAnswers, Patience, Reference, Slant, lenient,
     marking::{self, Key},
     sift::Frame,
 };
@@ -26,6 +26,7 @@ pub struct Setup {
 
 pub struct Rig<'a> {
     pub subject: &'a dyn Subject,
+    pub answers: &'a KnownAnswers,
     pub reference: Option<Reference<'a>>,
     /// The subject again for each file that it may read, with that name.
     pub readers: Vec<(String, Box<dyn Subject>)>,
@@ -46,7 +47,7 @@ impl Rig<'_> {
         let theirs =
             self.reference.as_ref().map(|it| it.output(&file.cases, format)).transpose()?;
         let key = match &theirs {
-            None => Key::ours(&file.cases),
+            None => self.key(&file.cases),
             Some(output) => Key::read(output, format, &file.cases)?,
         };
         let (marks, mut symptom) =
@@ -66,9 +67,13 @@ impl Rig<'_> {
         Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused, lacks_word })
     }
 
+    fn key(&self, cases: &[TestCase]) -> Key {
+        Key::Answers(cases.iter().map(|case| self.answers.of(case)).collect())
+    }
+
     /// Whether the answers of a run would be right with `slant` undone.
     pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
-        let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, Key::ours(&file.cases));
+        let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, self.key(&file.cases));
         let (marks, symptom) =
             marking::mark(setup, self.frame.as_ref(), &file.cases, &key, run, self.limits)?;
         Ok(symptom.is_none()
@@ -134,6 +139,8 @@ impl Rig<'_> {
                 (self.within(time + self.start_up), true)
             }
             Patience::Full => (self.limits, true),
+            // It accuses nobody, so it needs no leeway.
+            Patience::Trial if len == 1 => (self.within(self.limits.time), false),
             Patience::Trial => (self.limits, false),
             Patience::PerCase => {
                 let mut limits = self.limits;
