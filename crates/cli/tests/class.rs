@@ -38,6 +38,9 @@ fails: a tie with the fire [..]
 input, saved as counterexample.in: [..]
 ...
 replay: firemaze stress --max-side 12 ties.cpp ([..] s)
+
+Each skill has [..]
+...
 ";
     shell.expect("cat out/ties.cpp/report.txt", 0, handed_back);
 
@@ -74,7 +77,8 @@ fn an_exported_folder_gives_each_submission_a_folder_and_a_row_of_text() {
     let shell = class_of(&[
         ("Kim 민수_17_file/main.py", right),
         ("Kim 민수_17_file/README.md", ""),
-        ("kim 민수_17_file/main.py", right),
+        ("kim 민수_17_file/fire.py", right),
+        ("zed/fire.zip", ""),
         ("__MACOSX/Kim/._main.py", "\0"),
         ("marks.csv/main.py", right),
         ("=1+1.py", right),
@@ -82,12 +86,14 @@ fn an_exported_folder_gives_each_submission_a_folder_and_a_row_of_text() {
         // The others must not import it.
         ("queue.py", "print(2)"),
     ]);
-    assert_eq!(shell.run(MARK).0, 0);
+    shell.write("out/marks.csv", "notes\n");
+    shell.expect(MARK, 0, "...\nno solution in class/zed\n...\n");
+    shell.expect("cat out/marks.csv.bak", 0, "notes\n");
     let marks = "\u{feff}path,verdict,score,first problem
 '=1+1.py,pass,100,
 \"'@a,\"\"b\"\";'-c.py\",pass,100,
 Kim 민수_17_file/main.py,pass,100,
-kim 민수_17_file/main.py,pass,100,
+kim 민수_17_file/fire.py,pass,100,
 marks.csv/main.py,pass,100,
 queue.py,pass,100,
 ";
@@ -96,7 +102,7 @@ queue.py,pass,100,
         0,
         marks,
     );
-    let folders = "find out -name report.txt | tr A-Z a-z | sort -u | wc -l";
+    let folders = "find out -name report.txt | cut -d / -f 2 | tr A-Z a-z | sort -u | wc -l";
     shell.expect(folders, 0, "6\n");
 }
 

@@ -100,3 +100,11 @@ fn a_solution_and_its_children_end_even_after_kill_9() {
         exec 3< alive; read -r <&3; disown; kill -9 $!; timeout 60 cat <&3";
     Shell::new().expect(&format!("export TMPDIR=.; {script}"), 0, "");
 }
+
+#[test]
+fn a_missing_library_is_no_crash_and_a_neighbour_hides_no_module() {
+    let shell = shell_with("a.py", "import two");
+    shell.expect(&format!("{STRESS} a.py"), 2, "error: it needs a library [..]'two'\n");
+    shell.write("two.py", "print(2)");
+    shell.expect(&format!("touch code.txt; {STRESS} a.py"), 0, PASS);
+}

@@ -110,3 +110,12 @@ fn endless_talk_on_standard_error_is_not_called_waiting() {
     let script = "firemaze stress --max-side 5 --duration 1ms --time-limit 0.5s -- sh -c 'yes >&2'";
     Shell::new().expect(script, 1, report);
 }
+
+#[test]
+fn a_crash_that_names_its_cause_gets_no_guess_at_another() {
+    for (error, is_guessed) in [("NameError", false), ("IndexError", true)] {
+        let script = format!("firemaze stress --max-side 5 -- sh -c 'echo {error} >&2; exit 1'");
+        let (_, report) = Shell::new().run(&script);
+        assert_eq!(report.contains("likely cause: an index"), is_guessed, "{report}");
+    }
+}

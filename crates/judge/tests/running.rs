@@ -119,6 +119,13 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
     assert_eq!(standard(clash).unwrap(), Some("gnu++98"));
     let misnamed = build("a.c", "#include <queue>\nint main() {}").unwrap().0;
     assert_eq!(misnamed.unusual_standard(), Some("gnu++17"));
+    for (text, words) in [
+        ("int f();\nint main() { for (int i = 0; i < 2; i++) f(); }", "undefined reference"),
+        ("int main() { return oops; }", "that was gcc"),
+    ] {
+        let error = build("a.c", text).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
     let error =
         standard("consteval int f() { return oops; } int main() {}").unwrap_err().to_string();
     assert!(error.contains("oops") && !error.contains("does not name a type"), "{error}");

@@ -24,9 +24,10 @@ sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 print(sys.executable)
 def modules(folder):
-    return {os.path.basename(path).split('.')[0] for path in glob.glob(glob.escape(folder) + '/*')}
+    return {path[len(folder):].strip('/').split('/')[0].split('.')[0]
+            for pattern in ('/*.py', '/*/__init__.py') for path in glob.glob(glob.escape(folder) + pattern)}
 beside = modules(os.path.dirname(os.path.realpath(sys.argv[1])))
-if beside & modules(os.path.dirname(os.__file__)) - {'__pycache__', 'test', 'LICENSE'}:
+if beside & modules(os.path.dirname(os.__file__)) - {'test'}:
     print('-I')
 ";
 
@@ -71,8 +72,10 @@ impl Build {
                 }
             }
         }
-        let rank =
-            |it: &Self| compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy());
+        let rank = |it: &Self| {
+            let is_stand_in = Language::of(source).next() != Some(it.language);
+            compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy(), is_stand_in)
+        };
         match refused.into_iter().min_by_key(rank) {
             Some(build) => Err(build.refusal()?),
             None => Ok(None),
@@ -91,9 +94,10 @@ impl Build {
         self.source.file_name().unwrap_or_default().to_string_lossy()
     }
 
-    /// What a tool said, with the source's name in place of its path.
+    /// What a tool said, without the folder of the source and its neighbours.
     pub fn without_paths(&self, said: &str) -> String {
-        said.replace(&*self.source.to_string_lossy(), &self.name())
+        let folder = self.source.parent().filter(|it| it.parent().is_some());
+        folder.map_or(said.to_owned(), |it| said.replace(&format!("{}/", it.display()), ""))
     }
 
     /// Writes the files that the language's commands expect.

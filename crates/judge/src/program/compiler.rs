@@ -24,15 +24,22 @@ const FAULTS: [&str; 10] = [
 const MAYBE_UNSET: [&str; 2] = ["maybe-uninitialized", "sometimes-uninitialized"];
 
 /// The least is the refusal that the author should see: that of the standard with the fewest
-/// errors, or else of the one that gets furthest.
-pub(super) fn rank(refusal: &str, standard: Option<&str>, source: &str) -> impl Ord + use<> {
+/// errors, or else of the one that gets furthest. C++ `is_stand_in` for a file named as C.
+pub(super) fn rank(
+    refusal: &str,
+    standard: Option<&str>,
+    source: &str,
+    is_stand_in: bool,
+) -> impl Ord + use<> {
     // A compiler that lacks a standard says nothing about the source.
     let lacks_standard =
         standard.is_some_and(|it| refusal.contains(it)) && !refusal.contains(source);
     let first = refusal.lines().find_map(|line| line.split_once(": error")).map_or("", |it| it.0);
     let place: Vec<u32> = first.split(':').flat_map(str::parse).collect();
     let has_given_up = refusal.contains("fatal error");
-    (lacks_standard, has_given_up, refusal.matches("error").count(), Reverse(place))
+    let (has_reached_linker, errors) =
+        (refusal.contains("undefined reference"), refusal.matches("error").count());
+    (lacks_standard, has_given_up, !has_reached_linker, is_stand_in, errors, Reverse(place))
 }
 
 /// A screenful, with the first error in it.
@@ -91,8 +98,8 @@ mod tests {
             ("gnu++2c", "g++: error: unrecognized command-line option '-std=gnu++2c'"),
             ("2024", "error: argument for `--edition` must be one of: 2021 (instead was `2024`)"),
         ] {
-            let real = rank(real, Some("gnu++17"), "/a.cpp");
-            assert!(real < rank(refusal, Some(standard), "/a.cpp"), "{refusal}");
+            let real = rank(real, Some("gnu++17"), "/a.cpp", false);
+            assert!(real < rank(refusal, Some(standard), "/a.cpp", false), "{refusal}");
         }
     }
 

@@ -39,6 +39,9 @@ const FAILED_ALLOCATIONS: [&str; 14] = [
     "create thread",
     "new thread",
 ];
+/// The judge may have them.
+const MISSING_LIBRARIES: [&str; 3] =
+    ["modulenotfounderror: ", "cannot find module", "error while loading shared libraries"];
 const REPEATS_AFTER_A_PAUSE: usize = 3;
 /// A temporary folder with less room than this is full.
 const LEAST_ROOM: usize = 32 << 10;
@@ -125,6 +128,9 @@ pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramErro
     }
     if attempt.signal == Some(Signal::FileSize) {
         return Err(fault("this machine limits the size of files (ulimit -f)"));
+    }
+    if let Some(line) = line_with(&MISSING_LIBRARIES) {
+        return Err(fault(format!("it needs a library that this machine lacks: {line}")));
     }
     line_with(&BREAKDOWNS)
         .map_or(Ok(()), |line| Err(fault(format!("this machine is at fault: {line}"))))

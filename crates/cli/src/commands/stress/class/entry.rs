@@ -15,6 +15,11 @@ use crate::{
 
 pub const NOT_TRIED: &str = "not tried";
 const NO_BUILD: &str = "no build";
+/// The author has no manual.
+const KEY: &str = "
+Each skill has a few inputs: \"2 of 8\" means that 2 of its 8 failed. The score is the share of skills
+passed. A skill that builds on a failed one is not judged, and earns nothing.
+";
 
 pub struct Entry<'a> {
     pub submission: &'a Submission,
@@ -74,7 +79,7 @@ impl<'a> Entry<'a> {
 
     /// In words that are the same on every run, so with no times and no warnings.
     pub fn first_problem(&self) -> String {
-        let Some(Outcome { report, .. }) = self.outcome() else {
+        let Some(Outcome { report, has_reference, .. }) = self.outcome() else {
             let error = self.error().unwrap_or_default();
             let mut lines = error.lines();
             let heading = lines.next().unwrap_or_default().trim_end_matches(':');
@@ -92,6 +97,7 @@ impl<'a> Entry<'a> {
             (None, Some(mistake), _) => mistake.summary().to_owned(),
             (None, None, Some(bug)) => match &bug.origin {
                 Some((test, _)) => format!("the test {}", escaped(test)),
+                None if *has_reference => "a case that the reference solves".to_owned(),
                 None => "a case that belongs to no skill".to_owned(),
             },
             (None, None, None) if report.untried.is_empty() => String::new(),
@@ -110,7 +116,9 @@ impl<'a> Entry<'a> {
             }
             Err(error) => format!("{error:#}\n"),
         };
-        let text = format!("{}: {}, {score}\n\n{body}", shown(name), self.verdict());
+        let has_skills = !self.is_ok() && !self.skills().is_empty();
+        let key = if has_skills { KEY } else { "" };
+        let text = format!("{}: {}, {score}\n\n{body}{key}", shown(name), self.verdict());
         Ok(console::strip_ansi_codes(&text).into_owned())
     }
 }

@@ -14,7 +14,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use entry::Entry;
 use firemaze_batch::Pool;
 use roster::{Roster, Submission};
@@ -30,11 +30,18 @@ use crate::{
 
 /// What `--save` writes beside the submissions' folders.
 const MARKS: &str = "marks.csv";
+const EARLIER_MARKS: &str = "marks.csv.bak";
 const TESTS: &str = "tests";
+const OUR_FILES: [&str; 3] = [MARKS, EARLIER_MARKS, TESTS];
 
 pub fn run(session: &Session) -> Result<u8> {
     let args = session.args;
     let roster = Roster::find(&args.sources, args.save.as_deref())?;
+    // They may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
+    if let Some(folder) = args.save.as_ref().filter(|it| it.join(MARKS).is_file()) {
+        std::fs::rename(folder.join(MARKS), folder.join(EARLIER_MARKS))
+            .with_context(|| format!("cannot set the earlier {MARKS} aside"))?;
+    }
     // A limit by the wall clock is fair only with nothing else running.
     let pool =
         Pool::new(args.time_limit.as_ref().map_or(args.threads.jobs, |_| NonZeroUsize::new(1)));

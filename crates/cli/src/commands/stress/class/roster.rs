@@ -1,7 +1,8 @@
 //! Finds the submissions in the folders that a course system exports.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
+    ffi::OsString,
     path::{Component, Path, PathBuf},
 };
 
@@ -11,12 +12,15 @@ use firemaze_judge::{Language, Program};
 use crate::finder;
 
 /// Folders that tools fill with sources which no student wrote. Hidden ones count too.
-const CLUTTER: [&str; 4] = ["__MACOSX", "CMakeFiles", "node_modules", "site-packages"];
+const CLUTTER: [&str; 5] = ["__MACOSX", "CMakeFiles", "node_modules", "site-packages", "venv"];
 
+#[derive(Default)]
 pub struct Roster {
     /// In the order in which they were named.
     pub submissions: Vec<Submission>,
     pub skipped: Vec<PathBuf>,
+    /// The folders in the class that hold no solution: a student may be missing.
+    pub empty_handed: Vec<PathBuf>,
     /// The innermost folder that holds all that was named.
     root: PathBuf,
 }
@@ -34,8 +38,8 @@ impl Roster {
         let first = named[0].ancestors().skip(usize::from(!named[0].is_dir()));
         let root = first.into_iter().find(|root| named.iter().all(|path| path.starts_with(root)));
         let root = root.unwrap_or(Path::new("")).to_owned();
-        let mut roster = Self { submissions: Vec::new(), skipped: Vec::new(), root };
-        let mut taken = HashSet::new();
+        let mut roster = Self { root, ..Self::default() };
+        let mut folders = Folders::default();
         for path in named {
             let is_folder = path.is_dir();
             let files = if is_folder { finder::files_under(path) } else { vec![path.clone()] };
@@ -47,13 +51,21 @@ impl Roster {
                 // A shell's `*` names notes and tests too.
                 let is_command = !is_folder && (!file.is_file() || Program::is_executable(&file));
                 if (is_source || is_command) && !(is_folder && roster.is_clutter(&file)) {
-                    let folder = unused_folder(&name, &mut taken);
+                    let folder = folders.new_for(&name);
                     roster.submissions.push(Submission { path: file, name, folder });
                 } else if ours.as_ref().is_none_or(|ours| !file.starts_with(ours)) {
                     roster.skipped.push(file);
                 }
             }
+            for child in path.read_dir().into_iter().flatten().flatten().map(|it| it.path()) {
+                let is_ours = ours.as_ref().is_some_and(|ours| ours.starts_with(&child));
+                let has_solution = roster.submissions.iter().any(|it| it.path.starts_with(&child));
+                if child.is_dir() && !(is_ours || has_solution || roster.is_clutter(&child)) {
+                    roster.empty_handed.push(child);
+                }
+            }
         }
+        roster.empty_handed.sort();
         ensure!(
             !roster.submissions.is_empty(),
             "no source in a known language was found; `firemaze stress --help` lists them"
@@ -68,9 +80,13 @@ impl Roster {
     }
 
     fn is_clutter(&self, file: &Path) -> bool {
-        parts(file.strip_prefix(&self.root).unwrap_or(file)).iter().any(|part| {
-            part.as_encoded_bytes().starts_with(b".") || CLUTTER.iter().any(|name| part == *name)
-        })
+        let parts = file.strip_prefix(&self.root).unwrap_or(file).components();
+        parts.filter(|part| matches!(part, Component::Normal(_))).map(Component::as_os_str).any(
+            |part| {
+                part.as_encoded_bytes().starts_with(b".")
+                    || CLUTTER.iter().any(|name| part == *name)
+            },
+        )
     }
 }
 
@@ -80,25 +96,36 @@ fn inside(folder: &Path, other: &Path) -> Option<PathBuf> {
     (other != real).then_some(folder.join(other.strip_prefix(real).ok()?))
 }
 
-/// Without a root, `.` or `..`.
-fn parts(path: &Path) -> PathBuf {
-    path.components().filter(|part| matches!(part, Component::Normal(_))).collect()
+/// The folders given out so far.
+#[derive(Default)]
+struct Folders {
+    by_name: HashMap<PathBuf, PathBuf>,
+    /// In lower case, as some disks ignore the difference.
+    taken: HashSet<String>,
 }
 
-/// The name itself, unless it is taken, even on a disk that ignores letter case.
-fn unused_folder(name: &Path, taken: &mut HashSet<String>) -> PathBuf {
-    let name = parts(name);
-    let mut number = 1;
-    loop {
-        let mut first = name.iter().next().unwrap_or("solution".as_ref()).to_owned();
-        if number > 1 {
-            first.push(format!("-{number}"));
+impl Folders {
+    /// The name itself, with a number after any part that is taken by another.
+    fn new_for(&mut self, name: &Path) -> PathBuf {
+        let parent = match name.parent().filter(|it| it.file_name().is_some()) {
+            Some(parent) => {
+                self.by_name.get(parent).cloned().unwrap_or_else(|| self.new_for(parent))
+            }
+            None => PathBuf::new(),
+        };
+        let (stem, mut number) = (name.file_name().unwrap_or("solution".as_ref()), 1);
+        let mut folder = parent.join(stem);
+        while !self.take(&folder) {
+            number += 1;
+            folder = parent
+                .join([stem, format!("-{number}").as_ref()].into_iter().collect::<OsString>());
         }
-        let is_ours = [super::MARKS, super::TESTS].iter().any(|it| first.eq_ignore_ascii_case(it));
-        let folder: PathBuf = [&*first].into_iter().chain(name.iter().skip(1)).collect();
-        if !is_ours && taken.insert(folder.to_string_lossy().to_lowercase()) {
-            return folder;
-        }
-        number += 1;
+        self.by_name.insert(name.to_owned(), folder.clone());
+        folder
+    }
+
+    fn take(&mut self, folder: &Path) -> bool {
+        let folder = folder.to_string_lossy().to_lowercase();
+        !super::OUR_FILES.contains(&&*folder) && self.taken.insert(folder)
     }
 }

@@ -35,6 +35,9 @@ pub fn describe(entries: &[&Entry], roster: &Roster, saved: Option<String>) -> R
         )?;
     }
     writeln!(text)?;
+    for folder in &roster.empty_handed {
+        writeln!(text, "no solution in {}", shown(folder))?;
+    }
     saved.map(|line| writeln!(text, "{line}")).transpose()?;
 
     let failures = commonest_failures(entries);
