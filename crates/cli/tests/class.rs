@@ -86,9 +86,10 @@ fn an_exported_folder_gives_each_submission_a_folder_and_a_row_of_text() {
         // The others must not import it.
         ("queue.py", "print(2)"),
     ]);
+    shell.write("out/marks.csv.1", "older\n");
     shell.write("out/marks.csv", "notes\n");
     shell.expect(MARK, 0, "...\nno solution in class/zed\n...\n");
-    shell.expect("cat out/marks.csv.bak", 0, "notes\n");
+    shell.expect("cat out/marks.csv.{1,2}", 0, "older\nnotes\n");
     let marks = "\u{feff}path,verdict,score,first problem
 '=1+1.py,pass,100,
 \"'@a,\"\"b\"\";'-c.py\",pass,100,

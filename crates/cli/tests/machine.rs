@@ -24,6 +24,11 @@ fn a_hard_stack_limit_excuses_deep_calls_but_no_other_crash() {
     shell.expect(&format!("ulimit -S -s 8192; {STRESS} deep.c"), 0, PASS);
     let error = "error: this machine limits the stack to 8 MB [..]\n";
     shell.expect(&format!("ulimit -s 8192; {STRESS} deep.c"), 2, error);
+    shell.write(
+        "a.py",
+        "from resource import *\nsetrlimit(RLIMIT_STACK, (1 << 28, getrlimit(RLIMIT_STACK)[1]))",
+    );
+    shell.expect(&format!("ulimit -s 8192; {STRESS} a.py"), 2, "error: this machine [..]\n");
     shell.write("null.c", "int main() { *(volatile int *)0 = 1; }");
     let report = "fails: [..]\n  line 1: store to null pointer[..]\n...\n";
     shell.expect(&format!("ulimit -s 8192; {STRESS} null.c"), 1, report);
@@ -39,6 +44,9 @@ fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
     );
     let error = "error: this machine limits memory to 1953 MB [..]bad_alloc[..]\n";
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.cpp"), 2, error);
+    shell.write("a.c", format!("char unused[2000 << 20];\n{RIGHT}"));
+    let error = "error: this machine limits memory [..] a segmentation fault\n";
+    shell.expect(&format!("ulimit -v 2000000; {STRESS} a.c"), 2, error);
 }
 
 #[test]
@@ -104,7 +112,10 @@ fn a_solution_and_its_children_end_even_after_kill_9() {
 #[test]
 fn a_missing_library_is_no_crash_and_a_neighbour_hides_no_module() {
     let shell = shell_with("a.py", "import two");
-    shell.expect(&format!("{STRESS} a.py"), 2, "error: it needs a library [..]'two'\n");
+    shell.expect(&format!("{STRESS} a.py"), 1, "...\nstderr: [..]No module named 'two'\n...\n");
+    shell.write("b.py", "import numpy");
+    let script = format!("{STRESS} --compiler-flags -S b.py");
+    shell.expect(&script, 2, "error: it needs numpy, which is not installed on this machine\n");
     shell.write("two.py", "print(2)");
     shell.expect(&format!("touch code.txt; {STRESS} a.py"), 0, PASS);
 }

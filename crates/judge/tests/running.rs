@@ -122,6 +122,7 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
     for (text, words) in [
         ("int f();\nint main() { for (int i = 0; i < 2; i++) f(); }", "undefined reference"),
         ("int main() { return oops; }", "that was gcc"),
+        ("struct P { P() {} };\nint main() { P p; bool b; return oops; }", "that was g++"),
     ] {
         let error = build("a.c", text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
@@ -248,7 +249,7 @@ fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
         int main() { return printf("%s", 1); }"#;
     assert_eq!(lines(faults, b""), [2, 3, 4]);
     let habits = r#"char row[9];
-        int main() { int unused, start; scanf("%s", &row);
+        main() { int unused, start; scanf("%s", &row); fprintf(stderr, "%d", sizeof row);
             for (int i = 0; row[i]; i++) if (row[i] == 'J') start = i;
             printf("%d", start); }"#;
     assert_eq!(lines(habits, b".J"), [0; 0]);
@@ -263,7 +264,7 @@ fn a_precompiled_header_is_used_and_changes_no_program() {
     // A small header stands in for the library's. A change to it shows which builds read it.
     let header = folder.path().join("library/bits/stdc++.h");
     fs::create_dir_all(header.parent().unwrap()).unwrap();
-    fs::write(&header, "#include <cstdio>\nconst int n = 7;").unwrap();
+    fs::write(&header, "#include <cstdio>\n#ifndef n\n#define n 7\n#endif").unwrap();
     let flags = ["-isystem".to_owned(), folder.path().join("library").display().to_string()];
     let output = |start: &str| {
         let text = format!("{start}#include <bits/stdc++.h>\nint main() {{ printf(\"%d\", n); }}");
@@ -272,6 +273,7 @@ fn a_precompiled_header_is_used_and_changes_no_program() {
         program.run_on(b"", patient()).unwrap().output
     };
     assert_eq!([output(""), output("// Fire!\n"), output("")], [b"7"; 3]);
-    fs::write(&header, "#include <cstdio>\nconst int n = 8;").unwrap();
+    fs::write(&header, "#include <cstdio>\n#ifndef n\n#define n 8\n#endif").unwrap();
     assert_eq!([output(""), output("#pragma GCC optimize(3)\n")], [b"7", b"8"]);
+    assert_eq!(output("#include <bits/stdc++.h>\n"), b"7");
 }

@@ -35,7 +35,7 @@ pub fn report(mut lab: Lab, mut notes: Notes) -> Result<Report> {
     if lab.rig.reference.as_ref().is_some_and(Reference::is_constant) {
         notes.untried.insert(0, words::CONSTANT_REFERENCE.to_owned());
     }
-    if notes.findings.is_empty() {
+    if notes.findings.is_empty() && lab.totals.passed.values().any(|&cases| cases > 0) {
         notes.warnings.extend(sanitize::warning(&mut lab)?);
     }
     let bugs = notes.findings.drain(..).map(|finding| bug(&mut lab, finding));

@@ -94,10 +94,12 @@ impl Build {
         self.source.file_name().unwrap_or_default().to_string_lossy()
     }
 
-    /// What a tool said, without the folder of the source and its neighbours.
+    /// What a tool said, without the folders of the build and the source.
     pub fn without_paths(&self, said: &str) -> String {
-        let folder = self.source.parent().filter(|it| it.parent().is_some());
-        folder.map_or(said.to_owned(), |it| said.replace(&format!("{}/", it.display()), ""))
+        let folders = [&*self.folder].into_iter().chain(self.source.parent());
+        let strip =
+            |said: String, folder: &Path| said.replace(&format!("{}/", folder.display()), "");
+        folders.fold(said.to_owned(), strip)
     }
 
     /// Writes the files that the language's commands expect.

@@ -39,7 +39,7 @@ pub(super) fn rank(
     let has_given_up = refusal.contains("fatal error");
     let (has_reached_linker, errors) =
         (refusal.contains("undefined reference"), refusal.matches("error").count());
-    (lacks_standard, has_given_up, !has_reached_linker, is_stand_in, errors, Reverse(place))
+    (lacks_standard, has_given_up, !has_reached_linker, errors, is_stand_in, Reverse(place))
 }
 
 /// A screenful, with the first error in it.
@@ -74,9 +74,7 @@ pub(super) fn warnings(said: &str, source: &str) -> Vec<Warning> {
         let (place, rest) = line.strip_prefix(source)?.split_once(": warning: ")?;
         let (text, option) = rest.rsplit_once(" [-W")?;
         let is_among = |names: &[&str]| names.iter().any(|name| option.starts_with(name));
-        // `scanf("%s", &row)` gets the same address as it would without the `&`.
-        let is_fault = is_among(&FAULTS)
-            && !(text.contains("char (*)[") && text.replace(' ', "").contains("char*"));
+        let is_fault = is_among(&FAULTS) && !is_harmless(text);
         let (line, is_maybe) = (place.split(':').nth(1)?.parse().ok()?, is_among(&MAYBE_UNSET));
         (is_fault || is_maybe).then(|| Warning { line, text: text.to_owned(), is_maybe })
     };
@@ -84,6 +82,14 @@ pub(super) fn warnings(said: &str, source: &str) -> Vec<Warning> {
     warnings.sort_by_key(|it| (it.line, it.is_maybe));
     warnings.dedup_by_key(|it| it.line);
     warnings
+}
+
+/// `scanf("%s", &row)`, `printf("%d", list.size())`, and `main()` with no type.
+fn is_harmless(warning: &str) -> bool {
+    warning.contains("char (*)[") && warning.replace(' ', "").contains("char*")
+        || warning.starts_with("format") && warning.contains("unsigned") && !warning.contains('*')
+        || warning.contains("with no type")
+        || warning.contains("return type defaults")
 }
 
 #[cfg(test)]

@@ -66,13 +66,15 @@ fn comes_first(source: &str) -> bool {
     directive.is_some_and(|line| line.replace(' ', "").starts_with(INCLUDE))
 }
 
-/// Other builds may be looking in `folder`, so the header gets its name only when it is whole.
+/// Other builds may be looking for `folder`, so it gets its name only when it is whole.
 fn precompile(like: &Build, folder: &Path) -> Option<()> {
     let scratch = tempfile::tempdir_in(&like.folder).ok()?;
-    let (source, mut build) = (scratch.path().join("all.h"), like.clone());
-    fs::write(&source, INCLUDE).ok()?;
-    (build.source, build.folder) = (source, scratch.path().to_owned());
+    let (bits, mut build) = (scratch.path().join("bits"), like.clone());
+    (build.source, build.folder) = (scratch.path().join("all.h"), scratch.path().to_owned());
+    fs::write(&build.source, INCLUDE).and_then(|()| fs::create_dir(&bits)).ok()?;
     build.run_tool(&like.language.build.replace("-x c++", "-x c++-header")).ok()?;
-    fs::create_dir(folder).and_then(|()| fs::create_dir(folder.join("bits"))).ok()?;
-    fs::rename(scratch.path().join("solution"), folder.join("bits/stdc++.h.gch")).ok()
+    fs::rename(scratch.path().join("solution"), bits.join("stdc++.h.gch")).ok()?;
+    // A source that includes it twice looks for the text here.
+    fs::write(bits.join("stdc++.h"), "#include_next <bits/stdc++.h>\n").ok()?;
+    fs::rename(scratch.path(), folder).ok()
 }

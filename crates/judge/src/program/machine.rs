@@ -11,7 +11,7 @@ use super::{
 };
 
 /// What tools and runtimes say, in lower case, when the machine lets them down.
-const BREAKDOWNS: [&str; 9] = [
+const BREAKDOWNS: [&str; 11] = [
     "no space left on device",
     "disk quota exceeded",
     "file too large",
@@ -21,6 +21,9 @@ const BREAKDOWNS: [&str; 9] = [
     "during initialization of vm",
     "native thread",
     "unsupportedclassversionerror",
+    "error while loading shared libraries",
+    // Python's `setrlimit`.
+    "maximum limit",
 ];
 /// What they say when they get no more memory. That is their own fault, unless it is rationed.
 const FAILED_ALLOCATIONS: [&str; 14] = [
@@ -39,9 +42,8 @@ const FAILED_ALLOCATIONS: [&str; 14] = [
     "create thread",
     "new thread",
 ];
-/// The judge may have them.
-const MISSING_LIBRARIES: [&str; 3] =
-    ["modulenotfounderror: ", "cannot find module", "error while loading shared libraries"];
+/// Some judges have them. Any other module that is missing is most likely misspelt.
+const LIBRARIES: [&str; 6] = ["numpy", "scipy", "numba", "networkx", "sortedcontainers", "atcoder"];
 const REPEATS_AFTER_A_PAUSE: usize = 3;
 /// A temporary folder with less room than this is full.
 const LEAST_ROOM: usize = 32 << 10;
@@ -111,8 +113,9 @@ pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramErro
     };
     let most = ulimits();
     if most.address_space < u64::MAX {
-        let is_cramped =
-            attempt.signal == Some(Signal::Segfault) && most.address_space < limits.memory;
+        // Arrays that are never touched count here, but not on a judge. They are made at the start.
+        let is_cramped = attempt.signal == Some(Signal::Segfault)
+            && (most.address_space < limits.most_memory() || !run.has_read_input);
         let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&BREAKDOWNS));
         if let Some(cause) = cause.or(is_cramped.then(|| "a segmentation fault".to_owned())) {
             let megabytes = most.address_space >> 20;
@@ -129,8 +132,10 @@ pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramErro
     if attempt.signal == Some(Signal::FileSize) {
         return Err(fault("this machine limits the size of files (ulimit -f)"));
     }
-    if let Some(line) = line_with(&MISSING_LIBRARIES) {
-        return Err(fault(format!("it needs a library that this machine lacks: {line}")));
+    let is_missing =
+        |name: &&str| errors.trim_end().ends_with(&format!("No module named '{name}'"));
+    if let Some(name) = LIBRARIES.into_iter().find(is_missing) {
+        return Err(fault(format!("it needs {name}, which is not installed on this machine")));
     }
     line_with(&BREAKDOWNS)
         .map_or(Ok(()), |line| Err(fault(format!("this machine is at fault: {line}"))))

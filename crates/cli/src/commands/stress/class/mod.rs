@@ -30,18 +30,12 @@ use crate::{
 
 /// What `--save` writes beside the submissions' folders.
 const MARKS: &str = "marks.csv";
-const EARLIER_MARKS: &str = "marks.csv.bak";
 const TESTS: &str = "tests";
-const OUR_FILES: [&str; 3] = [MARKS, EARLIER_MARKS, TESTS];
 
 pub fn run(session: &Session) -> Result<u8> {
     let args = session.args;
     let roster = Roster::find(&args.sources, args.save.as_deref())?;
-    // They may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
-    if let Some(folder) = args.save.as_ref().filter(|it| it.join(MARKS).is_file()) {
-        std::fs::rename(folder.join(MARKS), folder.join(EARLIER_MARKS))
-            .with_context(|| format!("cannot set the earlier {MARKS} aside"))?;
-    }
+    args.save.as_deref().map(set_marks_aside).transpose()?;
     // A limit by the wall clock is fair only with nothing else running.
     let pool =
         Pool::new(args.time_limit.as_ref().map_or(args.threads.jobs, |_| NonZeroUsize::new(1)));
@@ -71,6 +65,16 @@ pub fn run(session: &Session) -> Result<u8> {
         () if is_ok => 0,
         () => FOUND,
     })
+}
+
+/// They may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
+fn set_marks_aside(folder: &Path) -> Result<()> {
+    let mut names = (1..u32::MAX).map(|number| folder.join(format!("{MARKS}.{number}")));
+    match names.find(|name| !name.exists()).filter(|_| folder.join(MARKS).is_file()) {
+        Some(unused) => std::fs::rename(folder.join(MARKS), unused)
+            .with_context(|| format!("cannot set the earlier {MARKS} aside")),
+        None => Ok(()),
+    }
 }
 
 /// Each thread takes the next submission when it is free, so a slow one holds up no other. Each

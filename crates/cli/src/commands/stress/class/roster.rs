@@ -126,6 +126,6 @@ impl Folders {
 
     fn take(&mut self, folder: &Path) -> bool {
         let folder = folder.to_string_lossy().to_lowercase();
-        !super::OUR_FILES.contains(&&*folder) && self.taken.insert(folder)
+        ![super::MARKS, super::TESTS].contains(&&*folder) && self.taken.insert(folder)
     }
 }
