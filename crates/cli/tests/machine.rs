@@ -29,6 +29,11 @@ fn a_hard_stack_limit_excuses_deep_calls_but_no_other_crash() {
         "from resource import *\nsetrlimit(RLIMIT_STACK, (1 << 28, getrlimit(RLIMIT_STACK)[1]))",
     );
     shell.expect(&format!("ulimit -s 8192; {STRESS} a.py"), 2, "error: this machine [..]\n");
+    // Only the sanitized build, which is not optimised, needs much stack for this.
+    let tail_calls = "int f(int n) { return n ? f(n - 1) : 0; } int g() { return f(900000); }";
+    shell.write("tail.c", format!("{tail_calls}\nint main() {{ puts(\"2\"); return g(); }}"));
+    let (code, report) = shell.run(&format!("ulimit -s 8192; {STRESS} tail.c"));
+    assert!(code == 0 && !report.contains("warning"), "{report}");
     shell.write("null.c", "int main() { *(volatile int *)0 = 1; }");
     let report = "fails: [..]\n  line 1: store to null pointer[..]\n...\n";
     shell.expect(&format!("ulimit -s 8192; {STRESS} null.c"), 1, report);
@@ -47,6 +52,11 @@ fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
     shell.write("a.c", format!("char unused[2000 << 20];\n{RIGHT}"));
     let error = "error: this machine limits memory [..] a segmentation fault\n";
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.c"), 2, error);
+    shell.write("a.c", "int main() { *(volatile int *)0 = 1; }");
+    shell.expect(&format!("ulimit -v 16000000; {STRESS} a.c"), 1, "fails: [..]\n...\n");
+    shell
+        .write("a.py", "import threading\nthreading.Thread(target=lambda: bytes(3 << 30)).start()");
+    shell.expect(&format!("ulimit -v 2000000; {STRESS} a.py"), 2, "error: [..]MemoryError\n");
 }
 
 #[test]
@@ -74,8 +84,16 @@ fn a_run_that_was_paused_is_repeated() {
 }
 
 #[test]
+fn a_run_that_something_else_killed_is_repeated() {
+    for death in ["kill -TERM $$", "exit 143"] {
+        let script = format!("mkdir 1 2> /dev/null || ! mkdir 2 2> /dev/null || {death}; echo 2");
+        shell_with("a.sh", &script).expect(&format!("{STRESS} -- sh a.sh"), 0, PASS);
+    }
+}
+
+#[test]
 fn an_old_or_broken_compiler_is_named_and_the_source_is_not_blamed() {
-    let shell = shell_with("a.c", "int main() { return oops; }");
+    let shell = shell_with("a.c", "int main() { return oops; } // File too large");
     let with_compilers = |script: &str| {
         format!(
             "mkdir -p bin; for tool in gcc g++; do echo \"#!/bin/sh\n{script}; exec $(command -v $tool) \\\"\\$@\\\"\" > bin/$tool; done
@@ -117,5 +135,5 @@ fn a_missing_library_is_no_crash_and_a_neighbour_hides_no_module() {
     let script = format!("{STRESS} --compiler-flags -S b.py");
     shell.expect(&script, 2, "error: it needs numpy, which is not installed on this machine\n");
     shell.write("two.py", "print(2)");
-    shell.expect(&format!("touch code.txt; {STRESS} a.py"), 0, PASS);
+    shell.expect(&format!("touch code.py; {STRESS} a.py"), 0, PASS);
 }

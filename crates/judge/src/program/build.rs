@@ -17,8 +17,8 @@ use super::{
 };
 
 /// Checks the syntax, and names the real interpreter: a version manager's wrapper is slow to
-/// start, and may choose another in the scratch folder. `-I` keeps a `queue.py` beside the source
-/// from being imported in place of the library's.
+/// start, and may choose another in the scratch folder. If a file such as `queue.py` lies beside the
+/// source, that folder is searched for modules last.
 const PYTHON_CHECK: &str = "import glob, os, sys
 sys.tracebacklimit = 0
 compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
@@ -28,7 +28,9 @@ def modules(folder):
             for pattern in ('/*.py', '/*/__init__.py') for path in glob.glob(glob.escape(folder) + pattern)}
 beside = modules(os.path.dirname(os.path.realpath(sys.argv[1])))
 if beside & modules(os.path.dirname(os.__file__)) - {'test'}:
-    print('-I')
+    print('-BIc')
+    print('import os, sys; __file__ = sys.argv[-1]; sys.path.append(os.path.dirname(__file__));',
+          'sys.argv = [__file__]; exec(compile(open(__file__, \"rb\").read(), __file__, \"exec\"))')
 ";
 
 /// For a compiler. They only stop one that has run away.
@@ -77,7 +79,7 @@ impl Build {
             compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy(), is_stand_in)
         };
         match refused.into_iter().min_by_key(rank) {
-            Some(build) => Err(build.refusal()?),
+            Some(build) => Err(ProgramError::DoesNotCompile(build.refusal()?)),
             None => Ok(None),
         }
     }
@@ -143,7 +145,7 @@ impl Build {
     }
 
     /// Why it was refused. The source is only blamed by a recent compiler that can build another.
-    fn refusal(&self) -> Result<ProgramError, ProgramError> {
+    fn refusal(&self) -> Result<String, ProgramError> {
         let Language { smallest, extensions, version, oldest, .. } = self.language;
         let folder = tempfile::tempdir_in(&self.folder).map_err(machine::cannot_write)?;
         let source = folder.path().join("empty").with_extension(extensions[0]);
@@ -155,22 +157,19 @@ impl Build {
         if empty.compile()?.is_none() {
             let flags = if self.flags.is_empty() { "" } else { " with these flags" };
             let words = format!("{tool} cannot build even an empty program{flags}");
-            return Ok(machine::fault(format!("{words}:\n{}", quoted(&empty))));
+            return Err(machine::fault(format!("{words}:\n{}", quoted(&empty))));
         }
         let Attempt { run, errors, .. } = self.run_tool(version)?;
         let version =
             compiler::version(&(String::from_utf8_lossy(&run.output).into_owned() + &errors));
-        Ok(match version {
-            Some((version, numbers)) if numbers < *oldest => machine::fault(format!(
+        match version {
+            Some((version, numbers)) if numbers < *oldest => Err(machine::fault(format!(
                 "{tool} refuses the source, but this compiler may be too old for it ({version}):\n{}",
                 quoted(self)
-            )),
-            Some((version, _)) => ProgramError::DoesNotCompile(format!(
-                "{}\nnote: that was {tool}: {version}",
-                quoted(self)
-            )),
-            None => ProgramError::DoesNotCompile(quoted(self)),
-        })
+            ))),
+            Some((version, _)) => Ok(format!("{}\nnote: that was {tool}: {version}", quoted(self))),
+            None => Ok(quoted(self)),
+        }
     }
 
     /// It ends well, or with an exit code that is its own opinion.

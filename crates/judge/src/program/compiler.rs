@@ -23,8 +23,8 @@ const FAULTS: [&str; 10] = [
 /// Most right solutions get one of these too, for the start that they only set on finding it.
 const MAYBE_UNSET: [&str; 2] = ["maybe-uninitialized", "sometimes-uninitialized"];
 
-/// The least is the refusal that the author should see: that of the standard with the fewest
-/// errors, or else of the one that gets furthest. C++ `is_stand_in` for a file named as C.
+/// The least is the refusal that the author should see: one that read the whole source, best of all
+/// the linker's, then the one with the fewest and latest errors. C++ `is_stand_in` for a `.c` file.
 pub(super) fn rank(
     refusal: &str,
     standard: Option<&str>,
@@ -86,8 +86,9 @@ pub(super) fn warnings(said: &str, source: &str) -> Vec<Warning> {
 
 /// `scanf("%s", &row)`, `printf("%d", list.size())`, and `main()` with no type.
 fn is_harmless(warning: &str) -> bool {
+    let is_not_integer = warning.contains('*') || warning.contains("double");
     warning.contains("char (*)[") && warning.replace(' ', "").contains("char*")
-        || warning.starts_with("format") && warning.contains("unsigned") && !warning.contains('*')
+        || warning.starts_with("format") && warning.contains("unsigned") && !is_not_integer
         || warning.contains("with no type")
         || warning.contains("return type defaults")
 }

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// What tools and runtimes say, in lower case, when the machine lets them down.
-const BREAKDOWNS: [&str; 11] = [
+const BREAKDOWNS: [&str; 12] = [
     "no space left on device",
     "disk quota exceeded",
     "file too large",
@@ -23,7 +23,8 @@ const BREAKDOWNS: [&str; 11] = [
     "unsupportedclassversionerror",
     "error while loading shared libraries",
     // Python's `setrlimit`.
-    "maximum limit",
+    "not allowed to raise maximum limit",
+    "current limit exceeds maximum limit",
 ];
 /// What they say when they get no more memory. That is their own fault, unless it is rationed.
 const FAILED_ALLOCATIONS: [&str; 14] = [
@@ -44,6 +45,8 @@ const FAILED_ALLOCATIONS: [&str; 14] = [
 ];
 /// Some judges have them. Any other module that is missing is most likely misspelt.
 const LIBRARIES: [&str; 6] = ["numpy", "scipy", "numba", "networkx", "sortedcontainers", "atcoder"];
+/// The linker refuses more.
+const LARGEST_GLOBALS: u64 = 2 << 30;
 const REPEATS_AFTER_A_PAUSE: usize = 3;
 /// A temporary folder with less room than this is full.
 const LEAST_ROOM: usize = 32 << 10;
@@ -101,21 +104,25 @@ fn kills_for_memory() -> Option<u64> {
 /// Fails if a lack of memory, time or disk on this machine may be why the run went as it did.
 pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramError> {
     let Attempt { run, errors, .. } = attempt;
-    if !matches!(run.ending, Ending::Crashed(_)) {
+    // Python and Java end well after a thread of theirs has died.
+    if !matches!(run.ending, Ending::Crashed(_)) && !errors.contains("Exception in thread") {
         return Ok(());
     }
     // The JVM and some compilers complain on standard output.
     let output = String::from_utf8_lossy(&run.output[..run.output.len().min(1 << 16)]);
     let line_with = |phrases: &[&str]| {
         let has_one = |line: &&str| phrases.iter().any(|it| line.to_lowercase().contains(it));
-        let line = errors.lines().chain(output.lines()).find(has_one)?;
+        // Lines that are quoted from the source are indented.
+        let mut lines = errors.lines().chain(output.lines()).filter(|it| !it.starts_with(' '));
+        let line = lines.find(has_one)?;
         Some(firemaze_core::printable(line.trim().as_bytes()))
     };
     let most = ulimits();
     if most.address_space < u64::MAX {
         // Arrays that are never touched count here, but not on a judge. They are made at the start.
+        let untouched = if run.has_read_input { 0 } else { LARGEST_GLOBALS };
         let is_cramped = attempt.signal == Some(Signal::Segfault)
-            && (most.address_space < limits.most_memory() || !run.has_read_input);
+            && most.address_space < limits.most_memory().saturating_add(untouched);
         let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&BREAKDOWNS));
         if let Some(cause) = cause.or(is_cramped.then(|| "a segmentation fault".to_owned())) {
             let megabytes = most.address_space >> 20;

@@ -172,8 +172,9 @@ impl Program {
             let run = |input| program.run_on(input, limits).ok().map(|it| (it.ending, it.output));
             inputs.iter().copied().map(run).collect()
         };
-        let matters = || Some(runs_with("zero")? != runs_with("pattern")?);
-        if warnings.iter().any(|it| it.is_maybe) && (inputs.is_empty() || matters() != Some(true)) {
+        let differs = || Some(runs_with("zero")? != runs_with("pattern")?);
+        let first_value_matters = || !inputs.is_empty() && differs() == Some(true);
+        if warnings.iter().any(|it| it.is_maybe) && !first_value_matters() {
             warnings.retain(|it| !it.is_maybe);
         }
         warnings.sort_by_key(|it| it.is_maybe);

@@ -33,7 +33,9 @@ impl Program {
         if self.launch.is_jvm() && complaint::tells_of_full_heap(&attempt.errors) {
             attempt = with_heap(limits.memory.saturating_mul(Limits::LEEWAY.into()))?;
         }
-        if !self.is_sanitized() {
+        if self.is_sanitized() {
+            attempt.run.objection.take_if(|it| it == "stack overflow" && stack < limits.stack());
+        } else {
             machine::check(&attempt, limits)?;
             if let Some(error) = machine::short_stack(&attempt, stack, limits)
                 && !self.has_other_fault(&input, limits)

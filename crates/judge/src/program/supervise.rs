@@ -74,7 +74,9 @@ pub(super) fn run(
         None if status.success() => Ending::Finished,
         None => Ending::Crashed(unix::describe(status)),
     };
-    let signal = status.signal().filter(|_| matches!(ending, Ending::Crashed(_)));
+    // The JVM catches SIGHUP, SIGINT and SIGTERM, and exits with 128 more than their numbers.
+    let caught = status.code().map(|code| code - 128).filter(|it| [1, 2, 15].contains(it));
+    let signal = status.signal().or(caught).filter(|_| matches!(ending, Ending::Crashed(_)));
     let Pipes { texts: [output, errors], error_len, .. } = pipes;
     Ok(Attempt {
         run: Run {
