@@ -14,7 +14,7 @@ fn a_class_gets_a_line_each_and_tests_that_fail_every_wrong_one() {
     shell.expect(setup, 0, "");
     let table = "solution       verdict    score  problem
 broken.c       no build       0  broken.c:1:1: error: [..]
-files.cpp      no output     95  [..] it reads in.txt, not standard input[..]
+files.cpp      no input      95  [..] it reads in.txt, not standard input[..]
 textbook.cpp   pass         100
 ties.cpp       wrong         [..]  the runner wins ties
 undefined.cpp  pass         100  warning: line 22: undefined behaviour[..]

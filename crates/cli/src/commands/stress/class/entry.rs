@@ -68,6 +68,8 @@ impl<'a> Entry<'a> {
         match report.bugs.first().map(|bug| bug.verdict) {
             None if report.untried.is_empty() => "pass",
             None => "incomplete",
+            // The lowest skill is reading. What a program does without its input is up to chance.
+            _ if report.skills.first().is_some_and(|it| it.status == Status::Failed) => "no input",
             Some(Verdict::WrongAnswer) => "wrong",
             Some(Verdict::RunTimeError) => "crash",
             // Which limit a search that explodes breaks first is up to the machine.
