@@ -1,4 +1,4 @@
-//! Building and running programs. Needs gcc and g++.
+//! Building and running programs. Needs gcc, g++ and python3.
 #![cfg(unix)]
 
 use std::{
@@ -254,6 +254,23 @@ fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
             printf("%d", start); }"#;
     assert_eq!(lines(habits, b".J"), [0; 0]);
     assert_eq!(lines(habits, b".."), [5]);
+}
+
+#[test]
+fn a_neighbour_named_like_a_python_module_changes_no_run() {
+    let text = "print(__debug__, sorted(name for name in dir() if name[0] != '_'))
+import array, helper, os, queue, sys
+print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it) for it in sys.argv])";
+    for neighbour in ["other.py", "queue.py", "array.py"] {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [("a.py", text), ("helper.py", "size = 3"), (neighbour, "exit(1)")] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let (source, built) = (folder.path().join("a.py"), tempfile::tempdir().unwrap());
+        let program = Program::compile_with(&source, built.path(), &["-O".into()]).unwrap();
+        let output = program.run_on(b"", patient()).unwrap().output;
+        assert_eq!(output, b"False []\n3 array('i') True ['a.py']\n", "{neighbour}");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -16,23 +16,6 @@ use super::{
     machine,
 };
 
-/// Checks the syntax, and names the real interpreter: a version manager's wrapper is slow to
-/// start, and may choose another in the scratch folder. If a file such as `queue.py` lies beside the
-/// source, that folder is searched for modules last.
-const PYTHON_CHECK: &str = "import glob, os, sys
-sys.tracebacklimit = 0
-compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
-print(sys.executable)
-def modules(folder):
-    return {path[len(folder):].strip('/').split('/')[0].split('.')[0]
-            for pattern in ('/*.py', '/*/__init__.py') for path in glob.glob(glob.escape(folder) + pattern)}
-beside = modules(os.path.dirname(os.path.realpath(sys.argv[1])))
-if beside & modules(os.path.dirname(os.__file__)) - {'test'}:
-    print('-BIc')
-    print('import os, sys; __file__ = sys.argv[-1]; sys.path.append(os.path.dirname(__file__));',
-          'sys.argv = [__file__]; exec(compile(open(__file__, \"rb\").read(), __file__, \"exec\"))')
-";
-
 /// For a compiler. They only stop one that has run away.
 const MOST_TIME: Duration = Duration::from_secs(150);
 const MOST_MEMORY: u64 = 4 << 30;
@@ -75,8 +58,7 @@ impl Build {
             }
         }
         let rank = |it: &Self| {
-            let is_stand_in = Language::of(source).next() != Some(it.language);
-            compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy(), is_stand_in)
+            compiler::rank(&it.remarks, it.standard, &it.source.to_string_lossy(), it.is_misnamed())
         };
         match refused.into_iter().min_by_key(rank) {
             Some(build) => Err(ProgramError::DoesNotCompile(build.refusal()?)),
@@ -94,6 +76,16 @@ impl Build {
 
     pub fn name(&self) -> Cow<'_, str> {
         self.source.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    /// Whether the file's name promises another language, as with C++ in a `.c` file.
+    pub fn is_misnamed(&self) -> bool {
+        Language::of(&self.source).next() != Some(self.language)
+    }
+
+    /// Whether it has the standard that is tried first.
+    pub fn has_usual_standard(&self) -> bool {
+        self.standard == self.language.standards.first().copied()
     }
 
     /// What a tool said, without the folders of the build and the source.
@@ -116,7 +108,8 @@ impl Build {
         // An absolute path cannot be taken for an option.
         let (mut source, folder) = (std::path::absolute(source)?, std::path::absolute(folder)?);
         if language.build.contains("check.py") {
-            fs::write(folder.join("check.py"), PYTHON_CHECK).map_err(machine::cannot_write)?;
+            fs::write(folder.join("check.py"), include_str!("check.py"))
+                .map_err(machine::cannot_write)?;
         }
         if let Some(name) = language.copy_as {
             let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
@@ -134,11 +127,11 @@ impl Build {
 
     /// `None` if the compiler refuses the source.
     fn compile(&mut self) -> Result<Option<Launch>, ProgramError> {
-        let mut quick = self.clone();
+        let mut compiler = self.command(self.language.build, "");
         if let Some(folder) = self.headers.as_ref().and_then(|it| it.folder_for(self)) {
-            quick.flags.push(format!("-I{}", folder.display()));
+            compiler.words.extend(["-I".into(), folder.into()]);
         }
-        let Attempt { run, errors, .. } = quick.run_tool(self.language.build)?;
+        let Attempt { run, errors, .. } = self.run(&compiler)?;
         let output = String::from_utf8_lossy(&run.output);
         self.remarks = errors + &output;
         Ok((run.ending == Ending::Finished).then(|| self.command(self.language.run, &output)))
@@ -172,11 +165,14 @@ impl Build {
         }
     }
 
-    /// It ends well, or with an exit code that is its own opinion.
     pub fn run_tool(&self, template: &str) -> Result<Attempt, ProgramError> {
+        self.run(&self.command(template, ""))
+    }
+
+    /// It ends well, or with an exit code that is its own opinion.
+    fn run(&self, tool: &Launch) -> Result<Attempt, ProgramError> {
         let mut limits = Limits { time: MOST_TIME, memory: MOST_MEMORY, ..Limits::default() };
         limits.is_time_a_judges = true;
-        let tool = self.command(template, "");
         let attempt = || tool.run(machine::temporary_file(b"")?, None, limits, None);
         let attempt = machine::undisturbed(limits, attempt).map_err(|error| match error {
             ProgramError::CannotStart { name, source }
@@ -198,7 +194,7 @@ impl Build {
         Err(machine::fault(format!("{} did not finish: {how}", tool.words[0].display())))
     }
 
-    /// Fills in all blanks but those that depend on the limits. `python` has a word on each line.
+    /// Fills in all blanks but those that depend on the limits. `check.py` printed `python`.
     fn command(&self, template: &str, python: &str) -> Launch {
         let class = java::classes(&self.text).main;
         let blanks = [
@@ -209,7 +205,8 @@ impl Build {
         ];
         let words = template.split(' ').flat_map(|word| match word {
             "{flags}" => self.flags.iter().map(OsString::from).collect(),
-            "{python}" => python.lines().map(OsString::from).collect(),
+            "{python}" => python.lines().take(1).map(OsString::from).collect(),
+            "{loader}" => python.lines().skip(1).map(OsString::from).collect(),
             _ => vec![fill(word, &blanks)],
         });
         Launch { words: words.collect(), build_folder: Some(self.folder.clone()) }

@@ -24,12 +24,12 @@ const FAULTS: [&str; 10] = [
 const MAYBE_UNSET: [&str; 2] = ["maybe-uninitialized", "sometimes-uninitialized"];
 
 /// The least is the refusal that the author should see: one that read the whole source, best of all
-/// the linker's, then the one with the fewest and latest errors. C++ `is_stand_in` for a `.c` file.
+/// the linker's, then the one with the fewest and latest errors. At a tie, C wins for a `.c` file.
 pub(super) fn rank(
     refusal: &str,
     standard: Option<&str>,
     source: &str,
-    is_stand_in: bool,
+    is_misnamed: bool,
 ) -> impl Ord + use<> {
     // A compiler that lacks a standard says nothing about the source.
     let lacks_standard =
@@ -39,7 +39,7 @@ pub(super) fn rank(
     let has_given_up = refusal.contains("fatal error");
     let (has_reached_linker, errors) =
         (refusal.contains("undefined reference"), refusal.matches("error").count());
-    (lacks_standard, has_given_up, !has_reached_linker, errors, is_stand_in, Reverse(place))
+    (lacks_standard, has_given_up, !has_reached_linker, errors, is_misnamed, Reverse(place))
 }
 
 /// A screenful, with the first error in it.

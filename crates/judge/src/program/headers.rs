@@ -43,8 +43,8 @@ impl HeaderCache {
     /// A folder for the include path. While it has no header, the compiler reads the usual one.
     pub(super) fn folder_for(&self, build: &Build) -> Option<PathBuf> {
         // The other standards are too seldom needed.
-        let is_usual = build.standard == build.language.standards.first().copied();
-        if build.language.name != "C++" || !is_usual || !comes_first(&build.text) {
+        if build.language.name != "C++" || !build.has_usual_standard() || !comes_first(&build.text)
+        {
             return None;
         }
         let (first, uses) = {

@@ -14,7 +14,8 @@ pub(super) enum Allowance {
 ///
 /// Its commands have these blanks: `{source}`, `{dir}` for the build's folder, `{std}` for one of
 /// the standards, `{flags}` for the user's, `{class}` for Java's main class, `{python}` for the
-/// interpreter behind `python3`, and `{mb}`, `{stack_mb}` and `{stack_kb}` from the memory limit.
+/// interpreter behind `python3`, `{loader}` for what keeps a neighbouring file from hiding a module
+/// of its library, and `{mb}`, `{stack_mb}` and `{stack_kb}` from the memory limit.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Language {
@@ -150,7 +151,7 @@ impl Language {
             name: "Python",
             extensions: &["py", "py3"],
             build: "python3 -I {dir}/check.py {source}",
-            run: "{python} -B {flags} {source}",
+            run: "{python} -B {flags} {loader} {source}",
             version: "python3 --version",
             oldest: [3, 10],
             allowance: Allowance::Python,

@@ -131,9 +131,7 @@ impl Program {
     /// The standard that it was built with, if the usual one of its language refused it.
     pub fn unusual_standard(&self) -> Option<&'static str> {
         let build = self.build.as_ref()?;
-        let is_misnamed =
-            build.source.extension() == Some("c".as_ref()) && build.language.name != "C";
-        build.standard.filter(|it| is_misnamed || build.language.standards.first() != Some(it))
+        build.standard.filter(|_| build.is_misnamed() || !build.has_usual_standard())
     }
 
     /// Whether it runs in Python, JavaScript or the like.
