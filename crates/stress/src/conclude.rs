@@ -5,6 +5,7 @@ use firemaze_cases::TestCase;
 use crate::{
     Bug, Report, Result, Status, Warning, budget,
     finding::{Claim, Finding, Notes},
+    guess,
     lab::{Entry, Flaw, Lab, Reference, Slip, Symptom},
     ladder::{self, FULL_SIZE},
     sanitize, words,
@@ -91,12 +92,10 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
     let is_explained =
         finding.mistake.is_some() || finding.is_allowed_for || slip.is_about_limits();
     let objection = if is_explained { None } else { sanitize::objection(lab, &input)? };
-    let has_answered = example.run.output.trim_ascii() == answers.trim_ascii();
     // Where chance has a part, or we cannot tell what it answered, the maze says little.
     let is_clear = finding.is_allowed_for || example.marks.iter().all(|it| it.doubt.is_none());
     let guess = finding.likely_cause.filter(|_| is_repeatable && is_clear);
-    let has_own_cause = objection.is_some() || tells_of_other_cause(slip, &example.run.error_tail);
-    let likely_cause = corrected(guess, slip, has_own_cause, has_answered);
+    let likely_cause = guess::corrected(guess, slip, &example.run, &answers, objection.is_some());
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
     if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {
@@ -126,43 +125,6 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
         // Only the user's own text still has its cases where they stood.
         origin: file.origin_of(example.wrong_case().filter(|_| file.text.is_some()).unwrap_or(0)),
     })
-}
-
-/// A guess from the slip alone gives way to what was seen.
-fn corrected(
-    guess: Option<&'static str>,
-    slip: Slip,
-    has_own_cause: bool,
-    has_answered: bool,
-) -> Option<&'static str> {
-    if guess != words::usual_cause(slip) {
-        guess
-    } else if has_answered && !has_own_cause && matches!(slip, Slip::Crash(_)) {
-        Some(words::BAD_END)
-    } else {
-        guess.filter(|_| !has_own_cause)
-    }
-}
-
-/// Whether a runtime names an error that is about neither an index nor reading the input.
-fn tells_of_other_cause(slip: Slip, errors: &[u8]) -> bool {
-    const USUAL: [&str; 9] = [
-        "index",
-        "range",
-        "format",
-        "mismatch",
-        "nosuchelement",
-        "valueerror",
-        "eof",
-        "undefined",
-        "null",
-    ];
-    let errors = String::from_utf8_lossy(errors).to_lowercase();
-    let mut alarms =
-        errors.lines().filter(|it| it.contains("error") || it.contains("exception")).peekable();
-    matches!(slip, Slip::Crash(_))
-        && alarms.peek().is_some()
-        && !alarms.any(|line| USUAL.iter().any(|it| line.contains(it)))
 }
 
 /// An answer with a flaw was marked as if it had none, so its run has no symptom of its own.

@@ -5,6 +5,7 @@ mod conclude;
 mod edit;
 mod finding;
 mod flaws;
+mod guess;
 mod hunt;
 mod lab;
 mod ladder;

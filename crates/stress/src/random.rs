@@ -81,7 +81,7 @@ pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<(
         let mut files: Vec<_> = all[tried..].iter().take(lab.threads()).map(file).collect();
         // A second crowded front would take as long, for the same warning.
         if slow_crowd(lab).is_some() {
-            tried += files.extract_if(.., |it| it.patience == Patience::Trial).count();
+            tried += files.extract_if(.., |it| it.patience == Patience::Crowded).count();
         }
         tried += lab.run_all(files, Entry::has_failed)?.len();
     }
@@ -123,13 +123,11 @@ pub fn warn_of_crowds(lab: &Lab, notes: &mut Notes) {
 }
 
 fn slow_crowd<'a>(lab: &'a Lab) -> Option<&'a Rc<Entry>> {
-    let is_crowded =
-        |File { patience, cases, .. }: &File| *patience == Patience::Trial && cases.len() == 1;
-    lab.entries().find(|run| run.is_excused && is_crowded(&run.file))
+    lab.entries().find(|run| run.is_excused && run.file.patience == Patience::Crowded)
 }
 
 fn large_file(label: &str, shape: Shape, case: TestCase) -> File {
-    let patience = if is_crowded(&case) { Patience::Trial } else { Patience::Usual };
+    let patience = if is_crowded(&case) { Patience::Crowded } else { Patience::Usual };
     File { shapes: vec![shape], patience, ..File::labelled(label, case) }
 }
 

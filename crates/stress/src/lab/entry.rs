@@ -18,6 +18,8 @@ pub enum Patience {
     Full,
     /// The hunt's limits, but breaking them is no failure.
     Trial,
+    /// As a trial, for a crowded front of fire. It accuses nobody, so it needs no leeway.
+    Crowded,
     /// As a trial, with the whole time limit for each case.
     PerCase,
     /// Very little: running out of it proves nothing.

@@ -139,9 +139,8 @@ impl Rig<'_> {
                 (self.within(time + self.start_up), true)
             }
             Patience::Full => (self.limits, true),
-            // It accuses nobody, so it needs no leeway.
-            Patience::Trial if len == 1 => (self.within(self.limits.time), false),
             Patience::Trial => (self.limits, false),
+            Patience::Crowded => (self.within(self.limits.time), false),
             Patience::PerCase => {
                 let mut limits = self.limits;
                 limits.time = limits.time.saturating_mul(len as u32);

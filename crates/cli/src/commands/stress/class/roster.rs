@@ -45,7 +45,7 @@ impl Roster {
             let files = if is_folder { finder::files_under(path) } else { vec![path.clone()] };
             let ours = out.and_then(|out| inside(path, out));
             for file in files {
-                let name = file.strip_prefix(&roster.root).unwrap_or(&file).to_owned();
+                let name = roster.name_of(&file).to_owned();
                 let is_source =
                     Language::of(&file).next().is_some() && (file.is_file() || !file.exists());
                 // A shell's `*` names notes and tests too.
@@ -57,14 +57,8 @@ impl Roster {
                     roster.skipped.push(file);
                 }
             }
-            for child in path.read_dir().into_iter().flatten().flatten().map(|it| it.path()) {
-                let is_ours = ours.as_ref().is_some_and(|ours| ours.starts_with(&child));
-                let has_solution = roster.submissions.iter().any(|it| it.path.starts_with(&child));
-                if child.is_dir() && !(is_ours || has_solution || roster.is_clutter(&child)) {
-                    roster.empty_handed.push(child);
-                }
-            }
         }
+        roster.empty_handed = named.iter().flat_map(|it| roster.empty_handed_in(it, out)).collect();
         roster.empty_handed.sort();
         ensure!(
             !roster.submissions.is_empty(),
@@ -75,18 +69,29 @@ impl Roster {
 
     /// The skipped files that may be somebody's work, by their paths within the class.
     pub fn strays(&self) -> impl Iterator<Item = &Path> {
-        let strays = self.skipped.iter().filter(|file| !self.is_clutter(file));
-        strays.map(|file| file.strip_prefix(&self.root).unwrap_or(file))
+        self.skipped.iter().filter(|file| !self.is_clutter(file)).map(|file| self.name_of(file))
+    }
+
+    fn empty_handed_in(&self, class: &Path, out: Option<&Path>) -> Vec<PathBuf> {
+        let ours = out.and_then(|out| inside(class, out));
+        let is_empty_handed = |folder: &PathBuf| {
+            let is_ours = ours.as_ref().is_some_and(|ours| ours.starts_with(folder));
+            let has_solution = self.submissions.iter().any(|it| it.path.starts_with(folder));
+            folder.is_dir() && !(is_ours || has_solution || self.is_clutter(folder))
+        };
+        let children = class.read_dir().into_iter().flatten().flatten();
+        children.map(|it| it.path()).filter(is_empty_handed).collect()
     }
 
     fn is_clutter(&self, file: &Path) -> bool {
-        let parts = file.strip_prefix(&self.root).unwrap_or(file).components();
-        parts.filter(|part| matches!(part, Component::Normal(_))).map(Component::as_os_str).any(
-            |part| {
-                part.as_encoded_bytes().starts_with(b".")
-                    || CLUTTER.iter().any(|name| part == *name)
-            },
-        )
+        self.name_of(file).components().any(|part| {
+            let Component::Normal(part) = part else { return false };
+            part.as_encoded_bytes().starts_with(b".") || CLUTTER.iter().any(|name| part == *name)
+        })
+    }
+
+    fn name_of<'a>(&self, file: &'a Path) -> &'a Path {
+        file.strip_prefix(&self.root).unwrap_or(file)
     }
 }
 
