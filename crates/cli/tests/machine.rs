@@ -29,6 +29,9 @@ fn a_hard_stack_limit_excuses_deep_calls_but_no_other_crash() {
         "from resource import *\nsetrlimit(RLIMIT_STACK, (1 << 28, getrlimit(RLIMIT_STACK)[1]))",
     );
     shell.expect(&format!("ulimit -s 8192; {STRESS} a.py"), 2, "error: this machine [..]\n");
+    shell.write("a.py", "from resource import *\nsetrlimit(RLIMIT_STACK, (2 << 28, 1 << 28))");
+    let code = if shell.run("ulimit -Hs; ulimit -v").1 == "unlimited\nunlimited\n" { 1 } else { 2 };
+    shell.expect(&format!("{STRESS} a.py"), code, "...\n");
     // Only the sanitized build, which is not optimised, needs much stack for this.
     let tail_calls = "int f(int n) { return n ? f(n - 1) : 0; } int g() { return f(900000); }";
     shell.write("tail.c", format!("{tail_calls}\nint main() {{ puts(\"2\"); return g(); }}"));
@@ -50,8 +53,14 @@ fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
     let error = "error: this machine limits memory to 1953 MB [..]bad_alloc[..]\n";
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.cpp"), 2, error);
     shell.write("a.c", format!("char unused[2000 << 20];\n{RIGHT}"));
-    let error = "error: this machine limits memory [..] a segmentation fault\n";
+    let error = "error: this machine limits memory [..] a crash ([..])\n";
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.c"), 2, error);
+    for check in ["", "if (!it) return 1;"] {
+        let grab = format!("volatile char *it = malloc(1 << 30); {check} *it = 0;");
+        let main = format!("int main() {{ getchar(); for (int i = 0; i < 9; i++) {{ {grab} }} }}");
+        shell.write("a.c", format!("#include <stdio.h>\n#include <stdlib.h>\n{main}"));
+        shell.expect(&format!("ulimit -v 8000000; {STRESS} a.c"), 2, error);
+    }
     shell.write("a.c", "int main() { *(volatile int *)0 = 1; }");
     shell.expect(&format!("ulimit -v 16000000; {STRESS} a.c"), 1, "fails: [..]\n...\n");
     shell

@@ -122,7 +122,8 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
     for (text, words) in [
         ("int f();\nint main() { for (int i = 0; i < 2; i++) f(); }", "undefined reference"),
         ("int main() { return oops; }", "that was gcc"),
-        ("struct P { P() {} };\nint main() { P p; bool b; return oops; }", "that was g++"),
+        ("#include <queue>\nint main() { return oops; }", "that was g++"),
+        ("struct P { int x; };\nint main(void *it) { P *p = it; P *q; P *r; }", "that was gcc"),
     ] {
         let error = build("a.c", text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
@@ -248,6 +249,7 @@ fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
         int h() { long n; return scanf("%d", &n); }
         int main() { return printf("%s", 1); }"#;
     assert_eq!(lines(faults, b""), [2, 3, 4]);
+    assert_eq!(lines(r#"int main() { printf("%u"); }"#, b""), [2]);
     let habits = r#"char row[9];
         main() { int unused, start; scanf("%s", &row); fprintf(stderr, "%d", sizeof row);
             for (int i = 0; row[i]; i++) if (row[i] == 'J') start = i;
@@ -273,6 +275,16 @@ print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it
     }
 }
 
+#[test]
+fn an_authors_own_helper_may_have_the_name_of_a_python_module() {
+    let (folder, built) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let source = folder.path().join("a.py");
+    fs::write(&source, "import queue; print(queue.size())").unwrap();
+    fs::write(folder.path().join("queue.py"), "def size(): return 3").unwrap();
+    let program = Program::compile(&source, built.path()).unwrap();
+    assert_eq!(program.run_on(b"", patient()).unwrap().output, b"3\n");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_precompiled_header_is_used_and_changes_no_program() {
@@ -293,4 +305,7 @@ fn a_precompiled_header_is_used_and_changes_no_program() {
     fs::write(&header, "#include <cstdio>\n#ifndef n\n#define n 8\n#endif").unwrap();
     assert_eq!([output(""), output("#pragma GCC optimize(3)\n")], [b"7", b"8"]);
     assert_eq!(output("#include <bits/stdc++.h>\n"), b"7");
+    fs::write(&source, "#include <bits/stdc++.h>\nint main() { puts(); }").unwrap();
+    let error = cache.compile(&source, folder.path(), &flags).unwrap_err().to_string();
+    assert!(error.contains("from a.cpp:1"), "{error}");
 }

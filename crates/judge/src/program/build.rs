@@ -127,14 +127,21 @@ impl Build {
 
     /// `None` if the compiler refuses the source.
     fn compile(&mut self) -> Result<Option<Launch>, ProgramError> {
-        let mut compiler = self.command(self.language.build, "");
-        if let Some(folder) = self.headers.as_ref().and_then(|it| it.folder_for(self)) {
-            compiler.words.extend(["-I".into(), folder.into()]);
-        }
-        let Attempt { run, errors, .. } = self.run(&compiler)?;
+        let Attempt { run, errors, .. } = match self.with_precompiled_header() {
+            Some(attempt) => attempt,
+            None => self.run_tool(self.language.build)?,
+        };
         let output = String::from_utf8_lossy(&run.output);
         self.remarks = errors + &output;
         Ok((run.ending == Ending::Finished).then(|| self.command(self.language.run, &output)))
+    }
+
+    /// Only a success counts: errors would name our header in place of the author's line.
+    fn with_precompiled_header(&self) -> Option<Attempt> {
+        let folder = self.headers.as_ref()?.folder_for(self)?;
+        let mut compiler = self.command(self.language.build, "");
+        compiler.words.extend(["-I".into(), folder.into()]);
+        self.run(&compiler).ok().filter(|it| it.run.ending == Ending::Finished)
     }
 
     /// Why it was refused. The source is only blamed by a recent compiler that can build another.
@@ -183,7 +190,7 @@ impl Build {
             }
             other => other,
         })?;
-        machine::check(&attempt, limits)?;
+        machine::check(&attempt, limits, None)?;
         machine::check_room()?;
         let how = match &attempt.run.ending {
             Ending::Finished => return Ok(attempt),

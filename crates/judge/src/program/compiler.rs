@@ -24,7 +24,8 @@ const FAULTS: [&str; 10] = [
 const MAYBE_UNSET: [&str; 2] = ["maybe-uninitialized", "sometimes-uninitialized"];
 
 /// The least is the refusal that the author should see: one that read the whole source, best of all
-/// the linker's, then the one with the fewest and latest errors. At a tie, C wins for a `.c` file.
+/// the linker's, then the one with the fewest and latest errors. For a `.c` file C comes before C++,
+/// which objects to good C too.
 pub(super) fn rank(
     refusal: &str,
     standard: Option<&str>,
@@ -39,7 +40,7 @@ pub(super) fn rank(
     let has_given_up = refusal.contains("fatal error");
     let (has_reached_linker, errors) =
         (refusal.contains("undefined reference"), refusal.matches("error").count());
-    (lacks_standard, has_given_up, !has_reached_linker, errors, is_misnamed, Reverse(place))
+    (lacks_standard, has_given_up, !has_reached_linker, is_misnamed, errors, Reverse(place))
 }
 
 /// A screenful, with the first error in it.
@@ -84,13 +85,15 @@ pub(super) fn warnings(said: &str, source: &str) -> Vec<Warning> {
     warnings
 }
 
-/// `scanf("%s", &row)`, `printf("%d", list.size())`, and `main()` with no type.
 fn is_harmless(warning: &str) -> bool {
-    let is_not_integer = warning.contains('*') || warning.contains("double");
-    warning.contains("char (*)[") && warning.replace(' ', "").contains("char*")
-        || warning.starts_with("format") && warning.contains("unsigned") && !is_not_integer
-        || warning.contains("with no type")
-        || warning.contains("return type defaults")
+    let has = |words| warning.contains(words);
+    // `scanf("%s", &row)`
+    let is_address_of_row = has("char (*)[") && (has("char*") || has("char *"));
+    // `printf("%d", list.size())`
+    let is_unsigned_integer = has("has type") && has("unsigned") && !has("*") && !has("double");
+    // `main() {}`
+    let is_implicit_int = has("with no type") || has("return type defaults");
+    is_address_of_row || is_unsigned_integer || is_implicit_int
 }
 
 #[cfg(test)]

@@ -26,6 +26,11 @@ pub(super) fn working_folder(scratch: &Path, source: &str) -> io::Result<PathBuf
     Ok(folder)
 }
 
+/// Whether a source may read standard input and leave our place in that file as it was.
+pub(super) fn may_read_unseen(source: &str) -> bool {
+    ["dev/stdin", "/fd/0", "mmap"].iter().any(|way| source.contains(way))
+}
+
 /// The names of files that a source seems to open.
 pub(super) fn named_in(source: &str) -> Vec<String> {
     let mut names = Vec::new();

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// What tools and runtimes say, in lower case, when the machine lets them down.
-const BREAKDOWNS: [&str; 12] = [
+const BREAKDOWNS: [&str; 10] = [
     "no space left on device",
     "disk quota exceeded",
     "file too large",
@@ -22,10 +22,10 @@ const BREAKDOWNS: [&str; 12] = [
     "native thread",
     "unsupportedclassversionerror",
     "error while loading shared libraries",
-    // Python's `setrlimit`.
-    "not allowed to raise maximum limit",
-    "current limit exceeds maximum limit",
 ];
+/// What Python's `setrlimit` says. Without a hard limit, its arguments are at fault.
+const REFUSED_LIMITS: [&str; 2] =
+    ["not allowed to raise maximum limit", "current limit exceeds maximum limit"];
 /// What they say when they get no more memory. That is their own fault, unless it is rationed.
 const FAILED_ALLOCATIONS: [&str; 14] = [
     "bad_alloc",
@@ -102,7 +102,11 @@ fn kills_for_memory() -> Option<u64> {
 }
 
 /// Fails if a lack of memory, time or disk on this machine may be why the run went as it did.
-pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramError> {
+pub(super) fn check(
+    attempt: &Attempt,
+    limits: Limits,
+    source: Option<&str>,
+) -> Result<(), ProgramError> {
     let Attempt { run, errors, .. } = attempt;
     // Python and Java end well after a thread of theirs has died.
     if !matches!(run.ending, Ending::Crashed(_)) && !errors.contains("Exception in thread") {
@@ -119,12 +123,8 @@ pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramErro
     };
     let most = ulimits();
     if most.address_space < u64::MAX {
-        // Arrays that are never touched count here, but not on a judge. They are made at the start.
-        let untouched = if run.has_read_input { 0 } else { LARGEST_GLOBALS };
-        let is_cramped = attempt.signal == Some(Signal::Segfault)
-            && most.address_space < limits.most_memory().saturating_add(untouched);
         let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&BREAKDOWNS));
-        if let Some(cause) = cause.or(is_cramped.then(|| "a segmentation fault".to_owned())) {
+        if let Some(cause) = cause.or_else(|| cramped_crash(attempt, limits, source)) {
             let megabytes = most.address_space >> 20;
             return Err(fault(format!(
                 "this machine limits memory to {megabytes} MB (ulimit -v or -d), which may be the \
@@ -144,8 +144,24 @@ pub(super) fn check(attempt: &Attempt, limits: Limits) -> Result<(), ProgramErro
     if let Some(name) = LIBRARIES.into_iter().find(is_missing) {
         return Err(fault(format!("it needs {name}, which is not installed on this machine")));
     }
+    let has_hard_limit = most.stack.min(most.address_space) < u64::MAX;
     line_with(&BREAKDOWNS)
+        .or_else(|| line_with(&REFUSED_LIMITS).filter(|_| has_hard_limit))
         .map_or(Ok(()), |line| Err(fault(format!("this machine is at fault: {line}"))))
+}
+
+/// A crash that rationed memory may have caused without a word. Memory that is never touched counts
+/// against the ration, but not on a judge: global arrays at the start, and `malloc` at any time.
+fn cramped_crash(attempt: &Attempt, limits: Limits, source: Option<&str>) -> Option<String> {
+    let Ending::Crashed(cause) = &attempt.run.ending else { return None };
+    let is_segfault = attempt.signal == Some(Signal::Segfault);
+    let globals = if attempt.run.has_read_input { 0 } else { LARGEST_GLOBALS };
+    let is_tight = ulimits().address_space < limits.most_memory().saturating_add(globals);
+    let is_doubtful = match source {
+        Some(text) => text.contains("alloc") || is_segfault && is_tight,
+        None => is_segfault,
+    };
+    is_doubtful.then(|| format!("a crash ({cause})"))
 }
 
 /// The error for a crash that the judge's stack, larger than `stack`, might have prevented.

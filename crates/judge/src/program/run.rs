@@ -74,7 +74,7 @@ pub struct Run {
     pub source_line: Option<u32>,
     /// What a sanitizer in it objected to.
     pub objection: Option<String>,
-    /// Whether it read from the standard input that it was given.
+    /// Whether it read from the standard input that it was given, or its source may do so unseen.
     pub has_read_input: bool,
     /// The name and text of a file that it wrote in its scratch folder.
     pub written_file: Option<(String, Vec<u8>)>,

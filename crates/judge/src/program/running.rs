@@ -36,7 +36,7 @@ impl Program {
         if self.is_sanitized() {
             attempt.run.objection.take_if(|it| it == "stack overflow" && stack < limits.stack());
         } else {
-            machine::check(&attempt, limits)?;
+            machine::check(&attempt, limits, self.build.as_ref().map(|it| &*it.text))?;
             if let Some(error) = machine::short_stack(&attempt, stack, limits)
                 && !self.has_other_fault(&input, limits)
             {
@@ -96,6 +96,7 @@ impl Program {
         let Attempt { run, errors, .. } = &mut attempt;
         run.has_read_input = input.stream_position().ok() != start;
         if let Some(build) = &self.build {
+            run.has_read_input |= files::may_read_unseen(&build.text);
             *errors = build.without_paths(errors);
             run.source_line = complaint::source_line(errors, &build.name());
         }

@@ -67,14 +67,16 @@ pub fn run(session: &Session) -> Result<u8> {
     })
 }
 
-/// They may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
+/// Earlier marks may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
 fn set_marks_aside(folder: &Path) -> Result<()> {
     let mut names = (1..u32::MAX).map(|number| folder.join(format!("{MARKS}.{number}")));
-    match names.find(|name| !name.exists()).filter(|_| folder.join(MARKS).is_file()) {
-        Some(unused) => std::fs::rename(folder.join(MARKS), unused)
-            .with_context(|| format!("cannot set the earlier {MARKS} aside")),
-        None => Ok(()),
+    if folder.join(MARKS).is_file()
+        && let Some(unused) = names.find(|name| !name.exists())
+    {
+        std::fs::rename(folder.join(MARKS), unused)
+            .with_context(|| format!("cannot set the earlier {MARKS} aside"))?;
     }
+    Ok(())
 }
 
 /// Each thread takes the next submission when it is free, so a slow one holds up no other. Each
