@@ -112,10 +112,16 @@ fn endless_talk_on_standard_error_is_not_called_waiting() {
 }
 
 #[test]
-fn a_crash_that_names_its_cause_gets_no_guess_at_another() {
-    for (error, is_guessed) in [("NameError", false), ("IndexError", true)] {
-        let script = format!("firemaze stress --max-side 5 -- sh -c 'echo {error} >&2; exit 1'");
-        let (_, report) = Shell::new().run(&script);
-        assert_eq!(report.contains("likely cause: an index"), is_guessed, "{report}");
+fn a_guess_at_the_cause_gives_way_to_what_the_run_shows() {
+    for (program, is_guessed) in [
+        ("read a; echo IndexError >&2; exit 1", true),
+        ("read a; echo NameError >&2; exit 1", false),
+        ("echo IndexError >&2; exit 1", false),
+        ("read a", true),
+        ("read a; echo Exception in thread: IndexError >&2", false),
+    ] {
+        let (_, report) =
+            Shell::new().run(&format!("firemaze stress --max-side 5 -- sh -c '{program}'"));
+        assert_eq!(report.contains("likely cause"), is_guessed, "{report}");
     }
 }

@@ -95,7 +95,7 @@ fn bug(lab: &mut Lab, mut finding: Finding) -> Result<Bug> {
     // Where chance has a part, or we cannot tell what it answered, the maze says little.
     let is_clear = finding.is_allowed_for || example.marks.iter().all(|it| it.doubt.is_none());
     let guess = finding.likely_cause.filter(|_| is_repeatable && is_clear);
-    let likely_cause = guess::corrected(guess, slip, &example.run, &answers, objection.is_some());
+    let likely_cause = guess::corrected(guess, slip, &example, &answers, objection.is_some());
     let (objection_line, undefined_behaviour) = objection.unzip();
     let mut fails_when = words::sentences(&finding);
     if example.setup.swaps_sides && input != TestCase::input_file(&file.cases, lab.format()) {

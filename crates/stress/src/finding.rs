@@ -132,7 +132,7 @@ pub enum Claim {
     Allowance(Slant),
     SwapsSides,
     ReadsFile(String),
-    /// Its source names this file, and its output never varies.
+    /// Its source names this file, and it never reads standard input.
     NamesFile(String),
     OtherFormat(Format),
     /// Nothing went wrong once it was fed and read in this way. With the longest side tried.
@@ -182,7 +182,7 @@ impl Claim {
             }
             // A run that was fed or read in another way fails for the reason that was allowed for.
             _ if run.setup != example.setup => false,
-            Self::NamesFile(_) => run.run.output != example.run.output,
+            Self::NamesFile(_) => run.run.has_read_input,
             Self::ReadsFile(_) => !run.has_symptom() && run.run.has_read_input,
             Self::RightAlone => {
                 has_failed && cases.len() == 1 && example.file.cases.contains(&cases[0])

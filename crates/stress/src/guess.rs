@@ -1,8 +1,9 @@
-//! A likely cause that was guessed from the slip alone gives way to what the run shows.
+//! A likely cause that was only guessed gives way to what the run shows.
 
-use firemaze_judge::Run;
-
-use crate::{lab::Slip, words};
+use crate::{
+    lab::{Entry, Slip},
+    words,
+};
 
 /// Runtimes' words for the two usual causes of a crash: a bad index, and misreading the input.
 const USUAL_ERRORS: [&str; 9] = [
@@ -20,25 +21,27 @@ const USUAL_ERRORS: [&str; 9] = [
 pub fn corrected(
     guess: Option<&'static str>,
     slip: Slip,
-    run: &Run,
+    Entry { run, setup, .. }: &Entry,
     answers: &[u8],
     has_sanitizer_objected: bool,
 ) -> Option<&'static str> {
     let is_crash = matches!(slip, Slip::Crash(_));
-    if guess != words::usual_cause(slip) {
+    let errors = String::from_utf8_lossy(&run.error_tail).to_lowercase();
+    let errors: Vec<_> =
+        errors.lines().filter(|it| it.contains("error") || it.contains("exception")).collect();
+    // An exception in a thread is no crash, but it is why nothing was printed.
+    let fits = |error: &&str| is_crash && USUAL_ERRORS.iter().any(|it| error.contains(it));
+    let names_other_cause = !errors.is_empty() && !errors.iter().any(fits);
+    let has_seen_maze = run.has_read_input || setup.input_file.is_some();
+    if !has_seen_maze {
+        None
+    } else if guess != words::usual_cause(slip) {
         guess
-    } else if has_sanitizer_objected || is_crash && names_unusual_error(&run.error_tail) {
+    } else if has_sanitizer_objected || names_other_cause {
         None
     } else if is_crash && run.output.trim_ascii() == answers.trim_ascii() {
         Some(words::BAD_END)
     } else {
         guess
     }
-}
-
-fn names_unusual_error(errors: &[u8]) -> bool {
-    let errors = String::from_utf8_lossy(errors).to_lowercase();
-    let is_error = |line: &&str| line.contains("error") || line.contains("exception");
-    let mut lines = errors.lines().filter(is_error).peekable();
-    lines.peek().is_some() && !lines.any(|line| USUAL_ERRORS.iter().any(|it| line.contains(it)))
 }

@@ -260,6 +260,15 @@ fn a_solution_that_opens_standard_input_by_name_is_not_told_that_it_reads_none()
 }
 
 #[test]
+fn garbage_from_a_file_that_cannot_be_planted_is_not_taken_for_answers() {
+    let text = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(void) { freopen("/nowhere/in.txt", "r", stdin); printf("%d", getpid()); }"#;
+    let bugs = bugs_of_source(text, Format::Uva);
+    assert!(bugs.len() == 1 && said(&bugs[0]).contains("names /nowhere/in.txt"), "{bugs:?}");
+}
+
+#[test]
 fn a_crash_before_the_first_read_is_not_blamed_on_a_file_that_the_source_names() {
     let text = r#"#include <stdio.h>
         int main(int words) { if (words > 9) fopen("input.txt", "r"); return 3; }"#;

@@ -43,13 +43,11 @@ impl Footing {
         self.runs.iter().filter(|run| run.is_clean()).count()
     }
 
-    /// Whether it has ended well and said one thing to every maze, without reading standard input.
+    /// Whether it never reads standard input, and not because it always crashes at the start.
     fn ignores_input(&self) -> bool {
-        self.runs.iter().map(|it| &it.run).all(|run| {
-            run.ending == Ending::Finished
-                && !run.has_read_input
-                && run.output == self.runs[0].run.output
-        })
+        let runs = || self.runs.iter().map(|it| &it.run);
+        runs().all(|run| !run.has_read_input)
+            && runs().any(|run| run.ending == Ending::Finished || !run.output.is_empty())
     }
 }
 
