@@ -62,7 +62,10 @@ fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
         shell.expect(&format!("ulimit -v 8000000; {STRESS} a.c"), 2, error);
     }
     shell.write("a.c", "int main() { *(volatile int *)0 = 1; }");
-    shell.expect(&format!("ulimit -v 16000000; {STRESS} a.c"), 1, "fails: [..]\n...\n");
+    shell.write("a.py", "def alloc(): return [][0]\nalloc()");
+    for name in ["a.c", "a.py"] {
+        shell.expect(&format!("ulimit -v 16000000; {STRESS} {name}"), 1, "fails: [..]\n...\n");
+    }
     shell
         .write("a.py", "import threading\nthreading.Thread(target=lambda: bytes(3 << 30)).start()");
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.py"), 2, "error: [..]MemoryError\n");

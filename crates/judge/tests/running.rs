@@ -265,7 +265,9 @@ import array, helper, os, queue, sys
 print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it) for it in sys.argv])";
     for neighbour in ["other.py", "queue.py", "array.py"] {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in [("a.py", text), ("helper.py", "size = 3"), (neighbour, "exit(1)")] {
+        for (name, text) in
+            [("a.py", text), ("helper.py", "size = 3"), (neighbour, "def put(): pass")]
+        {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let (source, built) = (folder.path().join("a.py"), tempfile::tempdir().unwrap());
@@ -273,16 +275,6 @@ print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it
         let output = program.run_on(b"", patient()).unwrap().output;
         assert_eq!(output, b"False []\n3 array('i') True ['a.py']\n", "{neighbour}");
     }
-}
-
-#[test]
-fn an_authors_own_helper_may_have_the_name_of_a_python_module() {
-    let (folder, built) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let source = folder.path().join("a.py");
-    fs::write(&source, "import queue; print(queue.size())").unwrap();
-    fs::write(folder.path().join("queue.py"), "def size(): return 3").unwrap();
-    let program = Program::compile(&source, built.path()).unwrap();
-    assert_eq!(program.run_on(b"", patient()).unwrap().output, b"3\n");
 }
 
 #[cfg(target_os = "linux")]

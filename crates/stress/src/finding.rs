@@ -132,7 +132,7 @@ pub enum Claim {
     Allowance(Slant),
     SwapsSides,
     ReadsFile(String),
-    /// Its source names this file, and it never reads standard input.
+    /// Its source names this file, and it takes nothing from standard input.
     NamesFile(String),
     OtherFormat(Format),
     /// Nothing went wrong once it was fed and read in this way. With the longest side tried.

@@ -21,27 +21,31 @@ const USUAL_ERRORS: [&str; 9] = [
 pub fn corrected(
     guess: Option<&'static str>,
     slip: Slip,
-    Entry { run, setup, .. }: &Entry,
+    example: &Entry,
     answers: &[u8],
     has_sanitizer_objected: bool,
 ) -> Option<&'static str> {
     let is_crash = matches!(slip, Slip::Crash(_));
-    let errors = String::from_utf8_lossy(&run.error_tail).to_lowercase();
-    let errors: Vec<_> =
-        errors.lines().filter(|it| it.contains("error") || it.contains("exception")).collect();
-    // An exception in a thread is no crash, but it is why nothing was printed.
-    let fits = |error: &&str| is_crash && USUAL_ERRORS.iter().any(|it| error.contains(it));
-    let names_other_cause = !errors.is_empty() && !errors.iter().any(fits);
-    let has_seen_maze = run.has_read_input || setup.input_file.is_some();
-    if !has_seen_maze {
-        None
-    } else if guess != words::usual_cause(slip) {
+    if guess != words::usual_cause(slip) {
         guess
-    } else if has_sanitizer_objected || names_other_cause {
+    } else if has_sanitizer_objected || shows_other_cause(example, is_crash) {
         None
-    } else if is_crash && run.output.trim_ascii() == answers.trim_ascii() {
+    } else if is_crash && example.run.output.trim_ascii() == answers.trim_ascii() {
         Some(words::BAD_END)
     } else {
         guess
     }
+}
+
+fn shows_other_cause(Entry { run, setup, .. }: &Entry, is_crash: bool) -> bool {
+    let tail = String::from_utf8_lossy(&run.error_tail).to_lowercase();
+    let errors: Vec<_> =
+        tail.lines().filter(|it| it.contains("error") || it.contains("exception")).collect();
+    if !is_crash {
+        // An exception in a thread is no crash, but it is why nothing was printed.
+        return !errors.is_empty();
+    }
+    let has_seen_maze = run.has_read_input || setup.input_file.is_some();
+    let is_usual = |error: &&str| USUAL_ERRORS.iter().any(|it| error.contains(it));
+    !has_seen_maze || !errors.is_empty() && !errors.iter().any(is_usual)
 }

@@ -110,7 +110,7 @@ fn sentence(claim: &Claim, example: &Entry) -> String {
         }
         Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
         Claim::NamesFile(name) => {
-            format!("it does not read standard input, and its source names {name}")
+            format!("it takes nothing from standard input, and its source names {name}")
         }
         Claim::OtherFormat(format) => {
             format!("it looks written for {}: try --format {format}", format.judge())

@@ -256,7 +256,7 @@ fn a_solution_that_opens_standard_input_by_name_is_not_told_that_it_reads_none()
     let text = r#"#include <stdio.h>
         int main(void) { fopen("input.txt", "r"); fgetc(fopen("/dev/stdin", "r")); puts("77"); }"#;
     let bugs = bugs_of_source(text, Format::Uva);
-    assert!(!bugs.is_empty() && bugs.iter().all(|it| !said(it).contains("not read")), "{bugs:?}");
+    assert!(!bugs.is_empty() && bugs.iter().all(|it| !said(it).contains("input.txt")), "{bugs:?}");
 }
 
 #[test]
@@ -271,6 +271,12 @@ fn garbage_from_a_file_that_cannot_be_planted_is_not_taken_for_answers() {
 #[test]
 fn a_crash_before_the_first_read_is_not_blamed_on_a_file_that_the_source_names() {
     let text = r#"#include <stdio.h>
-        int main(int words) { if (words > 9) fopen("input.txt", "r"); return 3; }"#;
+        int main(int words) { if (words > 9) fopen("input.txt", "r"); puts("Hi"); return 3; }"#;
+    assert_eq!(bugs_of_source(text, Format::Uva)[0].skill, Some("a straight corridor"));
+}
+
+#[test]
+fn a_file_that_only_a_comment_names_is_not_blamed() {
+    let text = "// freopen(\"input.txt\", \"r\", stdin);\nint main(void) {}";
     assert_eq!(bugs_of_source(text, Format::Uva)[0].skill, Some("a straight corridor"));
 }

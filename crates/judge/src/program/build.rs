@@ -88,6 +88,11 @@ impl Build {
         self.standard == self.language.standards.first().copied()
     }
 
+    /// Unlike other ways to get memory, `malloc` and its kin fail in silence.
+    pub fn calls_malloc(&self) -> bool {
+        self.language.has_sanitizers && self.text.replace(' ', "").contains("alloc(")
+    }
+
     /// What a tool said, without the folders of the build and the source.
     pub fn without_paths(&self, said: &str) -> String {
         let folders = [&*self.folder].into_iter().chain(self.source.parent());

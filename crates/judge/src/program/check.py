@@ -16,19 +16,10 @@ LOADER = (
 )
 
 
-def modules(folder: Path) -> "dict[str, Path]":
+def modules(folder: Path) -> "set[str]":
     files = [*folder.glob("*.py"), *folder.glob("lib-dynload/*")]
-    packages = {path.parent.name: path for path in folder.glob("*/__init__.py")}
-    return {**packages, **{path.name.split(".")[0]: path for path in files}}
-
-
-def is_helper(path: Path) -> bool:
-    """Whether it defines something and reads no input, unlike a solution."""
-    try:
-        text = path.read_bytes()
-    except OSError:
-        return False
-    return b"def " in text and not any(way in text for way in (b"input(", b"stdin", b"open("))
+    packages = {path.parent.name for path in folder.glob("*/__init__.py")}
+    return packages | {path.name.split(".")[0] for path in files}
 
 
 source = Path(sys.argv[1])
@@ -36,8 +27,7 @@ sys.tracebacklimit = 0
 compile(source.read_bytes(), sys.argv[1], "exec")
 print(sys.executable)
 
-# A classmate's `queue.py` must not stand in for the library's, but the author's own may.
-beside = modules(source.resolve().parent)
-hidden = (beside.keys() & modules(Path(os.__file__).parent).keys()) - {"test"}
-if not all(is_helper(beside[name]) for name in hidden):
+# A classmate's `queue.py` must not stand in for the library's.
+library = modules(Path(os.__file__).parent) - {"test"}
+if modules(source.resolve().parent) & library:
     print("-c", LOADER, sep="\n")

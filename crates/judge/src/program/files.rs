@@ -28,13 +28,15 @@ pub(super) fn working_folder(scratch: &Path, source: &str) -> io::Result<PathBuf
 
 /// Whether a source may read standard input and leave our place in that file as it was.
 pub(super) fn may_read_unseen(source: &str) -> bool {
-    ["dev/stdin", "/fd/0", "mmap"].iter().any(|way| source.contains(way))
+    ["dev/stdin", "'stdin'", "\"stdin\"", "/fd/0", "mmap("].iter().any(|way| source.contains(way))
 }
 
 /// The names of files that a source seems to open.
 pub(super) fn named_in(source: &str) -> Vec<String> {
     let mut names = Vec::new();
-    for line in source.lines() {
+    let is_comment =
+        |line: &str| line.starts_with("//") || line.starts_with('#') && !line.contains("define");
+    for line in source.lines().filter(|line| !is_comment(line.trim_start())) {
         let opens =
             ["open", "File", "fstream", "StreamReader"].iter().any(|word| line.contains(word));
         for literal in line.split(['"', '\'']).skip(1).step_by(2) {

@@ -6,7 +6,9 @@ use std::{env, fs, io, io::Write};
 #[cfg(unix)]
 use super::unix::ulimits;
 use super::{
-    Ending, Limits, ProgramError, complaint,
+    Ending, Limits, ProgramError,
+    build::Build,
+    complaint,
     launch::{Attempt, Signal},
 };
 
@@ -105,7 +107,7 @@ fn kills_for_memory() -> Option<u64> {
 pub(super) fn check(
     attempt: &Attempt,
     limits: Limits,
-    source: Option<&str>,
+    build: Option<&Build>,
 ) -> Result<(), ProgramError> {
     let Attempt { run, errors, .. } = attempt;
     // Python and Java end well after a thread of theirs has died.
@@ -124,7 +126,7 @@ pub(super) fn check(
     let most = ulimits();
     if most.address_space < u64::MAX {
         let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&BREAKDOWNS));
-        if let Some(cause) = cause.or_else(|| cramped_crash(attempt, limits, source)) {
+        if let Some(cause) = cause.or_else(|| cramped_crash(attempt, limits, build)) {
             let megabytes = most.address_space >> 20;
             return Err(fault(format!(
                 "this machine limits memory to {megabytes} MB (ulimit -v or -d), which may be the \
@@ -152,13 +154,14 @@ pub(super) fn check(
 
 /// A crash that rationed memory may have caused without a word. Memory that is never touched counts
 /// against the ration, but not on a judge: global arrays at the start, and `malloc` at any time.
-fn cramped_crash(attempt: &Attempt, limits: Limits, source: Option<&str>) -> Option<String> {
+fn cramped_crash(attempt: &Attempt, limits: Limits, build: Option<&Build>) -> Option<String> {
     let Ending::Crashed(cause) = &attempt.run.ending else { return None };
     let is_segfault = attempt.signal == Some(Signal::Segfault);
     let globals = if attempt.run.has_read_input { 0 } else { LARGEST_GLOBALS };
     let is_tight = ulimits().address_space < limits.most_memory().saturating_add(globals);
-    let is_doubtful = match source {
-        Some(text) => text.contains("alloc") || is_segfault && is_tight,
+    let is_doubtful = match build {
+        Some(build) => build.calls_malloc() || is_segfault && is_tight,
+        // With no source to read, it may call anything.
         None => is_segfault,
     };
     is_doubtful.then(|| format!("a crash ({cause})"))

@@ -36,7 +36,7 @@ impl Program {
         if self.is_sanitized() {
             attempt.run.objection.take_if(|it| it == "stack overflow" && stack < limits.stack());
         } else {
-            machine::check(&attempt, limits, self.build.as_ref().map(|it| &*it.text))?;
+            machine::check(&attempt, limits, self.build.as_deref())?;
             if let Some(error) = machine::short_stack(&attempt, stack, limits)
                 && !self.has_other_fault(&input, limits)
             {

@@ -43,11 +43,12 @@ impl Footing {
         self.runs.iter().filter(|run| run.is_clean()).count()
     }
 
-    /// Whether it never reads standard input, and not because it always crashes at the start.
+    /// Whether it takes nothing from standard input, and not because it always dies on the way.
     fn ignores_input(&self) -> bool {
         let runs = || self.runs.iter().map(|it| &it.run);
-        runs().all(|run| !run.has_read_input)
-            && runs().any(|run| run.ending == Ending::Finished || !run.output.is_empty())
+        let ends_well = runs().any(|it| it.ending == Ending::Finished && it.source_line.is_none());
+        let prints_garbage = runs().any(|it| it.output != self.runs[0].run.output);
+        runs().all(|it| !it.has_read_input) && (ends_well || prints_garbage)
     }
 }
 
