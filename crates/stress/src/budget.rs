@@ -75,7 +75,7 @@ pub fn most_cases(format: Format) -> usize {
 
 /// Random tiny cases before the cases at the limits.
 pub const BURST: Duration = ms(600);
-/// While marking, the burst has this seed, and ends after so many cases or full files.
+/// While marking, random cases have this seed, and end after so many cases or full files.
 pub const MARKING_SEED: u64 = 1;
 pub const MARKING_CASES: usize = 2000;
 pub const MARKING_FILES: usize = 60;

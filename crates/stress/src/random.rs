@@ -49,10 +49,9 @@ pub fn try_small(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()
         if chosen.next().is_some() {
             notes.leave_untried(words::CHOSEN_CASES);
         }
-        let (len, until) = if lab.hunt.is_marking {
-            ((budget::MARKING_FILES * lab.most_in_a_file()).min(budget::MARKING_CASES), until)
-        } else {
-            (usize::MAX, until.min(lab.now() + budget::BURST.min(lab.hunt.duration / 4)))
+        let (len, until) = match lab.fixed_cases() {
+            Some(len) => (len, until),
+            None => (usize::MAX, until.min(lab.now() + budget::BURST.min(lab.hunt.duration / 4))),
         };
         // Beside a known failure, only a tiny one would be news.
         let most_cells = notes.failures().next().map_or(usize::MAX, |_| budget::TINY_CELLS);

@@ -17,6 +17,12 @@ impl Lab<'_> {
         if self.packs_cases() { budget::most_cases(self.format()) } else { 1 }
     }
 
+    /// While marking, the number of random cases to try where a hunt would go by the clock.
+    pub fn fixed_cases(&self) -> Option<usize> {
+        let len = (budget::MARKING_FILES * self.most_in_a_file()).min(budget::MARKING_CASES);
+        self.hunt.is_marking.then_some(len)
+    }
+
     /// The tiny cases that are answered rightly, and a run of its own for each of the others.
     /// Hangs are dear, so the cases after one are in neither list.
     pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {

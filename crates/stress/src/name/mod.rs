@@ -128,8 +128,9 @@ fn only_fit(lab: &mut Lab) -> Result<Option<Vec<Imitator>>> {
     let spoils_files = lab.failures().any(|run| run.marks.is_empty() && run.file.is_tiny());
     lab.may_pack &= !spoils_files;
     let (least, most) = budget::NAME_CHECKS;
-    let wanted = budget::NAME_CHECKING.div_duration_f64(lab.case_time()) as usize;
-    let cases = fresh.take(wanted.clamp(least, most)).map(|case| (Shape::Mix, case));
+    let affordable = budget::NAME_CHECKING.div_duration_f64(lab.case_time()) as usize;
+    let wanted = lab.fixed_cases().unwrap_or(affordable).clamp(least, most);
+    let cases = fresh.take(wanted).map(|case| (Shape::Mix, case));
     let (mut cases, mut checked, mut goes_on) = (cases, 0, true);
     while goes_on && !forms.is_empty() {
         let first = lab.entries().count();

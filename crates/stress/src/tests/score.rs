@@ -1,5 +1,10 @@
 //! What a score counts, and what it does not depend on.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
 use super::*;
 use crate::ladder;
 
@@ -33,6 +38,22 @@ fn a_score_is_the_share_of_skills_passed_whatever_the_seed_and_the_speed() {
     let (score, passed, all) = mark(1, 1);
     assert_eq!(score, Some((100 * passed.len() / all) as u8));
     assert_eq!(mark(2, 300), (score, passed, all));
+}
+
+#[test]
+fn a_name_is_checked_on_the_same_cases_whatever_the_speed() {
+    let cases_asked = |micros| {
+        let asked = Arc::new(AtomicUsize::new(0));
+        let counter = Arc::clone(&asked);
+        let fake = Fake::new(Format::Uva, move |turn| {
+            counter.fetch_add(1, Relaxed);
+            turn.cost = Duration::from_micros(micros);
+        });
+        let report = run(&marking(Format::Uva, 30), &fake.making(imitator("runner-wins-ties")));
+        assert!(report.bugs[0].mistake.is_some());
+        asked.load(Relaxed)
+    };
+    assert_eq!(cases_asked(500), cases_asked(1000));
 }
 
 #[test]
