@@ -51,7 +51,10 @@ impl Batch {
         match flow {
             ControlFlow::Break(Some(error)) => Err(error),
             // Notes are skipped only beside cases.
-            _ if ledger.summary.cases == 0 && ledger.summary.note_lines > 0 => {
+            _ if ledger.summary.cases == 0
+                && ledger.summary.note_lines > 0
+                && ledger.summary.declared_cases.is_none() =>
+            {
                 let mut locator = Locator::new(&ledger.summary.opening);
                 Err(Error::Malformed(locator.error_at(0, None, "a case", "only other text")))
             }

@@ -70,6 +70,7 @@ impl<'a> Part<'a> {
     pub fn reader(&self) -> Reader<'a> {
         Reader::for_part(self.text, self.text.len(), self.format)
             .with_numbers(self.first_case, Some(self.first_case + self.cases - 1))
+            .with_counts_ignored(self.declared_cases.is_none())
     }
 
     /// Finds places in this part. Its lines too count from the start of the part.

@@ -2,7 +2,7 @@
 
 use std::{io, ops::ControlFlow};
 
-use firemaze_core::{ReadError, Reader, printable};
+use firemaze_core::{ReadError, Reader, printable, split};
 
 use crate::{
     Error, Job, Part, Summary,
@@ -33,8 +33,9 @@ impl<'a, J: Job> Ledger<'a, J> {
 
     /// Reads the top of the file. Returns the offset of the first case.
     pub fn open(&mut self, text: &[u8]) -> Result<usize, ReadError> {
-        let reader = Reader::new(text, self.worker.crew.options.format)
-            .map_err(|error| with_kind_of_file(error, text))?;
+        let options = &self.worker.crew.options;
+        let reader =
+            options.open(text, options.format).map_err(|error| with_kind_of_file(error, text))?;
         self.lead = Lead::after(&text[..reader.offset()]);
         self.summary = Summary {
             format: reader.format(),
@@ -65,17 +66,15 @@ impl<'a, J: Job> Ledger<'a, J> {
             self.lead = Lead::after(text);
         }
         let part = Part { text, gaps, lead, format, declared_cases, first_case, cases, first_line };
-        if let Some((lines, offset)) = tally.notes {
-            self.summary.note_lines += lines;
-            self.summary.first_note_line.get_or_insert_with(|| part.line_at(offset));
-        }
+        self.add_notes(&part, tally.notes);
         if cases < tally.cases {
-            let (readable, bad_cases) = (tally.cases - tally.bad_cases, tally.bad_cases);
+            let (extra_cases, bad_cases) = (tally.cases - cases, tally.bad_cases);
             tally = self.worker.work(part.reader().with_numbers(1, Some(cases)));
-            self.summary.extra_cases += readable - (tally.cases - tally.bad_cases);
             self.summary.extra_line.get_or_insert_with(|| part.line_at(tally.bytes));
             if bad_cases > tally.bad_cases {
-                self.note_joined_inputs(&part, tally.bytes);
+                self.read_past_count(&part, tally.bytes);
+            } else {
+                self.summary.extra_cases += extra_cases;
             }
         }
         if cases == 0 {
@@ -89,19 +88,31 @@ impl<'a, J: Job> Ledger<'a, J> {
         }
     }
 
-    /// A surplus case that is bad may be the start of a whole input: a count, and then a good case.
-    fn note_joined_inputs(&mut self, part: &Part, surplus: usize) {
-        let text = &part.text[surplus..];
-        let (mut reader, mut start) = (Reader::for_part(text, text.len(), part.format), 0);
-        while let Some(is_bad) = reader.next_case().map(|case| case.is_err()) {
-            let joined =
-                is_bad.then(|| Reader::new(&text[start..reader.offset()], Some(part.format)).ok());
-            if joined.flatten().is_some_and(|mut it| matches!(it.next_case(), Some(Ok(_)))) {
-                self.summary.extra_cases += 1;
-                self.summary.joined_line.get_or_insert_with(|| part.line_at(surplus + start));
-            }
-            start = reader.offset();
+    fn add_notes(&mut self, part: &Part, notes: Option<(u64, usize)>) {
+        if let Some((lines, offset)) = notes {
+            self.summary.note_lines += lines;
+            self.summary.first_note_line.get_or_insert_with(|| part.line_at(offset));
         }
+    }
+
+    /// Sorts what follows the declared cases, from `start` on, into cases, errors and notes.
+    fn read_past_count(&mut self, part: &Part, start: usize) {
+        let text = &part.text[start..];
+        let mut reader = Reader::for_part(text, text.len(), part.format).with_counts_ignored(true);
+        let mut previous_end = 0;
+        while let Some(case) = reader.next_case() {
+            if let Ok(case) = case {
+                self.summary.extra_cases += 1;
+                if let Some(count) = last_line_if_number(&text[previous_end..case.offset]) {
+                    let offset = start + previous_end + count;
+                    self.summary.joined_line.get_or_insert_with(|| part.line_at(offset));
+                }
+            } else {
+                self.summary.extra_errors += 1;
+            }
+            previous_end = reader.offset();
+        }
+        self.add_notes(part, reader.notes().map(|(lines, offset)| (lines, start + offset)));
     }
 
     /// Reports a file that ends before its declared number of cases.
@@ -126,7 +137,9 @@ impl<'a, J: Job> Ledger<'a, J> {
             && let Some(case) = reader.next_case()
         {
             if let Err(error) = case {
-                self.note_error(part.locate(error))?;
+                let is_first = self.summary.errors.is_empty();
+                let error = part.locate(error);
+                self.note_error(if is_first { with_counts(error, part) } else { error })?;
                 count -= 1;
             }
         }
@@ -142,6 +155,29 @@ impl<'a, J: Job> Ledger<'a, J> {
         }
         Flow::Continue(())
     }
+}
+
+/// The offset of the last line of `text`, if that line is a number alone.
+fn last_line_if_number(text: &[u8]) -> Option<usize> {
+    let text = text.trim_ascii_end();
+    let start = text.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(0, |end| end + 1);
+    let line = &text[start..];
+    let number = &line[split::leading_space(line)..];
+    (!number.is_empty() && number.iter().all(u8::is_ascii_digit)).then_some(start)
+}
+
+/// Gives both numbers of cases, where other text stands in the place of a declared case.
+fn with_counts(mut error: ReadError, part: &Part) -> ReadError {
+    if let (true, Some(declared), Some(case)) =
+        (error.is_about_count, part.declared_cases, error.case)
+    {
+        let cases = if declared == 1 { "case" } else { "cases" };
+        let counts =
+            format!("; the count promised {declared} {cases}, with {} found so far", case - 1);
+        error.found += &counts;
+        error.typed.found += &counts;
+    }
+    error
 }
 
 /// Says what a file is, once it has turned out to be no maze file.

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use firemaze_core::{Engine, Format, SimdLevel};
+use firemaze_core::{Engine, Format, ReadError, Reader, SimdLevel};
 
 /// Settings for a [`Batch`](crate::Batch). Start from the default and assign to fields.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,19 @@ pub struct Options {
     pub simd: SimdLevel,
     /// Whether to go on after a case that cannot be read.
     pub keep_going: bool,
+    /// Whether to read every case in the file, whatever its count lines say.
+    pub all_cases: bool,
     /// The bytes that a thread takes at a time. Chosen to suit the file if `None`.
     pub chunk_len: Option<NonZeroUsize>,
+}
+
+impl Options {
+    /// Opens the top of a file.
+    pub(crate) fn open<'t>(
+        &self,
+        text: &'t [u8],
+        format: Option<Format>,
+    ) -> Result<Reader<'t>, ReadError> {
+        if self.all_cases { Reader::for_all_cases(text, format) } else { Reader::new(text, format) }
+    }
 }

@@ -31,7 +31,7 @@ pub struct Summary {
     pub prose_lines: u64,
     /// The last of them, made [`printable`](firemaze_core::printable).
     pub last_prose_line: String,
-    /// In a format with no count, the lines of notes that were skipped between and after the cases.
+    /// The lines of notes, such as labels and answers, that were skipped among or after the cases.
     pub note_lines: u64,
     /// The line of the first of them.
     pub first_note_line: Option<u64>,
@@ -43,6 +43,8 @@ pub struct Summary {
     pub extra_line: Option<u64>,
     /// The readable cases from there on, which are not handled.
     pub extra_cases: u64,
+    /// The unreadable cases and stray rows from there on.
+    pub extra_errors: u64,
     /// The line at which, among them, another input starts with a count of its own.
     pub joined_line: Option<u64>,
     /// The bytes of text, after unpacking.

@@ -43,7 +43,8 @@ impl<J: Job> Worker<'_, J> {
         let mut solver = take.try_recv().unwrap_or_else(|_| {
             Solver::new().with_engine(options.engine).with_simd(options.simd).with_join(pool.join())
         });
-        let tally = self.tally(reader.with_simd(options.simd).with_join(pool.join()), &mut solver);
+        let reader = reader.with_simd(options.simd).with_join(pool.join());
+        let tally = self.tally(reader.with_counts_ignored(options.all_cases), &mut solver);
         put_back.send(solver).expect("the crew holds the receiver");
         tally
     }

@@ -1,4 +1,4 @@
-//! What must not be left behind when the program ends with no destructors run.
+//! Removes temporary files and kills child programs when we exit without running destructors.
 
 use std::{
     fs, io,
@@ -11,13 +11,15 @@ use std::{
     time::Duration,
 };
 
+use crate::{exit, messages};
+
 static LEFTOVERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn leftovers() -> MutexGuard<'static, Vec<PathBuf>> {
     LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A temporary file or folder that is removed even then.
+/// A temporary file or folder that is removed even on such an exit.
 pub struct Temporary<T> {
     pub inner: T,
     _entry: Entry,
@@ -26,7 +28,7 @@ pub struct Temporary<T> {
 struct Entry(PathBuf);
 
 impl<T: AsRef<Path>> Temporary<T> {
-    /// Creating and noting it are one step to a thread that is tidying up.
+    /// Holds the lock while it creates the file, so a thread that cleans up cannot miss it.
     pub fn new(create: impl FnOnce() -> io::Result<T>) -> io::Result<Self> {
         let mut leftovers = leftovers();
         let inner = create()?;
@@ -65,14 +67,15 @@ fn remove_leftovers() {
 pub fn fail(message: &str) -> ! {
     static IS_FAILING: AtomicBool = AtomicBool::new(false);
     if IS_FAILING.swap(true, Relaxed) {
-        // Another thread is at it, or else tidying up has itself run out of memory.
+        // Another thread is cleaning up, or else cleaning up has itself run out of memory.
         thread::sleep(Duration::from_secs(3));
     } else {
-        let _ = io::Write::write_fmt(&mut io::stderr(), format_args!("error: {message}\n"));
+        let label = messages::error_label();
+        let _ = io::Write::write_fmt(&mut io::stderr(), format_args!("{label} {message}\n"));
         before_dying();
     }
     #[cfg(unix)]
-    signal_hook::low_level::exit(crate::TROUBLE.into());
+    signal_hook::low_level::exit(exit::trouble().into());
     #[cfg(not(unix))]
-    std::process::exit(crate::TROUBLE.into())
+    std::process::exit(exit::trouble().into())
 }

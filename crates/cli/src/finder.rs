@@ -1,7 +1,9 @@
 //! Finds the tests in a folder, and their answer files.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -9,135 +11,108 @@ use anyhow::{Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{
-    inputs::{Source, unpacked_name},
+    inputs::Source,
+    layouts::{Counts, Key, LAYOUTS, Layout, is_clutter, key},
     messages::{count, note, shown},
 };
 
-/// Which ways of naming tests count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Names {
-    Any,
-    /// Where there are `.in` files, an `input.txt` beside them is more likely someone's scrap.
-    PreferIn,
-}
-
-pub struct Tests {
-    /// In name order, each with its answer file.
-    pub pairs: Vec<(Source, Option<PathBuf>)>,
+pub struct Folder {
+    /// In name order, each with all its answer files.
+    pub tests: Vec<(Source, Vec<PathBuf>)>,
+    /// The answer files that have no test.
     pub lone_answers: Vec<PathBuf>,
+    /// How many other files there are.
     pub skipped: u64,
 }
 
 /// Replaces each folder by the tests under it.
-pub fn expand(paths: &[PathBuf], names: Names) -> Result<Vec<Source>> {
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for path in paths {
         if !path.is_dir() {
             sources.push(Source::new(path));
             continue;
         }
-        let tests = find(path, names);
-        ensure!(
-            !tests.pairs.is_empty(),
-            "{} has no tests named like 1.in, input1.txt or 01",
-            shown(path)
-        );
-        let skipped = tests.skipped + tests.lone_answers.len() as u64;
+        let folder = find(path)?;
+        let skipped = folder.skipped + folder.lone_answers.len() as u64;
         if skipped > 0 {
-            note(format_args!(
-                "{}: skipped {} not taken for tests",
-                shown(path),
-                count(skipped, "file")
-            ));
+            let files = count(skipped, "file");
+            note(format_args!("{}: skipped {files} not taken for tests", shown(path)));
         }
-        sources.extend(tests.pairs.into_iter().map(|(source, _)| source));
+        sources.extend(folder.tests.into_iter().map(|(source, _)| source));
     }
     Ok(sources)
 }
 
-pub fn find(folder: &Path, names: Names) -> Tests {
-    let all = files_under(folder);
-    // Opening a named pipe would wait for ever.
-    let files: Vec<&Path> = all
-        .iter()
-        .map(|it| &**it)
-        .filter(|it| it.is_file() || it.is_dir() || !it.exists())
-        .collect();
-    let known: HashSet<&Path> = files.iter().copied().collect();
-    let is_only_in = names == Names::PreferIn && files.iter().any(|file| has_extension(file, "in"));
-    let (mut pairs, mut taken) = (Vec::new(), HashSet::new());
-    for &file in &files {
-        let answers = answer_names(&unpacked_name(file));
-        let mut answers =
-            answers.iter().flat_map(|name| ["", ".gz", ".zst"].map(|end| with_end(name, end)));
-        let answer = answers.find_map(|name| known.get(&*name).copied());
-        let name = lower_case_name(file);
-        let is_named_otherwise = is_txt(file, "input")
-            || name.bytes().all(|byte| byte.is_ascii_digit())
-            || answer.is_some();
-        if file.is_dir() || has_extension(file, "in") || is_named_otherwise && !is_only_in {
-            taken.extend([file].into_iter().chain(answer));
-            pairs.push((Source::under(folder, file), answer.map(Path::to_owned)));
+/// Fails if there are no tests.
+pub fn find(folder: &Path) -> Result<Folder> {
+    let mut all = files_under(folder);
+    all.retain(|file| !is_clutter(file.strip_prefix(folder).unwrap_or(file)));
+    // Opening a named pipe would wait for ever. A broken link is kept, to be reported.
+    let is_usable = |file: &&Path| (file.is_file() || !file.exists()) && !is_compiled_program(file);
+    let mut left: BTreeSet<&Path> = all.iter().map(PathBuf::as_path).filter(is_usable).collect();
+    let unlisted = all.iter().filter(|file| file.is_dir());
+    let mut tests: BTreeMap<&Path, Vec<&Path>> = unlisted.map(|it| (&**it, Vec::new())).collect();
+    for layout in LAYOUTS {
+        let mut found = matches(layout, &left);
+        let is_in_use = tests.is_empty() || found.iter().any(|(_, answers)| !answers.is_empty());
+        found.retain(|(_, answers)| match layout.counts {
+            Counts::Always => true,
+            Counts::UnlessScrap => is_in_use,
+            Counts::WithAnswer => !answers.is_empty(),
+        });
+        for (input, answers) in found {
+            for file in answers.iter().chain([&input]) {
+                left.remove(file);
+            }
+            tests.insert(input, answers);
         }
     }
-    let is_answer = |file: &Path| {
-        let is_named_so =
-            ["ans", "out", "a"].iter().any(|it| has_extension(file, it)) || is_txt(file, "output");
-        let is_second =
-            ["in", "IN"].iter().any(|it| taken.contains(&*unpacked_name(file).with_extension(it)));
-        is_named_so && !is_second && !file.ends_with("a.out")
+    ensure!(!tests.is_empty(), "{} has no tests named like 1.in, input1.txt or 01", shown(folder));
+
+    let lone_answers: Vec<_> = left.into_iter().filter(|file| is_answer(file)).collect();
+    let taken: BTreeSet<_> = tests.values().flatten().chain(tests.keys()).collect();
+    let owned = |files: &[&Path]| files.iter().map(|&file| file.to_owned()).collect();
+    Ok(Folder {
+        skipped: (all.len() - taken.len() - lone_answers.len()) as u64,
+        lone_answers: owned(&lone_answers),
+        tests: tests
+            .iter()
+            .map(|(input, answers)| (Source::under(folder, input), owned(answers)))
+            .collect(),
+    })
+}
+
+/// The inputs among `files` that are named in this layout, each with its answer files.
+fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Vec<&'f Path>)> {
+    let mut answers: HashMap<Key, Vec<&Path>> = HashMap::new();
+    for &file in files {
+        if let Some(key) = layout.answers.iter().find_map(|pattern| key(pattern, file)) {
+            answers.entry(key).or_default().push(file);
+        }
+    }
+    let with_answers = |&file: &&'f Path| {
+        Some((file, answers.get(&key(layout.input, file)?).cloned().unwrap_or_default()))
     };
-    let lone_answers: Vec<_> = files
-        .iter()
-        .filter(|&&it| !taken.contains(it) && is_answer(it))
-        .map(|&it| it.to_owned())
-        .collect();
-    Tests { skipped: (all.len() - taken.len() - lone_answers.len()) as u64, pairs, lone_answers }
+    files.iter().filter_map(with_answers).collect()
 }
 
-/// What the answers to the test `input` may be called.
-fn answer_names(input: &Path) -> Vec<PathBuf> {
-    if has_extension(input, "in") {
-        return ["ans", "out", "ANS", "OUT"].map(|it| input.with_extension(it)).to_vec();
-    }
-    if !is_txt(input, "input") {
-        return input
-            .extension()
-            .is_none()
-            .then(|| input.with_extension("a"))
-            .into_iter()
-            .collect();
-    }
-    let name = input.file_name().unwrap_or_default().to_string_lossy();
-    let rest = name.get("input".len()..).unwrap_or_default();
-    let beside =
-        ["output", "Output", "OUTPUT"].map(|it| input.with_file_name(format!("{it}{rest}")));
-    let apart = input
-        .parent()
-        .filter(|it| it.ends_with("input"))
-        .map(|it| it.with_file_name("output").join(format!("output{rest}")));
-    beside.into_iter().chain(apart).collect()
+/// Whether the name alone shows that `file` holds answers.
+fn is_answer(file: &Path) -> bool {
+    let layouts = LAYOUTS.iter().filter(|layout| layout.counts != Counts::WithAnswer);
+    let mut patterns = layouts.flat_map(|layout| layout.answers);
+    patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
 }
 
-fn with_end(path: &Path, end: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(end);
-    name.into()
+/// A compiler's `a.out` is not the answer to `a.in`.
+fn is_compiled_program(file: &Path) -> bool {
+    let mut magic = [0; 4];
+    file.ends_with("a.out")
+        && File::open(file).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }
 
-fn lower_case_name(path: &Path) -> String {
-    unpacked_name(path).file_name().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    unpacked_name(path).extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
-fn is_txt(path: &Path, start: &str) -> bool {
-    has_extension(path, "txt") && lower_case_name(path).starts_with(start)
-}
-
-/// In name order. What cannot be listed is kept, to fail when its turn comes and stop no other file.
+/// In name order. A folder that cannot be listed is kept too, so that it gets an error of its own.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let file = |entry: walkdir::Result<DirEntry>| match entry {
         Ok(entry) => (!entry.file_type().is_dir()).then(|| entry.into_path()),

@@ -11,7 +11,10 @@ use anyhow::{Context, Result};
 use firemaze_batch::Input;
 use same_file::Handle;
 
-use crate::messages::{self, shown};
+use crate::{
+    layouts,
+    messages::{self, shown},
+};
 
 /// A file, or standard input if its path is `-`.
 pub struct Source {
@@ -76,8 +79,7 @@ impl Source {
 
     /// `sub/NAME.ans` for `FOLDER/sub/NAME.in.gz`.
     pub fn answer_name(&self) -> PathBuf {
-        let name = if self.is_stdin() { "stdin".into() } else { unpacked_name(&self.relative) };
-        name.with_extension("ans")
+        layouts::answer_name(if self.is_stdin() { Path::new("stdin") } else { &self.relative })
     }
 }
 

@@ -3,9 +3,11 @@
 mod args;
 mod cleanup;
 mod commands;
+mod exit;
 mod finder;
 mod generated;
 mod inputs;
+mod layouts;
 mod memory;
 mod messages;
 mod output;
@@ -18,28 +20,21 @@ mod staged;
 
 use std::process::ExitCode;
 
-/// A difference, a flaw or a bug was found.
-const FOUND: u8 = 1;
-/// The command line, an input or the system was at fault.
-const TROUBLE: u8 = 2;
-/// To testlib, [`TROUBLE`] would blame the contestant.
-const TESTLIB_FAILURE: u8 = 3;
-const KATTIS_ACCEPTED: u8 = 42;
-const KATTIS_REJECTED: u8 = 43;
-
 fn main() -> ExitCode {
+    // Looked up now, because it allocates, and is needed when memory has run out.
+    let trouble = exit::trouble();
     ExitCode::from(match signals::watch().and_then(|()| commands::run(args::parse())) {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => {
             if messages::has_shown_error() {
-                TROUBLE
+                trouble
             } else {
                 0
             }
         }
         Err(error) => {
             messages::error(&error);
-            TROUBLE
+            trouble
         }
     })
 }

@@ -11,7 +11,7 @@ use std::{
 
 use console::{Color, style};
 
-use crate::progress;
+use crate::{args::testlib, progress};
 
 static HAS_SHOWN_ERROR: AtomicBool = AtomicBool::new(false);
 
@@ -21,7 +21,12 @@ pub fn has_shown_error() -> bool {
 
 pub fn error(error: &anyhow::Error) {
     HAS_SHOWN_ERROR.store(true, Relaxed);
-    print("error", Color::Red, format_args!("{error:#}"));
+    plain(format_args!("{} {error:#}", style(error_label()).for_stderr().red().bold()));
+}
+
+/// Some judge systems go by the first word of a testlib checker, and not by its exit code.
+pub fn error_label() -> &'static str {
+    if testlib::is_asked_for() { "FAIL" } else { "error:" }
 }
 
 pub fn warning(text: impl Display) {

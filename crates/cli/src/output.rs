@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::{
     inputs::{Source, is_dash, is_packed},
-    messages::{shown, warning},
+    messages::{escaped, shown, warning},
     staged::Staged,
 };
 
@@ -154,7 +154,17 @@ pub fn report(text: impl Display) -> Result<()> {
 /// Prints `fields` after those that every report has. The schema's number changes only if a
 /// field's meaning does.
 pub fn report_json(is_ok: bool, fields: impl Serialize) -> Result<()> {
-    report(serde_json::to_string_pretty(&Json::new(is_ok, fields))?)
+    let json = serde_json::to_string_pretty(&Json::new(is_ok, fields))?;
+    report(json.chars().map(escaped_in_json).collect::<String>())
+}
+
+/// Escapes what our text escapes too, and `serde_json` does not. All of that fits in 16 bits.
+fn escaped_in_json(character: char) -> String {
+    let text = character.to_string();
+    if character < '\x7f' || escaped(&text) == text {
+        return text;
+    }
+    format!("\\u{:04x}", u32::from(character))
 }
 
 #[derive(Serialize)]

@@ -1,4 +1,4 @@
-//! What there is to say about an input file.
+//! The errors and warnings about an input file.
 
 use anyhow::anyhow;
 use console::{measure_text_width, truncate_str};
@@ -11,6 +11,7 @@ use crate::{
 };
 
 const QUOTED_WIDTH: usize = 60;
+pub const COUNT_TIP: &str = "`firemaze solve --all` answers every case, whatever the count says";
 
 /// A mistake in a file, drawn as a compiler would.
 fn snippet(source: &Source, error: &ReadError) -> String {
@@ -19,11 +20,13 @@ fn snippet(source: &Source, error: &ReadError) -> String {
     let case = error.case.map(|case| format!("case {case}: ")).unwrap_or_default();
     let gutter = " ".repeat(line.to_string().len());
     let indent = " ".repeat(measure_text_width(before));
+    let tip =
+        if error.is_about_count { format!("\n{gutter} = {COUNT_TIP}") } else { String::new() };
     format!(
         "{case}expected {expected}, found {found}\n\
          {gutter}--> {source}:{line}:{column}\n\
          {line} | {before}{after}\n\
-         {gutter} | {indent}^"
+         {gutter} | {indent}^{tip}"
     )
 }
 
@@ -36,8 +39,17 @@ pub fn about(source: &Source, error: Error) -> anyhow::Error {
     }
 }
 
-/// Mentions the parts of a file that were passed over.
+/// Warns of the parts of a file that were skipped.
 pub fn mention(source: &Source, summary: &Summary) {
+    warn(source, summary, "");
+}
+
+/// The same, for a file that may not have been read to its end.
+pub fn mention_so_far(source: &Source, summary: &Summary) {
+    warn(source, summary, "at least ");
+}
+
+fn warn(source: &Source, summary: &Summary, at_least: &str) {
     let cases = count(summary.cases, "case");
     if summary.prose_lines > 0 {
         let lines = count(summary.prose_lines, "line");
@@ -45,20 +57,14 @@ pub fn mention(source: &Source, summary: &Summary) {
         let uncounted = if summary.format.has_case_count() {
             String::new()
         } else {
-            format!(", and read {cases} with no count line")
+            format!(", and read {at_least}{cases} with no count line")
         };
         note(format_args!(
             "{source}: skipped {lines} of text at the top, up to `{last}`{uncounted}"
         ));
     }
-    if let Some(line) = summary.first_note_line {
-        let lines = count(summary.note_lines, "line");
-        warning(format_args!(
-            "{source}: skipped {lines} of other text among the cases, the first at line {line}"
-        ));
-    }
     if let Some(line) = summary.extra_line {
-        let held = summary.cases + summary.extra_cases;
+        let held = format!("{at_least}{}", summary.cases + summary.extra_cases);
         let surplus = match summary.joined_line {
             Some(joined) => format!(
                 "another input follows at line {joined}, as if files were joined end to end, making {held} in all"
@@ -67,7 +73,12 @@ pub fn mention(source: &Source, summary: &Summary) {
             None => format!("holds {held}"),
         };
         warning(format_args!(
-            "{source} declares {cases} but {surplus}; all from line {line} on is ignored"
+            "{source} declares {cases} but {surplus}; all from line {line} on is ignored; {COUNT_TIP}"
+        ));
+    } else if let Some(line) = summary.first_note_line {
+        let lines = count(summary.note_lines, "line");
+        warning(format_args!(
+            "{source}: skipped {at_least}{lines} of other text among the cases, the first at line {line}"
         ));
     }
     for mistake in &summary.errors {

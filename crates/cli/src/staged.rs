@@ -1,7 +1,7 @@
 //! A file that appears whole or not at all, and is otherwise written as a shell's `>` would.
 
 use std::{
-    fs::{self, File, Metadata},
+    fs::{self, File},
     io::{self, BufReader, Read, Seek},
     path::{Path, PathBuf},
 };
@@ -16,8 +16,10 @@ const MOST_LINKS: usize = 40;
 pub struct Staged {
     file: Temporary<NamedTempFile>,
     pub target: PathBuf,
-    /// The earlier file, if a new one cannot take its place and it must be filled instead.
-    kept: Option<File>,
+    /// The file that is there already, open for writing.
+    earlier: Option<File>,
+    /// Whether the new file may take its place. If not, it is copied into the earlier one.
+    may_replace: bool,
 }
 
 /// Each name on the way from `path` to the file that it stands for, which need not exist.
@@ -44,13 +46,13 @@ impl Staged {
                 .prefix(".firemaze-")
                 .make_in(target.parent().unwrap_or(&target), create)
         });
-        let Some(metadata) = metadata else {
-            return Ok(Self { file: beside?, target, kept: None });
+        let Some(old) = &earlier else {
+            return Ok(Self { file: beside?, target, earlier, may_replace: true });
         };
-        match beside.and_then(|file| stand_in_for(file.inner.as_file(), &metadata).map(|()| file)) {
-            Ok(file) => Ok(Self { file, target, kept: None }),
-            Err(_) => Ok(Self { file: Temporary::new(NamedTempFile::new)?, target, kept: earlier }),
-        }
+        let beside = beside.and_then(|new| copy_rights(old, new.inner.as_file()).map(|()| new));
+        let may_replace = beside.is_ok();
+        let file = beside.or_else(|_| Temporary::new(NamedTempFile::new))?;
+        Ok(Self { file, target, earlier, may_replace })
     }
 
     pub fn file(&mut self) -> &mut File {
@@ -65,30 +67,42 @@ impl Staged {
         Ok(earlier.metadata()?.len() != new.metadata()?.len() || bytes(earlier).ne(bytes(new)))
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
-        let Some(mut kept) = self.kept.take() else {
-            return self
-                .file
-                .inner
-                .persist(&self.target)
-                .map(drop)
-                .map_err(|failure| failure.error);
-        };
-        self.file().rewind()?;
-        kept.set_len(0)?;
-        io::copy(self.file(), &mut kept).map(drop)
+    pub fn finish(self) -> io::Result<()> {
+        let mut new = self.file.inner;
+        if self.may_replace {
+            match new.persist(&self.target) {
+                Ok(_) => return Ok(()),
+                // A mount point cannot be replaced, but it can be written.
+                Err(failure) if self.earlier.is_some() => new = failure.file,
+                Err(failure) => return Err(failure.error),
+            }
+        }
+        if let Some(mut earlier) = self.earlier {
+            new.rewind()?;
+            earlier.set_len(0)?;
+            io::copy(&mut new, &mut earlier)?;
+        }
+        Ok(())
     }
 }
 
-/// Gives `file` the earlier one's owner and mode. Other names for that one cannot be given.
-fn stand_in_for(file: &File, earlier: &Metadata) -> io::Result<()> {
+/// Gives `new` the owner and mode of `old`. Fails if `old` has other hard links, or if either
+/// has an access list.
+fn copy_rights(old: &File, new: &File) -> io::Result<()> {
+    let metadata = old.metadata()?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        if earlier.nlink() > 1 {
+        if metadata.nlink() > 1 {
             return Err(io::ErrorKind::Unsupported.into());
         }
-        fchown(file, Some(earlier.uid()), Some(earlier.gid()))?;
+        fchown(new, Some(metadata.uid()), Some(metadata.gid()))?;
     }
-    file.set_permissions(earlier.permissions())
+    #[cfg(target_os = "linux")]
+    for file in [old, new] {
+        if rustix::fs::fgetxattr(file, "system.posix_acl_access", &mut [0; 0]).is_ok() {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+    }
+    new.set_permissions(metadata.permissions())
 }

@@ -221,6 +221,11 @@ impl Format {
         self.definition().header
     }
 
+    /// How many numbers a header has.
+    pub(crate) fn header_numbers(self) -> usize {
+        2 + usize::from(self.has_deadline())
+    }
+
     #[inline]
     pub(crate) fn symbols(self) -> Symbols {
         self.definition().symbols

@@ -44,7 +44,7 @@ impl Block {
         self
     }
 
-    /// Shortens each long run of blanks and line ends to one, moving the text up in place.
+    /// Shortens each long run of blanks and line ends, moving the text up in place.
     pub fn squeeze(&mut self) {
         let (mut read, mut lines) = self.squeezed;
         let mut written = read;
@@ -60,12 +60,13 @@ impl Block {
                 continue;
             }
             let run_lines = split::count_lines(&self.text[read..read + space]);
-            // The blank keeps a CR before it from pairing with this LF.
-            let stand_in: &[u8] = if run_lines > 0 { b" \n" } else { b" " };
-            self.text[written..written + stand_in.len()].copy_from_slice(stand_in);
-            lines += run_lines.min(1);
-            self.gaps.0.extend((run_lines > 1).then(|| (lines, run_lines - 1)));
-            (read, written) = (read + space, written + stand_in.len());
+            // The blank keeps a CR before it from pairing with an LF. Two LFs keep a blank line.
+            let kept_lines = run_lines.min(2);
+            let kept = &b" \n\n"[..=kept_lines as usize];
+            self.text[written..written + kept.len()].copy_from_slice(kept);
+            lines += kept_lines;
+            self.gaps.0.extend((run_lines > 2).then(|| (lines, run_lines - 2)));
+            (read, written) = (read + space, written + kept.len());
         }
         self.text.drain(written..read);
         self.dropped_bytes += (read - written) as u64;

@@ -15,6 +15,7 @@ use crossbeam_channel::Receiver;
 use firemaze_core::{Format, Locator, Reader, split};
 
 use super::block::{Block, CONTEXT_LEN, cut_before};
+use crate::Options;
 
 /// The pile is first examined at this many blocks, and again each time it doubles.
 const SUSPICIOUS_BLOCKS: usize = 8;
@@ -28,8 +29,9 @@ enum State {
     Ended,
 }
 
-pub(super) struct Cutter<R> {
+pub(super) struct Cutter<'o, R> {
     stream: R,
+    options: &'o Options,
     block_len: usize,
     pub format: Option<Format>,
     spare_buffers: Receiver<Vec<u8>>,
@@ -39,7 +41,7 @@ pub(super) struct Cutter<R> {
     failure: Option<io::Error>,
 }
 
-impl<R: Read> Iterator for Cutter<R> {
+impl<R: Read> Iterator for Cutter<'_, R> {
     type Item = io::Result<Block>;
 
     fn next(&mut self) -> Option<io::Result<Block>> {
@@ -52,15 +54,16 @@ impl<R: Read> Iterator for Cutter<R> {
     }
 }
 
-impl<R: Read> Cutter<R> {
+impl<'o, R: Read> Cutter<'o, R> {
     pub fn new(
         stream: R,
         block_len: usize,
-        format: Option<Format>,
+        options: &'o Options,
         spare_buffers: Receiver<Vec<u8>>,
     ) -> Self {
         let (pile, state) = (Block::default(), State::Opening);
-        Self { stream, block_len, format, spare_buffers, pile, state, failure: None }
+        let format = options.format;
+        Self { stream, options, block_len, format, spare_buffers, pile, state, failure: None }
     }
 
     /// `None` if the stream fails before a case is whole.
@@ -126,7 +129,7 @@ impl<R: Read> Cutter<R> {
         let text = &self.pile.text;
         let last = split::last_boundary(text, from)?;
         // A title may start with a number, and so with a boundary.
-        (self.state != State::Opening || Reader::new(&text[..last], self.format).is_ok())
+        (self.state != State::Opening || self.options.open(&text[..last], self.format).is_ok())
             .then_some(last)
     }
 
@@ -152,8 +155,9 @@ impl<R: Read> Cutter<R> {
         let formats = self.format.as_ref().map_or(Format::ALL, std::slice::from_ref);
         formats.iter().all(|&format| {
             let reader = match self.state {
-                State::Opening => Reader::new(text, Some(format)),
-                _ => Ok(Reader::for_part(text, text.len(), format)),
+                State::Opening => self.options.open(text, Some(format)),
+                _ => Ok(Reader::for_part(text, text.len(), format)
+                    .with_counts_ignored(self.options.all_cases)),
             };
             let first_error: Result<(), _> = reader.and_then(|reader| {
                 let mut reader = reader.with_numbers(1, None);

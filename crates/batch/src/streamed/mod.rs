@@ -21,7 +21,7 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     let options = &worker.crew.options;
     let (recycle, spare_buffers) = crossbeam_channel::unbounded();
     let block_len = options.chunk_len.map_or(BLOCK_LEN, NonZeroUsize::get);
-    let mut cutter = Cutter::new(stream, block_len, options.format, spare_buffers);
+    let mut cutter = Cutter::new(stream, block_len, options, spare_buffers);
     let mut first = match cutter.next().unwrap_or_else(|| Ok(Block::default())) {
         Ok(block) => block,
         Err(error) => return Flow::Break(Some(Error::Input(error))),

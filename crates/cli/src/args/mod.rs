@@ -1,5 +1,6 @@
 //! The command line. Help, completions and the manual page all come from here.
 
+pub mod testlib;
 mod values;
 
 use std::{
@@ -24,6 +25,8 @@ use values::{
     Typed, duration, engine, format, memory, one_of, positive, share, sides, simd_level,
     thread_count,
 };
+
+use crate::exit::TESTLIB_FAILURE;
 
 /// Solves, generates, checks and stress-tests the fire maze problem (UVa 11624 and its twins)
 ///
@@ -91,8 +94,7 @@ pub fn parse() -> Command {
     if std::env::args_os().len() == 1 && !io::stdin().is_terminal() {
         return Cli::parse_from(["firemaze", "solve"]).command;
     }
-    let is_for_testlib =
-        std::env::args_os().any(|word| word == "testlib" || word == "--protocol=testlib");
+    let is_for_testlib = testlib::is_asked_for();
     let with_two_dashes = |word: OsString| {
         if is_for_testlib && word.eq_ignore_ascii_case("-appes") { "--appes".into() } else { word }
     };
@@ -100,7 +102,7 @@ pub fn parse() -> Command {
         Ok(cli) => cli.command,
         Err(error) if error.use_stderr() && is_for_testlib => {
             crate::messages::plain(format_args!("FAIL {error}"));
-            std::process::exit(crate::TESTLIB_FAILURE.into())
+            std::process::exit(TESTLIB_FAILURE.into())
         }
         Err(error) => with_tip_for_bare_file(error).exit(),
     }
@@ -129,6 +131,9 @@ pub struct Solve {
     /// Write the answers to each NAME.in as NAME.ans in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     pub out_dir: Option<PathBuf>,
+    /// Answer every case in the text, whatever its count lines say
+    #[arg(long)]
+    pub all: bool,
     /// Answer a malformed case with ERROR, and go on
     #[arg(long)]
     pub keep_going: bool,
@@ -251,16 +256,7 @@ pub struct Check {
     #[arg(long, hide = true, requires = "protocol")]
     pub appes: bool,
     #[command(flatten)]
-    pub testlib: TestlibFlags,
-}
-
-// What testlib's callers may pass. Every test is judged alike, so they are not used.
-#[derive(Args)]
-pub struct TestlibFlags {
-    #[arg(long, hide = true, allow_hyphen_values = true)]
-    testset: Option<OsString>,
-    #[arg(long, hide = true, allow_hyphen_values = true)]
-    group: Option<OsString>,
+    pub testlib: testlib::Group,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -291,10 +287,10 @@ pub struct Validate {
     /// Report in JSON
     #[arg(long)]
     pub json: bool,
-    #[arg(long = "testOverviewLogFileName", hide = true)]
-    pub overview_log: Option<PathBuf>,
     #[command(flatten)]
-    pub testlib: TestlibFlags,
+    pub testlib_files: testlib::ValidatorFiles,
+    #[command(flatten)]
+    pub testlib: testlib::Group,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

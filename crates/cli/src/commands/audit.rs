@@ -10,8 +10,9 @@ use firemaze_judge::{Audit, Catch, Spread};
 use serde::Serialize;
 
 use crate::{
-    FOUND, args,
-    finder::{self, Names},
+    args,
+    exit::FOUND,
+    finder,
     inputs::{self, Source},
     messages::count,
     output,
@@ -20,7 +21,7 @@ use crate::{
 };
 
 pub fn run(args: &args::Audit) -> Result<u8> {
-    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
+    let sources = finder::expand(&args.inputs)?;
     let (batch, progress) =
         (Batch::new(args.reading.options()), Progress::bytes(inputs::total_len(&sources)));
     let mut audit = Audit::default();

@@ -12,8 +12,7 @@ use firemaze_cases::{Generator, TestCase};
 use firemaze_core::MAX_CELLS;
 
 use crate::{
-    args,
-    finder::{self, Names},
+    args, finder,
     generated::{cases_for, write_cases},
     messages::{self, count, shown},
     output::{self, Output},
@@ -76,7 +75,7 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
         count(files, "test"),
         shown(folder)
     ));
-    let others = (finder::find(folder, Names::PreferIn).pairs.len() as u64).saturating_sub(files);
+    let others = (finder::find(folder)?.tests.len() as u64).saturating_sub(files);
     if others > 0 {
         messages::warning(format_args!(
             "{} also holds {}",

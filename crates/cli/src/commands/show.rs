@@ -141,12 +141,9 @@ fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T
         }
         Ok(ControlFlow::Continue(()))
     });
-    let mut summary = summary.map_err(|error| remarks::about(source, error))?;
-    if found.is_some() {
-        // Reading stopped there, so not all of them were counted.
-        (summary.extra_line, summary.prose_lines) = (None, 0);
-    }
-    remarks::mention(source, &summary);
+    let summary = summary.map_err(|error| remarks::about(source, error))?;
+    let mention = if found.is_some() { remarks::mention_so_far } else { remarks::mention };
+    mention(source, &summary);
     let missing =
         || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
     found.with_context(missing)

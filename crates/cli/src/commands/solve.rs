@@ -13,8 +13,9 @@ use bytesize::ByteSize;
 use firemaze_batch::{Batch, Error, Solved};
 
 use crate::{
-    TROUBLE, args,
-    finder::{self, Names},
+    args,
+    exit::TROUBLE,
+    finder,
     inputs::{self, Source},
     messages::{self, count, shown},
     output::{self, Output},
@@ -27,11 +28,11 @@ const SMALL_FILE: u64 = 4 << 20;
 
 pub fn run(args: &args::Solve) -> Result<u8> {
     let started = Instant::now();
-    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
+    let sources = finder::expand(&args.inputs)?;
     check_targets(args, &sources)?;
     let mut options = args.reading.options();
     (options.engine, options.keep_going) = (args.engine, args.keep_going);
-    options.simd = args.simd.unwrap_or_default();
+    (options.simd, options.all_cases) = (args.simd.unwrap_or_default(), args.all);
     let mut output = Output::create(args.output.as_deref())?;
     let answers_on_terminal =
         matches!(output, Output::Stdout) && args.out_dir.is_none() && io::stdout().is_terminal();

@@ -8,9 +8,9 @@ use firemaze_judge::{Validation, Validator};
 use serde::Serialize;
 
 use crate::{
-    FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TESTLIB_FAILURE, TROUBLE,
     args::{self, ValidateProtocol},
-    finder::{self, Names},
+    exit::{self, FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TESTLIB_FAILURE},
+    finder,
     inputs::{self, Source},
     messages::{self, count},
     output::{self, Output},
@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub fn run(args: &args::Validate) -> Result<u8> {
-    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
+    let sources = finder::expand(&args.inputs)?;
     if let Some(path) = &args.output {
         ensure!(sources.len() == 1, "--fix takes one input");
         ensure!(!inputs::is_dash(path), "--fix writes a file; standard output holds the report");
@@ -37,7 +37,7 @@ pub fn run(args: &args::Validate) -> Result<u8> {
     let has_trouble = reports.len() < sources.len();
     let is_valid = reports.iter().all(|(_, found)| found.problems == 0);
     let is_for_testlib = args.protocol == Some(ValidateProtocol::Testlib);
-    if let Some(path) = &args.overview_log {
+    for path in args.testlib_files.paths() {
         output::refuse_to_overwrite(path, &sources)?;
         output::write_file(path, b"")?;
     }
@@ -54,15 +54,14 @@ pub fn run(args: &args::Validate) -> Result<u8> {
             }
         }
     }
+    let mut problems = reports.iter().flat_map(|(_, found)| &found.first);
+    if args.protocol.is_none() && !args.json && problems.any(|it| it.is_about_count) {
+        messages::note(remarks::COUNT_TIP);
+    }
     Ok(match (args.protocol, is_valid) {
-        _ if is_for_testlib => {
-            if is_valid && !has_trouble {
-                0
-            } else {
-                TESTLIB_FAILURE
-            }
-        }
-        _ if has_trouble => TROUBLE,
+        _ if has_trouble => exit::trouble(),
+        (Some(ValidateProtocol::Testlib), true) => 0,
+        (Some(ValidateProtocol::Testlib), false) => TESTLIB_FAILURE,
         (Some(_), true) => KATTIS_ACCEPTED,
         (Some(_), false) => KATTIS_REJECTED,
         (None, true) => 0,
@@ -100,10 +99,14 @@ fn describe(source: &Source, found: &Validation, was_to_fix: bool) -> String {
     };
     let lines: String = found.first.iter().map(line).collect();
     let (problems, listed) = (count(found.problems, "problem"), found.first.len());
+    let dropped = match found.other_lines {
+        0 => String::new(),
+        lines => format!("; dropped {} of other text", count(lines, "line")),
+    };
     let verdict = match found.problems {
-        0 if was_to_fix => "fixed".to_owned(),
+        0 if was_to_fix => format!("fixed{dropped}"),
         0 => "valid".to_owned(),
-        _ if was_to_fix && found.is_whole => format!("layout fixed, but still {problems}"),
+        _ if was_to_fix && found.is_whole => format!("layout fixed, but still {problems}{dropped}"),
         _ if was_to_fix => format!("{problems} that only you can fix; nothing was written"),
         all if all > listed as u64 => format!("{problems}, of which the first {listed} are listed"),
         _ => problems,
@@ -121,6 +124,7 @@ struct File<'a> {
     #[serde(rename = "file")]
     path: Cow<'a, str>,
     fixed: bool,
+    dropped_lines: u64,
     problems: u64,
     first_problems: Vec<Problem<'a>>,
 }
@@ -140,9 +144,11 @@ impl<'a> File<'a> {
             let ReadError { line, column, case, .. } = *it;
             Problem { line, column, case, expected: &it.expected, actual: &it.found }
         };
+        let fixed = was_to_fix && found.is_whole;
         Self {
             path: source.path.to_string_lossy(),
-            fixed: was_to_fix && found.is_whole,
+            fixed,
+            dropped_lines: if fixed { found.other_lines } else { 0 },
             problems: found.problems,
             first_problems: found.first.iter().map(problem).collect(),
         }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Locator, ReadError, error::Flaw, header::Dimensions, lexis::is_line_end, tolerant};
+use super::{Locator, ReadError, error::Flaw, header::Dimensions, scan::is_line_end, tolerant};
 use crate::{Format, Grid, MAX_CELLS};
 
 /// Reads rows of `#`, `.`, `J` and `F`, with no header. The first row sets the width.

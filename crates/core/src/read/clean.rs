@@ -26,9 +26,10 @@ use crate::{
 
 /// Less text than this is not worth handing to another thread.
 const SHARED_BYTES: usize = 2 << 20;
-/// How much of a grid is surveyed before a first look at the result: at first, and after an error.
-pub(super) const TRUSTING: usize = 1 << 16;
-pub(super) const WARY: usize = BLOCK;
+/// How many bytes of a grid are counted before the first test of the counts.
+pub(super) const FIRST_STRETCH: usize = 1 << 16;
+/// The same once the file has had an error, so that many bad cases stay cheap.
+pub(super) const AFTER_ERROR: usize = BLOCK;
 const GROWTH: usize = 8;
 const THIN: usize = BLOCK / 4;
 

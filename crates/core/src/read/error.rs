@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::lexis::{blank_len, is_line_end, line_end, line_start};
+use super::scan::{blank_len, is_line_end, line_end, line_start};
 use crate::printable::{in_ascii, printable};
 
 /// The bytes of a line shown on each side of a mistake.
@@ -13,12 +13,17 @@ pub(super) struct Flaw {
     pub offset: usize,
     pub expected: String,
     pub found: String,
+    pub is_about_count: bool,
 }
 
 impl Flaw {
     #[cold]
     pub fn new(offset: usize, expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self { offset, expected: expected.into(), found: found.into() }
+        Self { offset, expected: expected.into(), found: found.into(), is_about_count: false }
+    }
+
+    pub fn about_count(self, is_about_count: bool) -> Self {
+        Self { is_about_count, ..self }
     }
 
     pub fn because(self, cause: &str) -> Self {
@@ -51,6 +56,13 @@ impl Flaw {
         let shown = printable(&rest[..character.map_or(1, char::len_utf8)]);
         Self::new(offset, expected, format!("`{shown}`{}", unreadable_cause(&rest[..1])))
     }
+}
+
+/// The start of `text` in backticks, safe to print.
+pub(super) fn quoted(text: &[u8]) -> String {
+    let text = text.trim_ascii();
+    let len = character_start(text, text.len().min(CONTEXT));
+    format!("`{}{}`", printable(&text[..len]), if len < text.len() { "[..]" } else { "" })
 }
 
 /// Looks no further than the line, since the next may lie in another part of the file.
@@ -103,11 +115,14 @@ pub struct ReadError {
     pub excerpt_offset: usize,
     /// The same for people, who may not write in ASCII.
     pub typed: Box<AsTyped>,
+    /// Whether the count line is missing, or does not match the cases.
+    /// [`Reader::for_all_cases`](crate::Reader::for_all_cases) ignores that line.
+    pub is_about_count: bool,
 }
 
 impl ReadError {
     pub(super) fn locate(flaw: Flaw, text: &[u8], line: u64, case: Option<u64>) -> Self {
-        let Flaw { offset, expected, found } = flaw;
+        let Flaw { offset, expected, found, is_about_count } = flaw;
         let before = &text[line_start(text, offset)..offset];
         let after = &text[offset..line_end(&text[..text.len().min(offset + CONTEXT + 1)], offset)];
         let ellipsis = |part: &[u8]| if part.len() > CONTEXT { "[..]" } else { "" };
@@ -129,6 +144,7 @@ impl ReadError {
             excerpt_offset: lead.len(),
             excerpt: lead + &in_ascii(&typed.after),
             typed,
+            is_about_count,
         }
     }
 }

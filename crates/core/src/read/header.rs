@@ -2,7 +2,7 @@
 
 use super::{
     error::Flaw,
-    lexis::{
+    scan::{
         is_at_line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks, skip_separator,
         skip_space,
     },

@@ -1,6 +1,6 @@
 //! Turns offsets into lines and columns.
 
-use super::{ReadError, error::Flaw, lexis::count_lines};
+use super::{ReadError, error::Flaw, scan::count_lines};
 
 /// Finds places in a text. It counts lines only when asked, and for rising offsets no stretch twice.
 #[derive(Debug)]

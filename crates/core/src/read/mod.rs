@@ -4,14 +4,16 @@ mod bare;
 mod clean;
 mod error;
 mod header;
-mod lexis;
 mod locator;
+mod marked;
 mod notes;
 mod preamble;
 mod run;
+mod scan;
 pub mod split;
 mod tolerant;
 
+use error::Flaw;
 pub use error::{AsTyped, ReadError};
 use header::Dimensions;
 pub use locator::Locator;
@@ -65,11 +67,12 @@ pub struct Reader<'t> {
     stop: usize,
     next_number: u64,
     declared_cases: Option<u64>,
+    ignores_counts: bool,
     prose: Prose,
     /// How many lines of notes were skipped, and the offset of the first.
     notes: Option<(u64, usize)>,
     locator: Locator<'t>,
-    tidy_copy: Vec<u8>,
+    clean_copy: Vec<u8>,
     simd: SimdLevel,
     join: Join,
     first_stretch: usize,
@@ -81,11 +84,29 @@ impl<'t> Reader<'t> {
     /// # Errors
     /// If the text does not start like a maze file, or is evidently in another format.
     pub fn new(text: &'t [u8], format: Option<Format>) -> Result<Self, ReadError> {
-        let preamble =
-            preamble::read(text, format).map_err(|flaw| Locator::new(text).locate(flaw, None))?;
+        Self::open(text, format, false)
+    }
+
+    /// Opens a whole file to read every case in it, whatever its count lines say. Notes between
+    /// the cases are skipped, as in a format with no count line.
+    ///
+    /// # Errors
+    /// As [`Self::new`].
+    pub fn for_all_cases(text: &'t [u8], format: Option<Format>) -> Result<Self, ReadError> {
+        Self::open(text, format, true)
+    }
+
+    fn open(
+        text: &'t [u8],
+        format: Option<Format>,
+        ignores_counts: bool,
+    ) -> Result<Self, ReadError> {
+        let preamble = preamble::read(text, format, ignores_counts)
+            .map_err(|flaw| Locator::new(text).locate(flaw, None))?;
         Ok(Self {
             at: preamble.end,
             declared_cases: preamble.declared_cases,
+            ignores_counts,
             prose: preamble.prose,
             ..Self::for_part(text, text.len(), preamble.format)
         })
@@ -97,17 +118,18 @@ impl<'t> Reader<'t> {
         Self {
             text,
             format,
-            at: lexis::skip_blank_lines(text, 0),
+            at: scan::skip_blank_lines(text, 0),
             stop: len.min(text.len()),
             next_number: 1,
             declared_cases: None,
+            ignores_counts: false,
             prose: Prose::default(),
             notes: None,
             locator: Locator::new(text),
-            tidy_copy: Vec::new(),
+            clean_copy: Vec::new(),
             simd: SimdLevel::best(),
             join: IN_TURN,
-            first_stretch: clean::TRUSTING,
+            first_stretch: clean::FIRST_STRETCH,
         }
     }
 
@@ -116,6 +138,12 @@ impl<'t> Reader<'t> {
     #[must_use]
     pub fn with_numbers(self, first: u64, last: Option<u64>) -> Self {
         Self { next_number: first, declared_cases: last, ..self }
+    }
+
+    /// Whether to read a part as [`Self::for_all_cases`] reads a whole file.
+    #[must_use]
+    pub fn with_counts_ignored(self, ignores_counts: bool) -> Self {
+        Self { ignores_counts, ..self }
     }
 
     /// Uses `simd` in place of the fastest level.
@@ -150,8 +178,8 @@ impl<'t> Reader<'t> {
         &self.text[self.prose.last.clone()]
     }
 
-    /// In a format with no count, how many lines of notes have been skipped between and after the
-    /// cases, and the offset of the first.
+    /// How many lines of notes have been skipped between and after the cases, and the offset of
+    /// the first. Notes are skipped only if the format has no count line, or it is ignored.
     pub fn notes(&self) -> Option<(u64, usize)> {
         self.notes
     }
@@ -182,30 +210,14 @@ impl<'t> Reader<'t> {
         if let Some(header) = header::read_clean(text, offset, format)
             && let Some(grid) = self.clean_grid(header)
             && let after = header.end + grid.len()
-            && let Some(end) = lexis::next_header(text, after)
-                .or_else(|| tolerant::next_case(text, after, grid.rows, grid.symbols).ok())
+            && let Some(end) = scan::next_header(text, after)
+                .or_else(|| tolerant::next_case(text, after, &grid).ok())
         {
             (self.at, self.next_number) = (end, number + 1);
             let source = &text[offset..end];
             return Some(Ok(Case { grid, deadline: header.deadline, number, offset, source }));
         }
-        if !format.has_case_count() {
-            self.skip_notes();
-            if self.at >= self.stop && self.is_at_end() {
-                return None;
-            }
-        }
-        self.next_number += 1;
-        Some(self.untidy_case(number))
-    }
-
-    #[inline(never)]
-    fn skip_notes(&mut self) {
-        let (end, lines) = notes::skip(self.text, self.at, self.stop, self.format.symbols());
-        if lines > 0 {
-            self.notes.get_or_insert((0, self.at)).0 += lines;
-        }
-        self.at = end;
+        self.messy_case()
     }
 
     #[inline(always)]
@@ -220,31 +232,54 @@ impl<'t> Reader<'t> {
         )
     }
 
+    /// The slow path, for anything but a clean case.
     #[inline(never)]
-    fn untidy_case(&mut self, number: u64) -> Result<Case<'_>, ReadError> {
-        let Self { text, format, at: offset, .. } = *self;
-        let header = header::read(text, offset, format);
+    fn messy_case(&mut self) -> Option<Result<Case<'_>, ReadError>> {
+        let Self { text, format, next_number: number, .. } = *self;
+        let skips_notes = self.ignores_counts || !format.has_case_count();
+        let marked_row = if skips_notes { self.skip_notes() } else { None };
+        if marked_row.is_none() && self.at >= self.stop && self.is_at_end() {
+            return None;
+        }
+        self.next_number += 1;
+        let (offset, symbols) = (self.at, format.symbols());
+        let header = marked_row.map_or_else(|| header::read(text, offset, format), Err);
         let clean = header.as_ref().ok().and_then(|&header| self.clean_grid(header));
         let read = header.and_then(|header| {
             let (grid, end) = match clean {
                 Some(grid) => (grid, header.end + grid.len()),
-                None => {
-                    tolerant::read(text, offset, header, format.symbols(), &mut self.tidy_copy)?
-                }
+                None => tolerant::read(text, offset, header, symbols, &mut self.clean_copy)
+                    .map_err(|flaw| tolerant::with_swap_hint(flaw, text, header, symbols))?,
             };
-            Ok((grid, header.deadline, tolerant::next_case(text, end, grid.rows, grid.symbols)?))
+            Ok((grid, header.deadline, tolerant::next_case(text, end, &grid)?))
         });
-        match read {
+        Some(match read {
             Ok((grid, deadline, end)) => {
                 self.at = end;
                 Ok(Case { grid, deadline, number, offset, source: &text[offset..end] })
             }
-            Err(flaw) => {
-                self.first_stretch = clean::WARY;
+            Err(mut flaw) => {
+                if !skips_notes {
+                    // Say what a reader that skips notes makes of this place.
+                    let notes = notes::skip(text, offset, offset + 1, format);
+                    flaw = notes.flaw.unwrap_or(flaw.about_count(notes.lines > 0));
+                }
+                self.first_stretch = clean::AFTER_ERROR;
                 self.at = split::first_boundary(text, offset + 1..text.len()).unwrap_or(text.len());
                 Err(self.locator.locate(flaw, Some(number)))
             }
+        })
+    }
+
+    /// Returns the flaw of a row that stands among the notes.
+    fn skip_notes(&mut self) -> Option<Flaw> {
+        let notes = notes::skip(self.text, self.at, self.stop, self.format);
+        let lines = notes.lines - u64::from(self.ignores_counts && notes.ends_with_count);
+        if lines > 0 {
+            self.notes.get_or_insert((0, self.at)).0 += lines;
         }
+        self.at = notes.end;
+        notes.flaw
     }
 
     #[cold]
@@ -258,6 +293,7 @@ impl<'t> Reader<'t> {
         self.declared_cases = None;
         let expected = format!("{declared} case{}", if declared == 1 { "" } else { "s" });
         let found = format!("the end of the input after {}", self.next_number - 1);
-        Some(self.locator.error_at(self.at, Some(self.next_number), &expected, &found))
+        let flaw = Flaw::new(self.at, expected, found).about_count(true);
+        Some(self.locator.locate(flaw, Some(self.next_number)))
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::{
     error::Flaw,
     header::{self, MAX_NUMBER_LEN},
-    lexis::{
+    marked::{MarkedRow, header_numbers},
+    scan::{
         is_at_line_end, line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks,
-        skip_separator, skip_space, starts_with_number,
+        skip_separator, skip_space,
     },
     split::first_boundary,
     tolerant::looks_like_row,
@@ -36,17 +37,27 @@ pub(super) struct Preamble {
     pub end: usize,
 }
 
-pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Flaw> {
+pub(super) fn read(
+    text: &[u8],
+    named: Option<Format>,
+    ignores_counts: bool,
+) -> Result<Preamble, Flaw> {
     let (line, prose) = skip_prose(text)?;
     let start = skip_blanks(text, line);
     let (numbers, first_row) = count_numbers(text, start);
     let by_symbols = formats_by_symbols(text, first_row);
-    let fits = |format: &Format| leading_numbers(*format) == numbers;
+    let fits_with_any_count =
+        |format: &Format| matches!(numbers.checked_sub(format.header_numbers()), Some(0 | 1));
+    let fits = |format: &Format| {
+        numbers == format.header_numbers() + usize::from(format.has_case_count())
+            || ignores_counts && fits_with_any_count(format)
+    };
     let evident = by_symbols.iter().copied().find(fits);
     let format = match (named, evident) {
         (Some(named), Some(evident)) if !(fits(&named) && by_symbols.contains(&named)) => {
             let found = format!("one that looks like {evident} ({})", evident.judge());
-            return Err(Flaw::new(start, format!("a file in {named} format"), found));
+            return Err(Flaw::new(start, format!("a file in {named} format"), found)
+                .about_count(fits_with_any_count(&named) && by_symbols.contains(&named)));
         }
         (Some(format), _) | (None, Some(format)) => format,
         // The file is broken or has no cases. Take the format that explains it best.
@@ -54,26 +65,24 @@ pub(super) fn read(text: &[u8], named: Option<Format>) -> Result<Preamble, Flaw>
             .or_else(|| Format::ALL.iter().copied().find(fits))
             .unwrap_or_default(),
     };
-    if !format.has_case_count() {
+    let starts_with_header = numbers == format.header_numbers();
+    let has_count = if ignores_counts { !starts_with_header } else { format.has_case_count() };
+    if !has_count {
         return Ok(Preamble { format, declared_cases: None, prose, end: line });
     }
-    if numbers + 1 == leading_numbers(format)
-        && numbers_on_line(text, start).0 == numbers
-        && !by_symbols.is_empty()
-    {
+    if starts_with_header && numbers_on_line(text, start).0 == numbers && !by_symbols.is_empty() {
         let expected = format!("the number of cases, which a {format} file starts with");
-        return Err(Flaw::new(start, expected, "a header: the count is missing"));
+        return Err(Flaw::new(start, expected, "a header: the count is missing").about_count(true));
     }
     let (cases, end) = header::number(text, start, "the number of cases", 0)?;
     let end = skip_blanks(text, end);
     let end = skip_blank_lines(text, end + usize::from(text.get(end) == Some(&b',')));
-    Ok(Preamble { format, declared_cases: Some(cases), prose, end })
+    Ok(Preamble { format, declared_cases: (!ignores_counts).then_some(cases), prose, end })
 }
 
 /// Finds the first line of data, and the lines of text before it.
 fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
     let (mut line, mut prose) = (skip_blank_lines(text, 0), Prose::default());
-    let (mut commented, mut blamed) = (None, skip_space(text, 0));
     while prose.lines <= MAX_PROSE_LINES {
         let start = skip_blanks(text, line);
         let end = line_end(&text[..text.len().min(start + MAX_PROSE_LINE_LEN)], start);
@@ -81,36 +90,32 @@ fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
         if numbers > 1 || numbers == 1 && is_at_line_end(text, after) {
             return Ok((line, prose));
         }
-        // Skipping a mistyped number or a grid would lose a case without a word. A title such as
-        // `11624 - Fire!` has more words.
         let words = text[start..end].trim_ascii_end();
-        let is_mistyped = words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ');
-        if is_mistyped
-            || Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()))
+        if words.contains(&0) {
+            break;
+        }
+        // The format is not known yet, so the symbols of any will do.
+        let symbols = || Format::ALL.iter().map(|format| format.symbols());
+        let widths = header_numbers(&text[prose.last.clone()]);
+        let rows = symbols().map(|symbols| MarkedRow::find(&text[..end], line, &widths, symbols));
+        let is_bare_row = symbols().any(|symbols| looks_like_row(text, line, symbols));
+        if let Some(row) = rows.flatten().min_by_key(|row| row.marks.len())
+            && !(is_bare_row && widths.is_empty())
         {
-            blamed = start;
-            break;
+            return Err(row.flaw());
         }
-        if start == end || end - start == MAX_PROSE_LINE_LEN || words.contains(&0) {
-            break;
+        // Skipping a mistyped number or a row would lose a case. A title such as `11624 - Fire!`
+        // has more than one word.
+        if is_bare_row || words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ') {
+            return Err(Flaw::at_word(text, start, "a number"));
         }
-        let marks = words.iter().take_while(|byte| b"#/*->;%".contains(byte)).count();
-        if marks > 0 && starts_with_number(text, start + marks) {
-            commented.get_or_insert(start);
+        if start == end || end - start == MAX_PROSE_LINE_LEN {
+            break;
         }
         prose = Prose { lines: prose.lines + 1, last: start..start + words.len() };
         line = skip_blank_lines(text, end);
     }
-    Err(match commented {
-        Some(start) => {
-            Flaw::at_word(text, start, "a number").because("comment marks: take them off each line")
-        }
-        None => Flaw::at_word(text, blamed, "a number"),
-    })
-}
-
-fn leading_numbers(format: Format) -> usize {
-    2 + usize::from(format.has_case_count()) + usize::from(format.has_deadline())
+    Err(Flaw::at_word(text, skip_space(text, 0), "a number"))
 }
 
 fn count_numbers(text: &[u8], mut at: usize) -> (usize, usize) {

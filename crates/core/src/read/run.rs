@@ -1,6 +1,6 @@
 //! Finds a run of tiny cases from their headers alone. The search checks their rows.
 
-use super::{Reader, header, lexis::next_header};
+use super::{Reader, header, scan::next_header};
 use crate::{
     bits::{BLOCK, TINY_BYTES},
     format::Symbols,

@@ -19,8 +19,8 @@
 use std::ops::Range;
 
 use super::header;
-pub use super::lexis::count_lines;
-use super::lexis::{
+pub use super::scan::count_lines;
+use super::scan::{
     is_at_line_end, is_line_end, line_end, line_start, numbers_on_line, skip_blanks, skip_space,
     starts_with_number,
 };

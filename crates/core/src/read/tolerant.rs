@@ -3,8 +3,9 @@
 use super::{
     error::Flaw,
     header::Dimensions,
-    lexis::{blank_len, line_end, line_start, skip_blank_lines, skip_blanks},
-    split::is_boundary,
+    marked::MarkedRow,
+    scan::{blank_len, line_end, line_start, skip_blank_lines, skip_blanks, starts_with_number},
+    split::{count_lines, is_boundary},
 };
 use crate::{
     GridView,
@@ -60,6 +61,10 @@ fn read_row(
         let symbol = byte.to_ascii_uppercase();
         if !symbols.has(symbol) {
             match blank_len(&text[at..]) {
+                0 if cells == cols && byte.is_ascii_digit() => {
+                    let cause = "were two files joined with no line break between them?";
+                    return Err(unknown_symbol(text, at, symbols).because(cause));
+                }
                 0 => return Err(unknown_symbol(text, at, symbols)),
                 len => at += len,
             }
@@ -80,19 +85,43 @@ fn read_row(
     Ok(())
 }
 
-/// Where the next case starts, given the offset just after the last of `rows` rows.
-pub(super) fn next_case(
-    text: &[u8],
-    at: usize,
-    rows: usize,
-    symbols: Symbols,
-) -> Result<usize, Flaw> {
+/// Where the next case starts. `at` is the offset just after the last row of `grid`.
+pub(super) fn next_case(text: &[u8], at: usize, grid: &GridView) -> Result<usize, Flaw> {
     let next = skip_blank_lines(text, at);
-    if looks_like_row(text, next, symbols) {
-        let expected = format!("the case to end after row {rows}");
-        return Err(Flaw::new(skip_blanks(text, next), expected, "another row"));
+    let surplus = |offset, found| {
+        Err(Flaw::new(offset, format!("the case to end after row {}", grid.rows), found))
+    };
+    if looks_like_row(text, next, grid.symbols) {
+        return surplus(skip_blanks(text, next), "another row".to_owned());
     }
-    Ok(next)
+    // A line that starts with a number may lie in another part of the file.
+    if next == text.len() || starts_with_number(text, next) {
+        return Ok(next);
+    }
+    // Below a blank line, `### Output` is a heading even if the maze is 3 wide.
+    let widths: &[usize] = if count_lines(&text[at..next]) == 1 { &[grid.cols] } else { &[] };
+    match MarkedRow::find(text, next, widths, grid.symbols) {
+        Some(row) => surplus(row.offset, format!("another row, with {}", row.marks)),
+        None => Ok(next),
+    }
+}
+
+/// Adds a hint to `flaw` if the rows fit the header once its sides are swapped.
+#[cold]
+pub(super) fn with_swap_hint(
+    flaw: Flaw,
+    text: &[u8],
+    header: Dimensions,
+    symbols: Symbols,
+) -> Flaw {
+    let (rows, cols) = (header.cols, header.rows);
+    let fits =
+        read(text, header.end, Dimensions { rows, cols, ..header }, symbols, &mut Vec::new())
+            .is_ok_and(|(grid, end)| next_case(text, end, &grid).is_ok());
+    if !fits {
+        return flaw;
+    }
+    flaw.because(&format!("the grid is {rows} by {cols}: the header's sides may be swapped"))
 }
 
 /// Whether the line at `at` starts with cell symbols and nothing else.

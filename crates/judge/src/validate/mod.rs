@@ -18,8 +18,10 @@ pub struct Validation {
     pub first: Vec<ReadError>,
     /// How many there are. A test is valid if there are none.
     pub problems: u64,
-    /// Whether every case could be read and is declared, so that a fixed copy loses none.
+    /// Whether every case could be read and is declared, so that a fixed copy loses no row.
     pub is_whole: bool,
+    /// The lines of other text, such as titles and answers. A fixed copy leaves them out.
+    pub other_lines: u64,
 }
 
 /// Validates tests, reusing its threads from file to file.
@@ -79,7 +81,7 @@ impl Validator {
         });
         let summary = match result {
             Err(Error::Malformed(error)) => {
-                return Ok(Validation { first: vec![error], problems: 1, is_whole: false });
+                return Ok(Validation { first: vec![error], problems: 1, ..Validation::default() });
             }
             result => result?,
         };
@@ -88,7 +90,8 @@ impl Validator {
             fixed.write_all(&opening).map_err(Error::Output)?;
         }
         let at_top = opening_problems(&summary, job.fixes);
-        found.is_whole = summary.error_count == 0 && summary.extra_line.is_none();
+        found.is_whole = summary.error_count == 0 && !has_rows_past_count(&summary);
+        found.other_lines = summary.prose_lines + summary.note_lines;
         found.problems += summary.error_count + at_top.len() as u64;
         found.first.extend(at_top.into_iter().chain(summary.errors));
         found.first.sort_by_key(|problem| (problem.line, problem.column));
@@ -159,32 +162,37 @@ fn exact_opening(format: Format, declared_cases: Option<u64>) -> Vec<u8> {
     opening
 }
 
+fn has_rows_past_count(summary: &Summary) -> bool {
+    summary.extra_cases + summary.extra_errors > 0
+}
+
+/// The problems of the file as a whole. They are all located at its top.
 fn opening_problems(summary: &Summary, fixes: bool) -> Vec<ReadError> {
     let Summary { format, cases, .. } = *summary;
     let held = cases + summary.extra_cases;
-    let flaw = |expected, found| flaws::Flaw { offset: 0, expected, found };
     let count = |cases| format!("{cases} case{}", if cases == 1 { "" } else { "s" });
+    let problem = |offset, expected: &str, found: &str| {
+        Locator::new(&summary.opening).error_at(offset, None, expected, found)
+    };
+    let mut problems = Vec::new();
     let exact = exact_opening(format, summary.declared_cases);
-    let flaws = [
-        flaws::in_layout(&summary.opening, &exact).filter(|_| !fixes),
-        summary
-            .first_note_line
-            .filter(|_| !fixes)
-            .map(|line| flaw("nothing but cases".to_owned(), format!("other text at line {line}"))),
-        (format == Format::Bapc && held == 0)
-            .then(|| flaw("at least 1 case".to_owned(), "0".to_owned())),
-        summary.extra_line.map(|line| {
-            let found =
-                if held > cases { held.to_string() } else { format!("more text at line {line}") };
-            flaw(format!("{}, as declared", count(cases)), found)
-        }),
-        (format.max_cases().filter(|&most| held > most))
-            .map(|most| flaw(format!("at most {}", count(most)), held.to_string())),
-    ];
-    let mut locator = Locator::new(&summary.opening);
-    flaws
-        .into_iter()
-        .flatten()
-        .map(|it| locator.error_at(it.offset, None, &it.expected, &it.found))
-        .collect()
+    if !fixes && let Some(flaw) = flaws::in_layout(&summary.opening, &exact) {
+        problems.push(problem(flaw.offset, &flaw.expected, &flaw.found));
+    }
+    if format == Format::Bapc && held == 0 {
+        problems.push(problem(0, "at least 1 case", "0"));
+    }
+    if let Some(line) = summary.extra_line.filter(|_| !fixes || has_rows_past_count(summary)) {
+        let found =
+            if held > cases { held.to_string() } else { format!("more text at line {line}") };
+        let mut surplus = problem(0, &format!("{}, as declared", count(cases)), &found);
+        surplus.is_about_count = true;
+        problems.push(surplus);
+    } else if let Some(line) = summary.first_note_line.filter(|_| !fixes) {
+        problems.push(problem(0, "nothing but cases", &format!("other text at line {line}")));
+    }
+    if let Some(most) = format.max_cases().filter(|&most| held > most) {
+        problems.push(problem(0, &format!("at most {}", count(most)), &held.to_string()));
+    }
+    problems
 }

@@ -14,8 +14,9 @@ use firemaze_judge::Program;
 use measure::{Contender, Role};
 
 use crate::{
-    FOUND, args,
-    finder::{self, Names},
+    args,
+    exit::FOUND,
+    finder,
     inputs::{self, Source},
     output,
     programs::Workshop,
@@ -31,7 +32,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
         })
     });
     let rivals: Vec<Contender> = rivals.collect::<Result<_>>()?;
-    let sources = finder::expand(&args.inputs, Names::PreferIn)?;
+    let sources = finder::expand(&args.inputs)?;
     for source in &sources {
         source.open(true)?;
         ensure!(

@@ -14,8 +14,8 @@ use report::{Judged, Report};
 use testlib::Verdict;
 
 use crate::{
-    FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TROUBLE,
     args::{self, CheckProtocol},
+    exit::{FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TROUBLE},
     inputs::Source,
     messages, output,
     progress::Progress,

@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::Result;
 
-use crate::{FOUND, TESTLIB_FAILURE, messages, output};
+use crate::{
+    exit::{FOUND, TESTLIB_FAILURE},
+    messages, output,
+};
 
 #[derive(Clone, Copy)]
 pub enum Verdict {

@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use firemaze_judge::{Program, ProgramError};
 use session::Session;
 
-use crate::{FOUND, args, messages::command_line, output, progress::Progress};
+use crate::{args, exit::FOUND, messages::command_line, output, progress::Progress};
 
 pub fn run(args: &args::Stress) -> Result<u8> {
     let session = Session::new(args)?;

@@ -2,24 +2,20 @@
 
 use std::{
     ffi::{OsStr, OsString},
-    io::Read,
+    io::{self, Read},
     num::NonZeroUsize,
     path::Path,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
+use firemaze_batch::{Batch, Input, Options};
 use firemaze_core::Format;
 use firemaze_judge::Program;
 use firemaze_stress::{Hunt, OwnTest, Report};
 
 use crate::{
-    args,
-    finder::{self, Names},
-    messages::command_line,
-    output,
-    programs::Workshop,
-    remarks,
+    args, finder, inputs::Source, messages::command_line, output, programs::Workshop, remarks,
 };
 
 /// How long the skills and the cases at the limits may take, unless the user gives a duration.
@@ -55,14 +51,8 @@ impl Outcome {
 impl<'a> Session<'a> {
     pub fn new(args: &'a args::Stress) -> Result<Self> {
         let (mut format, mut tests) = (args.format, Vec::new());
-        for source in finder::expand(&args.tests, Names::Any)? {
-            let mut bytes = Vec::new();
-            source
-                .open_text()?
-                .read_to_end(&mut bytes)
-                .with_context(|| format!("cannot read {source}"))?;
-            let test = OwnTest::new(source.to_string(), bytes, format);
-            let test = test.map_err(|error| remarks::about(&source, error.into()))?;
+        for source in finder::expand(&args.tests)? {
+            let test = read_test(&source, format)?;
             format = Some(test.format());
             tests.push(test);
         }
@@ -174,4 +164,15 @@ impl<'a> Session<'a> {
         let seed = if has_seed { String::new() } else { format!("--seed {} ", self.args.seed) };
         format!("firemaze stress {seed}{}", command_line(given)).trim_end().to_owned()
     }
+}
+
+fn read_test(source: &Source, format: Option<Format>) -> Result<OwnTest> {
+    let mut text = Vec::new();
+    source.open_text()?.read_to_end(&mut text).with_context(|| format!("cannot read {source}"))?;
+    // Solving it gives the same errors and warnings as every other command.
+    let mut options = Options::default();
+    options.format = format;
+    let solved = Batch::new(options).solve(Input::from_reader(&text[..]), io::sink());
+    remarks::mention(source, &solved.map_err(|error| remarks::about(source, error))?.summary);
+    Ok(OwnTest::new(source.to_string(), text, format)?)
 }

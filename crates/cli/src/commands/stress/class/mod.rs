@@ -22,7 +22,7 @@ use serde::Serialize;
 
 use super::{json, save, session::Session};
 use crate::{
-    FOUND, TROUBLE,
+    exit::{FOUND, TROUBLE},
     messages::{count, shown},
     output::{self, Json},
     progress::Progress,
