@@ -2,13 +2,13 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-/// The bytes that make one word of a mask.
+/// The number of text bytes that one `u64` mask covers.
 pub(crate) const BLOCK: usize = 64;
 
-/// A grid whose text is no longer than this fits three words.
+/// The longest text of a tiny grid. Its mask fits three words.
 pub(crate) const TINY_BYTES: usize = 3 * BLOCK;
 
-/// A bit string of up to [`TINY_BYTES`] bits. The spare word fills a vector.
+/// A bitset of up to [`TINY_BYTES`] bits. The fourth word pads it to the size of a vector.
 pub(crate) type TinyBits = [u64; 4];
 
 /// `FIRST_BITS[n]` has its first `n` bits set.
@@ -25,6 +25,7 @@ pub(crate) static FIRST_BITS: [TinyBits; TINY_BYTES + 1] = {
 
 /// `LINE_ENDS[stride]` marks the last byte of each line of `stride` bytes.
 pub(crate) static LINE_ENDS: [TinyBits; TINY_BYTES + 1] = last_of_each_line(1);
+/// As [`LINE_ENDS`], but marks the last two bytes, for CRLF.
 pub(crate) static RETURNS_AND_LINE_ENDS: [TinyBits; TINY_BYTES + 1] = last_of_each_line(2);
 
 const fn last_of_each_line(bytes: usize) -> [TinyBits; TINY_BYTES + 1] {
@@ -41,8 +42,8 @@ const fn last_of_each_line(bytes: usize) -> [TinyBits; TINY_BYTES + 1] {
     table
 }
 
-/// The block of `text` at `offset`, which may have wrapped round to before the start, with zeros
-/// for what lies outside.
+/// The 64 bytes of `text` from `offset`. Bytes outside `text` read as zeros. `offset` may be a
+/// negative number that has wrapped around.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], offset: usize) -> u8x64<S> {
     match text.get(offset..).and_then(<[u8]>::first_chunk) {
@@ -76,7 +77,7 @@ fn clipped<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
     block
 }
 
-/// A word whose first `count` bits are set, all of them from 64 up.
+/// A word whose lowest `count` bits are set. A `count` of 64 or more sets them all.
 #[inline(always)]
 pub(crate) fn first_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }

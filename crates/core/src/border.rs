@@ -1,4 +1,4 @@
-//! A grid's border, from which one step leads outside.
+//! Questions about a grid's border that need no search. An exit is a floor cell on the border.
 
 use crate::{GridView, Position, format::FLOOR};
 
@@ -16,8 +16,8 @@ impl<'t> GridView<'t> {
         row.min(col).min(self.rows - 1 - row).min(self.cols - 1 - col)
     }
 
-    /// The border cells nearest to the runner, each with the step in the text that leads there.
-    pub(crate) fn nearest_ends(&self) -> impl Iterator<Item = (Position, isize)> {
+    /// The border cells nearest to the runner, each with the text offset of one step towards it.
+    pub(crate) fn nearest_border_cells(&self) -> impl Iterator<Item = (Position, isize)> {
         let runner @ Position { row, col } = self.runner();
         let (len, down) = (self.steps_to_border(runner), self.stride as isize);
         let ends = [(0, col), (self.rows - 1, col), (row, 0), (row, self.cols - 1)];
@@ -25,28 +25,28 @@ impl<'t> GridView<'t> {
         ends.zip([-down, down, -1, 1]).filter(move |&(end, _)| steps_between(end, runner) == len)
     }
 
-    /// The escape time, if the runner can go straight over floor to the nearest side and no fire is
-    /// near that exit. No route is shorter.
+    /// The escape time, if the runner can walk straight to a nearest side and no fire could reach
+    /// that exit in time. No route can be shorter.
     pub(crate) fn straight_escape(&self) -> Option<u32> {
         let len = self.steps_to_border(self.runner());
-        let is_way = |(end, step): (Position, isize)| {
+        let is_safe_line = |(end, step): (Position, isize)| {
             let is_floor = |at| self.text[self.runner.wrapping_add_signed(step * at)] == FLOOR;
             (1..=len as isize).all(is_floor) && !self.may_burn(end, len, |_| true)
         };
-        self.nearest_ends().any(is_way).then_some(len as u32 + 1)
+        self.nearest_border_cells().any(is_safe_line).then_some(len as u32 + 1)
     }
 
-    /// Whether a fire that `counts` might be at `cell` within `minutes`, if there were no walls.
-    /// Rather than look at many fires, it says yes.
+    /// Whether a fire that passes the filter `counts` could reach `cell` within `minutes`, if there
+    /// were no walls. With many fires nearby, the answer is yes without a look at them all.
     pub(crate) fn may_burn(
         &self,
         cell: Position,
         minutes: usize,
         counts: impl Fn(Position) -> bool,
     ) -> bool {
-        const MOST_LOOKED_AT: usize = 32;
+        const MAX_CHECKED: usize = 32;
         self.fires_in(self.around(cell, minutes)).enumerate().any(|(index, fire)| {
-            index == MOST_LOOKED_AT || steps_between(fire, cell) <= minutes && counts(fire)
+            index == MAX_CHECKED || steps_between(fire, cell) <= minutes && counts(fire)
         })
     }
 }

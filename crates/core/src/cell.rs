@@ -1,11 +1,11 @@
-//! Cells, their places, and the moves between them.
+//! Cells, their positions, and the moves between them.
 
 /// What a cell holds at minute 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
-    /// Open to runner and fire.
+    /// Open to the runner and the fire.
     Floor,
-    /// Closed to both.
+    /// Blocks the runner and the fire.
     Wall,
     /// Already burning.
     Fire,
@@ -13,7 +13,7 @@ pub enum Cell {
     Runner,
 }
 
-/// A place in a grid, counted from 0 at the top left.
+/// A cell's row and column, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
     /// Grows downwards.
@@ -23,7 +23,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// The place at `row` and `col`.
+    /// The position at `row` and `col`.
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }

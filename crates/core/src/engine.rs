@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest for each grid.
+    /// Picks the fastest search for each grid.
     #[default]
     Auto,
     /// Only the flat-array breadth-first search.

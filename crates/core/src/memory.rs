@@ -1,4 +1,4 @@
-//! Hints to the CPU and the system about memory. None of them changes a result.
+//! Buffer helpers, and hints about memory to the CPU and the OS. No hint changes a result.
 #![allow(unsafe_code)]
 
 /// How far ahead of a scan to [`prefetch`].
@@ -6,8 +6,8 @@ pub(crate) const PREFETCH_DISTANCE: usize = 4096;
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// Asks for the cache line of `items` at `index`, which may lie beyond them. CPUs do not fetch
-/// ahead across pages by themselves.
+/// Prefetches the cache line of `items[index]`. `index` may be out of bounds. This helps because
+/// CPUs do not prefetch across pages by themselves.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
@@ -24,8 +24,10 @@ pub(crate) fn zeros<T: Copy + Default>(len: usize) -> Vec<T> {
     vec![T::default(); len]
 }
 
-/// `len` zeros that will be read before they are written. Done to a page that was never touched,
-/// that interrupts every other thread, so pages are either huge or touched now.
+/// `len` zeros that will be read before they are written.
+///
+/// Reading an untouched page and then writing to it makes the OS interrupt every other thread. So a
+/// large buffer gets huge pages, and a small one is written to now.
 pub(crate) fn zeros_to_read(len: usize) -> Vec<u8> {
     let mut bytes = zeros(len);
     if len < 2 * HUGE_PAGE {
@@ -36,14 +38,14 @@ pub(crate) fn zeros_to_read(len: usize) -> Vec<u8> {
     bytes
 }
 
-/// Makes `items` hold `len` of `value`.
+/// Replaces the contents of `items` with `len` copies of `value`.
 pub(crate) fn refill<T: Copy>(items: &mut Vec<T>, len: usize, value: T) {
     items.clear();
     items.resize(len, value);
 }
 
-/// Asks for huge pages for a large buffer that has not been touched yet. They are made and freed
-/// about three times as fast as small ones.
+/// Asks for huge pages for a large buffer that has not been touched yet. The OS allocates and frees
+/// them about three times as fast as the same memory in small pages.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 pub(crate) fn use_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]

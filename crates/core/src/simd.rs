@@ -75,7 +75,7 @@ macro_rules! with_simd {
                 #[inline(always)]
                 || $work,
             ),
-            // SSE4.2 adds too little to earn a copy of its own.
+            // SSE4.2 gains too little to be worth its own copy of the code.
             level => {
                 let $simd = level.as_sse2().expect("SSE2 is part of x86-64");
                 $crate::simd::out_of_line(
@@ -95,7 +95,7 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
-/// Keeps the SSE2 copy, which few CPUs run, from crowding its caller.
+/// Keeps the SSE2 copy, which few CPUs run, from being inlined and bloating its caller.
 #[cfg(target_arch = "x86_64")]
 #[inline(never)]
 pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {

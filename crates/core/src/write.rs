@@ -1,14 +1,14 @@
-//! Writes cases and answers as each judge does.
+//! Writes cases and answers in each judge's format.
 
 use crate::{Format, GridView, Step, format::Header};
 
-/// What a judge wants to hear about one case.
+/// The answer to one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Answer<'r> {
     /// The runner cannot get out, or not by the deadline.
     NoEscape,
-    /// The minutes it takes, the step out included.
+    /// The minutes that the escape takes, including the step out of the grid.
     Time(u32),
     /// The moves up to a border cell; the step out is not among them.
     Route(&'r [Step]),
@@ -41,8 +41,8 @@ impl Format {
         }
     }
 
-    /// Appends a header and its grid. A format that needs a deadline and is given none gets one
-    /// that no escape can miss.
+    /// Appends a case: its header and its grid. If the format needs a deadline and `deadline` is
+    /// `None`, the case gets one that every escape meets.
     pub fn write_case(self, grid: GridView<'_>, deadline: Option<u64>, out: &mut Vec<u8>) {
         let (rows, cols) = (grid.rows as u64, grid.cols as u64);
         let (first, second) =
@@ -57,7 +57,7 @@ impl Format {
         grid.write_rows(self.symbols(), out);
     }
 
-    /// Appends what goes before the answer to case `number`, counted from 1, if anything does.
+    /// Appends `Case N: ` if this format numbers its answers. `number` counts from 1.
     pub fn write_label(self, number: u64, out: &mut Vec<u8>) {
         if self.numbers_answers() {
             out.extend_from_slice(b"Case ");
@@ -68,7 +68,8 @@ impl Format {
 
     /// Appends an answer for each of `times`, as [`Self::write_answer`] would but faster.
     pub fn write_times(self, times: &[Option<u32>], out: &mut Vec<u8>) {
-        // Each answer is copied at the same width, and the end moves past what counts.
+        // To avoid branches, every answer copies this many bytes. `end` then advances by the
+        // answer's real length.
         const WIDTH: usize = 16;
         let no_escape = self.no_escape_text().as_bytes();
         if no_escape.len() >= WIDTH {
@@ -103,8 +104,8 @@ impl Format {
         }
     }
 
-    /// Appends an answer and its line feed. A format that [wants a route](Self::wants_route)
-    /// needs an [`Answer::Route`] to write one.
+    /// Appends an answer and its line feed. A format that [wants a route](Self::wants_route) only
+    /// gets one from an [`Answer::Route`].
     #[inline]
     pub fn write_answer(self, answer: Answer<'_>, out: &mut Vec<u8>) {
         match (answer, answer.time()) {
@@ -123,7 +124,7 @@ impl Format {
     }
 }
 
-/// The line for each number below 100, and then its length.
+/// For each number below 100: its digits and a line feed, with their length in the last byte.
 static SHORT_LINES: [[u8; 4]; 100] = {
     let (mut lines, mut number) = ([[0; 4]; 100], 0);
     while number < 100 {

@@ -1,7 +1,8 @@
-//! Eight tiny cases race at once, one in each lane of a vector.
+//! Solves eight tiny cases at once, one in each lane of a SIMD vector.
 //!
-//! A case is a string of one to three words, with a bit for each byte of its text. Cases of as many
-//! words are put side by side, and a minute shifts each lane by 1 and by its own stride:
+//! A case is a bitset of one to three words, with one bit for each byte of its text. Cases with the
+//! same number of words share a vector. One BFS layer shifts each lane by 1 and by its own stride,
+//! which is the number of bytes in a row:
 //!
 //! ```text
 //! lane 0    # . # / . J . / # # # /           stride 4
@@ -9,8 +10,8 @@
 //! ...
 //! ```
 //!
-//! Every byte is checked on the way in. A run ends before its first case that is not clean, which
-//! is left to the reader.
+//! Every byte is checked as it is loaded. A run of cases ends before the first messy or invalid
+//! one, which is left to [`Reader::next_case`].
 
 use std::hint::select_unpredictable;
 
@@ -32,7 +33,8 @@ pub(super) struct Lanes {
     times: [Option<u32>; LONGEST_RUN],
     /// The indices of the cases of one, two and three words.
     by_words: [[u8; LONGEST_RUN]; 3],
-    /// What lies beyond an unclean case is work lost, so after one the runs start short again.
+    /// How many cases to try in the next run. All work after a messy case is wasted, so after one
+    /// the runs start short again.
     run_len: usize,
 }
 
@@ -52,7 +54,8 @@ impl Lanes {
     pub fn answer_run<S: Simd>(&mut self, simd: S, reader: &mut Reader) -> &[Option<u32>] {
         let found = reader.peek_run(&mut self.cases[..self.run_len]);
         let (text, symbols) = reader.text_and_symbols();
-        // Three counts in one register: in memory, each would wait for the last.
+        // The three counters share one register. In memory, each increment would wait for the
+        // previous one.
         let mut counts = 0_u64;
         for (index, case) in self.cases[..found].iter().enumerate() {
             let class = usize::from(case.len - 1) / BLOCK % 3;
@@ -70,7 +73,8 @@ impl Lanes {
         &self.times[..clean]
     }
 
-    /// Answers the `count` cases of `W` words. Returns the index of the first that is not clean.
+    /// Answers the `count` cases of `W` words. Returns the index of the first that is not clean, or
+    /// `usize::MAX`.
     #[inline(always)]
     fn answer_all<S: Simd, const W: usize>(
         &mut self,
@@ -79,15 +83,15 @@ impl Lanes {
         symbols: Symbols,
         count: usize,
     ) -> usize {
-        let (mut first_unclean, mut group) = (usize::MAX, Group::<W>::EMPTY);
+        let (mut first_messy, mut group) = (usize::MAX, Group::<W>::EMPTY);
         for indices in self.by_words[W - 1][..count].chunks(LANES) {
             for (lane, &index) in (0..LANES).zip(indices) {
                 let case = &self.cases[usize::from(index) % LONGEST_RUN];
                 group.load(simd, lane, text, case, symbols);
             }
-            let (unclean, times) = group.race(simd);
-            if let Some(&index) = indices.get(unclean.trailing_zeros() as usize) {
-                first_unclean = first_unclean.min(index.into());
+            let (messy, times) = group.solve(simd);
+            if let Some(&index) = indices.get(messy.trailing_zeros() as usize) {
+                first_messy = first_messy.min(index.into());
             }
             for (&index, time) in indices.iter().zip(times) {
                 let index = usize::from(index) % LONGEST_RUN;
@@ -95,14 +99,15 @@ impl Lanes {
                 self.times[index] = select_unpredictable(is_in_time, Some(time as u32), None);
             }
         }
-        first_unclean
+        first_messy
     }
 }
 
 type Bits<S, const W: usize> = [u64x8<S>; W];
 
+/// Eight cases of `W` words each.
 struct Group<const W: usize> {
-    /// By word, then by the kinds in [`Self::load`], then by lane.
+    /// Indexed by word, then by the kind of mask (see [`Self::load`]), then by lane.
     masks: [[[u64; LANES]; 7]; W],
     strides: [u64; LANES],
 }
@@ -110,42 +115,51 @@ struct Group<const W: usize> {
 impl<const W: usize> Group<W> {
     const EMPTY: Self = Self { masks: [[[0; LANES]; 7]; W], strides: [1; LANES] };
 
-    /// Two line ends of any kind read as a CRLF does.
+    /// Puts `case` in `lane`. In a CRLF case, any two line-end bytes after a row read the same as
+    /// CRLF.
     #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S, lane: usize, text: &[u8], case: &TinyCase, of: Symbols) {
+    fn load<S: Simd>(
+        &mut self,
+        simd: S,
+        lane: usize,
+        text: &[u8],
+        case: &TinyCase,
+        symbols: Symbols,
+    ) {
         let (blocks, _) = text[case.start..][..TINY_BYTES].as_chunks();
-        let fences = if case.has_returns { &RETURNS_AND_LINE_ENDS } else { &LINE_ENDS };
+        let expected_ends = if case.has_returns { &RETURNS_AND_LINE_ENDS } else { &LINE_ENDS };
         for (word, masks) in self.masks.iter_mut().enumerate() {
-            let [inside, fence, line_end, wall, floor, fire, runner] = masks;
+            let [inside, expected_end, line_end, wall, floor, fire, runner] = masks;
             let block = u8x64::load_array_ref(simd, &blocks[word]);
             inside[lane] = FIRST_BITS[usize::from(case.len)][word];
-            fence[lane] = fences[usize::from(case.stride) % 64][word];
+            expected_end[lane] = expected_ends[usize::from(case.stride) % 64][word];
             line_end[lane] = (block.simd_eq(b'\n') | block.simd_eq(b'\r')).to_bitmask();
             wall[lane] = block.simd_eq(WALL).to_bitmask();
             floor[lane] = block.simd_eq(FLOOR).to_bitmask();
-            fire[lane] = block.simd_eq(of.fire).to_bitmask();
-            runner[lane] = block.simd_eq(of.runner).to_bitmask();
+            fire[lane] = block.simd_eq(symbols.fire).to_bitmask();
+            runner[lane] = block.simd_eq(symbols.runner).to_bitmask();
         }
         self.strides[lane] = case.stride.into();
     }
 
-    /// A bit for each lane that is not clean, and the escape times, with 0 for none.
+    /// Returns a bit for each lane that is not clean, and the escape times, with 0 for no escape.
     #[inline(always)]
-    fn race<S: Simd>(&self, simd: S) -> (u64, [u64; LANES]) {
+    fn solve<S: Simd>(&self, simd: S) -> (u64, [u64; LANES]) {
         let (zero, stride) = (u64x8::splat(simd, 0), u64x8::from_slice(simd, &self.strides));
         let [mut cells, mut free, mut fire, mut runner, mut exits] = [[zero; W]; 5];
-        let (mut strays, mut runners) = (zero, zero);
+        let (mut bad_bytes, mut runners) = (zero, zero);
         for (word, masks) in self.masks.iter().enumerate() {
-            let [inside, fence, line_end, wall, floor, fires, start] =
+            let [inside, expected_end, line_end, wall, floor, fires, start] =
                 masks.map(|mask| u64x8::load_array(simd, mask));
-            (cells[word], free[word]) = (inside & !fence, inside & floor);
+            (cells[word], free[word]) = (inside & !expected_end, inside & floor);
             (fire[word], runner[word]) = (inside & fires, inside & start);
-            strays |= inside & !(fence & line_end | !fence & (wall | floor | fires | start));
-            // All but the first runner are strays.
-            strays |= runner[word] & runners.simd_eq(0).select(runner[word] - 1, !zero);
+            bad_bytes |= inside
+                & !(expected_end & line_end | !expected_end & (wall | floor | fires | start));
+            // Every runner after the first is a bad byte.
+            bad_bytes |= runner[word] & runners.simd_eq(0).select(runner[word] - 1, !zero);
             runners |= runner[word];
         }
-        let unclean = (!strays.simd_eq(0) | runners.simd_eq(0)).to_bitmask();
+        let messy = (!bad_bytes.simd_eq(0) | runners.simd_eq(0)).to_bitmask();
         for (word, exits) in exits.iter_mut().enumerate() {
             let [left, right, above, below] = neighbours(&cells, word, stride, zero);
             *exits = !(left & right & above & below);
@@ -163,7 +177,7 @@ impl<const W: usize> Group<W> {
                 *free = is_inside.select(*free, zero);
             }
             if advance(&mut runner, &mut free, stride, zero).simd_eq(0).all_true() {
-                return (unclean, times.to_array());
+                return (messy, times.to_array());
             }
             minute += 1;
         }
@@ -190,20 +204,20 @@ fn neighbours<S: Simd, const W: usize>(
     [left, right, above, below]
 }
 
-/// Moves a front on by a minute, and returns the union of its words.
+/// Advances a frontier by one minute. Returns the OR of its words, which is 0 once it is empty.
 #[inline(always)]
 fn advance<S: Simd, const W: usize>(
-    front: &mut Bits<S, W>,
+    frontier: &mut Bits<S, W>,
     free: &mut Bits<S, W>,
     stride: u64x8<S>,
     zero: u64x8<S>,
 ) -> u64x8<S> {
-    let (old, mut union) = (*front, zero);
+    let (old, mut union) = (*frontier, zero);
     for word in 0..W {
         let [left, right, above, below] = neighbours(&old, word, stride, zero);
-        front[word] = (left | right | above | below) & free[word];
-        free[word] ^= front[word];
-        union |= front[word];
+        frontier[word] = (left | right | above | below) & free[word];
+        free[word] ^= frontier[word];
+        union |= frontier[word];
     }
     union
 }

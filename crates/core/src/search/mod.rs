@@ -1,4 +1,7 @@
-//! The solver, which passes a race between its searches.
+//! The solver, which picks a search for each grid.
+//!
+//! [`flat`] is a BFS with a queue, and [`blocks`] is a BFS on bitsets. [`handover`] chooses between
+//! those two. [`lanes`] solves many tiny cases at once.
 
 mod blocks;
 mod flat;
@@ -8,41 +11,44 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-use blocks::Board;
+use blocks::Small;
 pub use flat::FireTimes;
-use handover::Account;
+use handover::Budget;
 
 use crate::{
     Answer, Case, Engine, Format, GridView, Join, Reader, SimdLevel, Step, join::IN_TURN,
     simd::with_simd,
 };
 
-/// How a search's turn ended.
+/// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
     Escapes(u32),
     Trapped,
-    /// The other search would do better.
+    /// The search gave up, because the other one would be faster.
     HandOver,
 }
 
+/// Which search found the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Search {
     Straight,
-    Board,
+    Small,
     Blocks,
     Flat,
 }
 
-/// Solves grids. Keep one per thread: it reuses its buffers, so once it has seen its hardest grid
-/// it allocates nothing, and a small grid costs no more after a large one.
+/// Solves grids. Keep one per thread, because it reuses its buffers.
+///
+/// Once a solver has seen its hardest grid, it allocates nothing more. A small grid is no slower to
+/// solve after a large one.
 #[derive(Debug)]
 pub struct Solver {
     engine: Engine,
     simd: SimdLevel,
     join: Join,
     flat: flat::Flat,
-    board: Box<Board>,
+    small: Box<Small>,
     blocks: blocks::Blocks,
     lanes: Box<lanes::Lanes>,
 }
@@ -61,7 +67,7 @@ impl Solver {
             simd: SimdLevel::best(),
             join: IN_TURN,
             flat: flat::Flat::default(),
-            board: Box::default(),
+            small: Box::default(),
             blocks: blocks::Blocks::default(),
             lanes: Box::default(),
         }
@@ -79,13 +85,14 @@ impl Solver {
         Self { simd, ..self }
     }
 
-    /// Shares the work on giant grids through `join`.
+    /// Uses `join` to share the work on a giant grid between threads.
     #[must_use]
     pub fn with_join(self, join: Join) -> Self {
         Self { join, ..self }
     }
 
-    /// The fewest minutes to get out, the step out included, or `None` if there is no way.
+    /// The fewest minutes to escape, including the step out of the grid, or `None` if there is no
+    /// escape.
     #[inline]
     pub fn escape_time<'g>(&mut self, grid: impl Into<GridView<'g>>) -> Option<u32> {
         self.search(&grid.into())
@@ -94,41 +101,44 @@ impl Solver {
     fn search(&mut self, grid: &GridView) -> Option<u32> {
         let outcome = match self.engine {
             _ if grid.is_on_border(grid.runner()) => Outcome::Escapes(1),
-            Engine::Auto => self.take_turns(grid, &mut Account::new(grid)).0,
-            Engine::Flat => self.flat.start(grid, self.simd).race(grid, self.simd, None),
+            Engine::Auto => self.search_auto(grid, &mut Budget::new(grid)).0,
+            Engine::Flat => self.flat.start(grid, self.simd).search(grid, self.simd, None),
         };
         if let Outcome::Escapes(minutes) = outcome { Some(minutes) } else { None }
     }
 
-    /// Follows the rule in [`handover`], and tells which search settled the race.
-    fn take_turns(&mut self, grid: &GridView, account: &mut Account) -> (Outcome, Search) {
-        // On a board, to look for a straight way costs more than it saves.
-        if !Board::fits(grid)
+    /// Runs the searches by the rule in [`handover`], and tells which one found the answer.
+    fn search_auto(&mut self, grid: &GridView, budget: &mut Budget) -> (Outcome, Search) {
+        // On a small grid, looking for a straight escape costs more than it saves.
+        if !Small::fits(grid)
             && let Some(minutes) = grid.straight_escape()
         {
             return (Outcome::Escapes(minutes), Search::Straight);
         }
-        let Self { flat, board, blocks, simd, join, .. } = self;
-        let settled = |outcome, search| (outcome != Outcome::HandOver).then_some((outcome, search));
-        let mut bits = |account: &mut Account| match Board::fits(grid) {
-            _ if account.is_overdrawn() => None,
-            true => settled(board.race(grid, *simd, account), Search::Board),
-            false => settled(blocks.race(grid, *simd, *join, account), Search::Blocks),
+        let Self { flat, small, blocks, simd, join, .. } = self;
+        let finished =
+            |outcome, search| (outcome != Outcome::HandOver).then_some((outcome, search));
+        let mut try_bitsets = |budget: &mut Budget| match Small::fits(grid) {
+            _ if budget.is_used_up() => None,
+            true => finished(small.search(grid, *simd, budget), Search::Small),
+            false => finished(blocks.search(grid, *simd, *join, budget), Search::Blocks),
         };
-        bits(account).unwrap_or_else(|| {
-            let is_crowded = grid.is_crowded(*simd);
-            if is_crowded && let Some(turn) = bits(account.renew()) {
-                return turn;
+        try_bitsets(budget).unwrap_or_else(|| {
+            let has_many_fires = grid.has_many_fires(*simd);
+            if has_many_fires && let Some(result) = try_bitsets(budget.grant_retry()) {
+                return result;
             }
-            let rival = Some(&*account).filter(|_| !is_crowded);
-            settled(flat.start(grid, *simd).race(grid, *simd, rival), Search::Flat)
-                .or_else(|| bits(account.renew()))
-                .unwrap_or_else(|| (flat.race(grid, *simd, None), Search::Flat))
+            let retry_budget = Some(&*budget).filter(|_| !has_many_fires);
+            finished(flat.start(grid, *simd).search(grid, *simd, retry_budget), Search::Flat)
+                .or_else(|| try_bitsets(budget.grant_retry()))
+                .unwrap_or_else(|| (flat.search(grid, *simd, None), Search::Flat))
         })
     }
 
-    /// Takes as many tiny, tidy cases from `reader` as it can at once, and returns the escape time
-    /// of each if it meets its deadline. It may take none: call [`Reader::next_case`] in between.
+    /// Solves a run of consecutive tiny, clean cases from `reader` at once. Returns the escape time
+    /// of each, or `None` where there is no escape by the deadline.
+    ///
+    /// The run may be empty, so call [`Reader::next_case`] between two calls.
     pub fn answer_run(&mut self, reader: &mut Reader<'_>) -> &[Option<u32>] {
         if self.engine == Engine::Flat {
             return &[];

@@ -1,12 +1,15 @@
-//! 32 x 64 cells as bits, laid out so that a minute is two shifts and two shuffles.
+//! A block is a bitset of 32 x 64 cells, laid out so that a BFS layer is two shifts and two
+//! shuffles.
 //!
-//! Colour the grid like a checkerboard. Every step changes colour, so a minute makes one colour
-//! from the other, and touches only half of the cells. A colour is two vectors, the even rows and
-//! the odd rows. A row is a lane, and bit `b` is column `2b` or `2b + 1`:
+//! Colour the grid like a checkerboard. Every step changes colour, so each minute computes one
+//! colour from the other and touches only half of the cells.
+//!
+//! Each colour is stored as two vectors: one for the even rows, and one for the odd rows. Each lane
+//! of a vector is one row. Bit `i` of a lane is column `2i` or `2i + 1`:
 //!
 //! ```text
 //! A b A b A b     A and B have colour 0, a and b colour 1.
-//! a B a B a B     Beside an A are the b of the same bit, and of the bit before.
+//! a B a B a B     Left and right of an A are the b of the bit before, and of the same bit.
 //! A b A b A b     Above and below it are the a of the lane before, and of the same lane.
 //! ```
 
@@ -23,12 +26,13 @@ pub(super) const ROWS: usize = 32;
 pub(super) const COLS: usize = 64;
 const LANES: usize = ROWS / 2;
 
-/// A set of cells, by colour.
+/// A set of cells, indexed by colour.
 pub(super) type Block = [Half; 2];
 
 pub(super) const EMPTY: Block = [Half([[0; LANES]; 2]); 2];
 
-/// The cells that may be within sixteen steps of a block that touches this one only at a corner.
+/// The four corner triangles. Only their cells can be within sixteen steps of a diagonally adjacent
+/// block.
 pub(super) const CORNERS: Half = {
     let (mut lanes, mut lane) = ([0; LANES], 0);
     while lane < LANES / 2 {
@@ -38,7 +42,7 @@ pub(super) const CORNERS: Half = {
     Half([lanes; 2])
 };
 
-/// The cells of one colour: by the parity of the row, and then by lane.
+/// The cells of one colour, indexed by the parity of the row and then by lane.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Half([[u32; LANES]; 2]);
@@ -59,13 +63,13 @@ pub(super) fn contains(block: &Block, cell: Position) -> bool {
     block[colour(cell)].0[cell.row % 2][cell.row % ROWS / 2] >> (cell.col % COLS / 2) & 1 == 1
 }
 
-/// The two colours laid over each other.
+/// The OR of the two colours.
 #[inline(always)]
 pub(super) fn both<S: Simd>(simd: S, block: &Block) -> Cells<S> {
     block[0].get(simd).or(block[1].get(simd))
 }
 
-/// Gives each of two blocks the cells of both.
+/// Sets both blocks to their union.
 pub(super) fn unite(ours: &mut Block, theirs: &mut Block) {
     for (ours, theirs) in ours.iter_mut().zip(theirs) {
         for (word, other) in ours.0.as_flattened_mut().iter_mut().zip(theirs.0.as_flattened()) {
@@ -81,7 +85,7 @@ impl Half {
         Cells([u32x16::load_array_ref(simd, &self.0[0]), u32x16::load_array_ref(simd, &self.0[1])])
     }
 
-    /// One of the cells, given their `colour` and the top left cell of their block.
+    /// The position of any one cell in the set. `corner` is the block's top left cell.
     pub fn any_cell(&self, colour: usize, corner: Position) -> Option<Position> {
         let (index, word) = self.0.as_flattened().iter().enumerate().find(|it| *it.1 != 0)?;
         let row = 2 * (index % LANES) + index / LANES;
@@ -111,7 +115,7 @@ impl<S: Simd> Cells<S> {
         Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
     }
 
-    /// The odd rows laid over the even ones.
+    /// The OR of the even rows and the odd rows.
     #[inline(always)]
     pub fn folded(self) -> u32x16<S> {
         self.0[0] | self.0[1]
@@ -122,7 +126,8 @@ impl<S: Simd> Cells<S> {
         self.folded().simd_eq(0).all_true()
     }
 
-    /// A bit for each patch of 2 x 16 cells that holds any, in reading order.
+    /// Cuts the block into 64 patches of 2 x 16 cells. Returns a bit for each patch that is not
+    /// empty, in reading order.
     #[inline(always)]
     pub fn patches(self) -> u64 {
         !self.folded().bitcast::<u8x64<S>>().simd_eq(0).to_bitmask()
@@ -145,7 +150,7 @@ pub(super) fn neighbours<S: Simd, const TO: usize>(simd: S, blocks: [&Block; 5])
     Cells([both | beside[0] | over, both | beside[1] | under])
 }
 
-/// Writes to each of some blocks the cells from `corner` on that hold its symbol.
+/// Reads the block at `corner` from the text. Each of `sets` gets the cells that hold its symbol.
 #[inline(always)]
 pub(super) fn read<S: Simd, const N: usize>(
     simd: S,
@@ -154,7 +159,7 @@ pub(super) fn read<S: Simd, const N: usize>(
     mut sets: [(u8, &mut Block); N],
 ) {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    // Four rows at a time: a compare makes two lanes.
+    // Four rows at a time. One comparison fills two lanes.
     for pair in 0..ROWS.min(rows - corner.row).div_ceil(4) {
         for parity in 0..2 {
             let offset = (corner.row + 4 * pair + parity) * stride + corner.col;
@@ -169,7 +174,7 @@ pub(super) fn read<S: Simd, const N: usize>(
             }
         }
     }
-    // What lies beyond the grid is other text.
+    // Clear the bits outside the grid, which came from unrelated text.
     if corner.row + ROWS > rows || corner.col + COLS > cols {
         let [even, odd] = in_rows(simd, corner, &(0..rows)).0;
         let inside = [0, 1].map(|odd| first_bits((cols - corner.col - odd).div_ceil(2)) as u32);
@@ -184,7 +189,7 @@ pub(super) fn read<S: Simd, const N: usize>(
     }
 }
 
-/// By colour, the cells from `corner` on that lie on the grid's border, and some outside the grid.
+/// The border cells in the block at `corner`, by colour. Some cells outside the grid are included.
 #[inline(always)]
 pub(super) fn border<S: Simd>(simd: S, grid: &GridView, corner: Position) -> [Cells<S>; 2] {
     let last_col = grid.cols - 1 - corner.col;
@@ -195,7 +200,7 @@ pub(super) fn border<S: Simd>(simd: S, grid: &GridView, corner: Position) -> [Ce
     [Cells([!even | even_cols, !odd | odd_cols]), Cells([!even | odd_cols, !odd | even_cols])]
 }
 
-/// The cells from `corner` on that lie in `rows`, of either colour.
+/// The cells in the block at `corner` that lie in `rows`. The mask is the same for both colours.
 #[inline(always)]
 pub(super) fn in_rows<S: Simd>(simd: S, corner: Position, rows: &Range<usize>) -> Cells<S> {
     let (none, all) = (u32x16::splat(simd, 0), u32x16::splat(simd, u32::MAX));

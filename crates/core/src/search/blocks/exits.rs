@@ -1,4 +1,5 @@
-//! Where the runner was among the exits in each minute, kept until the fire has come as far.
+//! Records which exits the runner had reached in each minute of a period. The fire's BFS runs after
+//! his, and is compared with this record.
 
 use fearless_simd::prelude::*;
 
@@ -12,14 +13,16 @@ use crate::{GridView, Position};
 
 #[derive(Debug, Default)]
 pub(super) struct Exits {
-    /// The runner's awake slots with exits that were not burning when his latest period began.
+    /// The slots of the runner's active blocks, each with its exits that had not burnt when his
+    /// latest period began. Blocks with no such exit are left out.
     pub open: Vec<(usize, Block)>,
-    /// For each of those, what he had reached in each minute of that period.
+    /// For each entry of `open`, the cells that the runner had reached in each minute of that
+    /// period.
     visits: Vec<[Half; PERIOD as usize]>,
 }
 
 impl Exits {
-    /// Adds the exits that the `runner` may reach in the period that begins.
+    /// Adds to `open` the exits that the runner may reach in the coming period.
     #[inline(always)]
     pub fn watch<S: Simd>(
         &mut self,
@@ -29,8 +32,8 @@ impl Exits {
         fire: &Reached,
         runner: &Reached,
     ) {
-        for slot in runner.awake() {
-            let corner = map.homes[slot].corner;
+        for slot in runner.active() {
+            let corner = map.locations[slot].corner;
             let is_inner = (corner.row > 0)
                 & (corner.row + ROWS < grid.rows)
                 & (corner.col > 0)
@@ -51,17 +54,18 @@ impl Exits {
         self.visits.resize_with(self.open.len().max(self.visits.len()), Default::default);
     }
 
-    /// Notes what the `runner` has reached at `minute`, which made `colour`.
+    /// Records the cells that the runner has reached at `minute`. `colour` is that minute's colour.
     #[inline(always)]
-    pub fn note(&mut self, runner: &Reached, minute: u32, colour: usize) {
+    pub fn record(&mut self, runner: &Reached, minute: u32, colour: usize) {
         for (&(slot, _), visits) in self.open.iter().zip(&mut self.visits) {
             visits[(minute % PERIOD) as usize] = runner.at(slot)[colour];
         }
     }
 
-    /// An exit that the runner had reached at `minute`, which made `colour`, and `fire` has not.
+    /// An exit that the runner had reached at `minute` and that `fire` has not reached. `colour` is
+    /// that minute's colour.
     #[inline(always)]
-    pub fn safe_one<S: Simd>(
+    pub fn safe_exit<S: Simd>(
         &self,
         simd: S,
         map: &Map,
@@ -73,7 +77,7 @@ impl Exits {
             let met = visits[(minute % PERIOD) as usize].get(simd).and(exits[colour].get(simd));
             let safe = met.without(fire.at(slot)[colour].get(simd));
             if !safe.is_empty() {
-                return safe.put().any_cell(colour, map.homes[slot].corner);
+                return safe.put().any_cell(colour, map.locations[slot].corner);
             }
         }
         None

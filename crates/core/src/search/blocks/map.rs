@@ -1,9 +1,12 @@
-//! The blocks of some bands of a grid. Each is read from the text when a front first comes near.
+//! The floor of one stripe, as blocks. A block is read from the text when a frontier first comes
+//! near it.
 //!
-//! A block has a *place*, counted in reading order with a frame of unused ones. Once read it also
-//! has a *slot*, counted in the order of reading, so memory goes only where the fronts do:
+//! Each block has an *id*, which counts in reading order and includes a frame of padding. A block
+//! that has been read also has a *slot*, which counts in the order that the blocks were read.
+//! Bitsets are stored by slot, so memory is only used where the frontiers go:
 //!
 //! ```text
+//!     ids             slots
 //!  0  1  2  3        0 0 0 0
 //!  4 [5  6  7]       0 3 1 0     Three blocks have been read.
 //!  8 [9 10 11]       0 0 2 0     Slot 0 is empty, and stands for all the others.
@@ -13,102 +16,110 @@
 use std::ops::Range;
 
 use super::block::{self, Block, COLS, ROWS};
-use crate::{GridView, Position, SimdLevel, format::FLOOR, memory, pile::Pile, simd::with_simd};
+use crate::{
+    GridView, Position, SimdLevel, format::FLOOR, huge_page_vec::HugePageVec, memory,
+    simd::with_simd,
+};
 
 const UNREAD: u32 = 0;
 
+/// Where a block lies.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Home {
-    pub place: usize,
+pub(super) struct Location {
+    pub id: usize,
     /// The top left cell.
     pub corner: Position,
-    /// From its place to that above, below, to the left and to the right, or 0 if there is none.
+    /// The distance in ids to the block above, below, to the left and to the right, or 0 if there
+    /// is none.
     pub steps: [u32; 4],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Map {
-    pub bands: Range<usize>,
-    /// All but the far half of a band that is shared with another map, whose fronts it cannot see.
+    pub block_rows: Range<usize>,
+    /// The grid rows that this stripe computes correctly. That excludes the outer half of a shared
+    /// row of blocks, which frontiers in the other stripe can reach.
     pub own_rows: Range<usize>,
-    /// From a place to the one below.
+    /// The distance in ids from a block to the one below it.
     pub width: usize,
-    /// By place.
+    /// Indexed by id.
     slots: Vec<u32>,
-    /// By slot.
-    pub floors: Pile<Block>,
-    pub homes: Vec<Home>,
-    /// How many slots to have room for.
-    pub room: usize,
+    /// Indexed by slot, as is `locations`.
+    pub floors: HugePageVec<Block>,
+    pub locations: Vec<Location>,
+    /// How many slots to reserve.
+    pub capacity: usize,
 }
 
 impl Map {
-    pub fn reset(&mut self, grid: &GridView, bands: Range<usize>) {
-        for home in self.homes.drain(..) {
-            self.slots[home.place] = UNREAD;
+    pub fn reset(&mut self, grid: &GridView, block_rows: Range<usize>) {
+        for location in self.locations.drain(..) {
+            self.slots[location.id] = UNREAD;
         }
         self.width = grid.cols.div_ceil(COLS) + 1;
         // The blocks of a thin grid are mostly empty, and few of them are ever read.
-        self.room = bands.len() * grid.cols.div_ceil(COLS).min(grid.cols / 16) + 1;
+        self.capacity = block_rows.len() * grid.cols.div_ceil(COLS).min(grid.cols / 16) + 1;
         let margin = |is_shared: bool| usize::from(is_shared) * ROWS / 2;
-        let (top, bottom) = (bands.start * ROWS, bands.end * ROWS);
+        let (top, bottom) = (block_rows.start * ROWS, block_rows.end * ROWS);
         self.own_rows = top + margin(top > 0)..bottom - margin(bottom < grid.rows);
-        self.bands = bands;
-        if self.slots.len() < self.places() {
-            self.slots = memory::zeros(self.places());
+        self.block_rows = block_rows;
+        if self.slots.len() < self.id_count() {
+            self.slots = memory::zeros(self.id_count());
         }
-        self.floors.clear_for(self.room);
-        self.homes.push(Home { place: 0, corner: Position::new(0, 0), steps: [0; 4] });
+        self.floors.clear_for(self.capacity);
+        self.locations.push(Location { id: 0, corner: Position::new(0, 0), steps: [0; 4] });
     }
 
-    pub fn places(&self) -> usize {
-        (self.bands.len() + 2) * self.width
+    pub fn id_count(&self) -> usize {
+        (self.block_rows.len() + 2) * self.width
     }
 
-    /// The place of `cell`, if it is in these bands.
-    pub fn place_of(&self, cell: Position) -> Option<usize> {
-        let (band, first) = (cell.row / ROWS, self.bands.start);
-        self.bands.contains(&band).then(|| (band - first + 1) * self.width + cell.col / COLS + 1)
+    /// The id of the block that holds `cell`, if it is in this stripe.
+    pub fn id_of(&self, cell: Position) -> Option<usize> {
+        let (block_row, first) = (cell.row / ROWS, self.block_rows.start);
+        self.block_rows
+            .contains(&block_row)
+            .then(|| (block_row - first + 1) * self.width + cell.col / COLS + 1)
     }
 
-    /// The slots of the block at `place`, and of those above, below, to the left and to the right.
+    /// The slots of block `id`, and of the blocks above, below, to the left and to the right.
     #[inline(always)]
-    pub fn slots_around(&self, place: usize) -> [u32; 5] {
-        [place, place - self.width, place + self.width, place - 1, place + 1]
-            .map(|it| self.slots[it])
+    pub fn slots_around(&self, id: usize) -> [u32; 5] {
+        [id, id - self.width, id + self.width, id - 1, id + 1].map(|it| self.slots[it])
     }
 
-    /// The slot of the block at `place`, which is read if it has not been.
+    /// The slot of block `id`. Reads the block first if necessary.
     #[inline(always)]
-    pub fn slot(&mut self, level: SimdLevel, grid: &GridView, place: usize) -> usize {
-        if self.slots[place] == UNREAD {
-            self.read(level, grid, place);
+    pub fn slot(&mut self, level: SimdLevel, grid: &GridView, id: usize) -> usize {
+        if self.slots[id] == UNREAD {
+            self.read(level, grid, id);
         }
-        self.slots[place] as usize
+        self.slots[id] as usize
     }
 
-    /// Memory gives a long piece of a row much faster than its parts, so on a wide grid a few
-    /// blocks are read together.
+    /// Reads block `id`. On a wide grid it reads a few neighbours in the row too, because one long
+    /// read from memory is much faster than several short ones.
     #[inline(never)]
-    fn read(&mut self, level: SimdLevel, grid: &GridView, place: usize) {
-        let (width, strip) = (self.width, place % self.width - 1);
-        let (band, len) = (self.bands.start + place / width - 1, (width / 16).clamp(1, 4));
-        let strips = strip / len * len..(strip / len * len + len).min(width - 1);
-        for row in (band * ROWS..(band + 1) * ROWS).take_while(|_| len > 1) {
-            for strip in strips.start..=strips.end {
-                memory::prefetch(grid.text, row * grid.stride + strip * COLS);
+    fn read(&mut self, level: SimdLevel, grid: &GridView, id: usize) {
+        let (width, block_col) = (self.width, id % self.width - 1);
+        let (block_row, len) = (self.block_rows.start + id / width - 1, (width / 16).clamp(1, 4));
+        let block_cols = block_col / len * len..(block_col / len * len + len).min(width - 1);
+        for row in (block_row * ROWS..(block_row + 1) * ROWS).take_while(|_| len > 1) {
+            for block_col in block_cols.start..=block_cols.end {
+                memory::prefetch(grid.text, row * grid.stride + block_col * COLS);
             }
         }
-        for (strip, place) in strips.clone().zip(place - strip + strips.start..) {
-            let (slot, corner) = (self.homes.len(), Position::new(band * ROWS, strip * COLS));
+        for (block_col, id) in block_cols.clone().zip(id - block_col + block_cols.start..) {
+            let (slot, corner) =
+                (self.locations.len(), Position::new(block_row * ROWS, block_col * COLS));
             let steps = [
-                width as u32 * u32::from(band > self.bands.start),
-                width as u32 * u32::from(band + 1 < self.bands.end),
-                u32::from(strip > 0),
-                u32::from(strip + 2 < width),
+                width as u32 * u32::from(block_row > self.block_rows.start),
+                width as u32 * u32::from(block_row + 1 < self.block_rows.end),
+                u32::from(block_col > 0),
+                u32::from(block_col + 2 < width),
             ];
-            self.slots[place] = slot as u32;
-            self.homes.push(Home { place, corner, steps });
+            self.slots[id] = slot as u32;
+            self.locations.push(Location { id, corner, steps });
             let floor = self.floors.grown_to(slot);
             with_simd!(level, simd => block::read(simd, grid, corner, [(FLOOR, floor)]));
         }

@@ -1,103 +1,114 @@
-//! The bit search. The runner spreads as if there were no fire, until a fire could matter.
+//! The bitset BFS. The runner spreads as if there were no fire, until a fire could matter.
 //!
-//! A fire that cuts his route can follow it, and reaches the exit no later than he does. So only
-//! the exits need a test, and not even they if no fire could be there yet through the walls:
+//! A fire that cuts the runner's route can follow that route, and reaches the exit no later than he
+//! does. So it is enough to compare their times at the exits. If every fire is too far from his
+//! exit even without walls, the fire is not simulated at all:
 //!
 //! ```text
 //! . . x . . .
 //! . # | . . .     The runner is at x after 2 minutes, and the fire needs at least 5.
-//! . . J # . F     It is never lit.
+//! . . J # . F     The fire is never simulated.
 //! ```
 //!
-//! Otherwise the fire is lit and catches up, and from then on both move together. It is lit sooner
-//! if it is close to him or to his nearest side, so that a runner who is cut off does not roam on.
-//! Near fires are lit first, and on a grid that is full of them they settle the race.
+//! Otherwise the fire's BFS starts and catches up with the runner's. From then on both advance
+//! together. The fire starts sooner if it is close to the runner or to his nearest side, so that a
+//! trapped runner's BFS ends early. The fires near him start first, and on a grid full of fires
+//! those are enough.
 //!
-//! A [`slab`] runs the minutes, sixteen to a period. Its [`map`] reads each [`block`] on demand, a
-//! [`front`] knows which are awake, and [`reached`] moves them on. [`exits`] waits for the fire.
-//! A grid of a few blocks needs none of that, and races on a [`board`].
+//! The grid is cut into [`block`]s of 32 x 64 cells. Time is cut into periods of 16 minutes. The
+//! size of a frontier is measured in *patches*: the pieces of 2 x 16 cells that hold any of it.
+//!
+//! - [`stripe`] runs one period on some rows of blocks.
+//! - [`map`] reads a block from the text when it is first needed.
+//! - [`bfs`] chooses the active blocks, which are those near a frontier.
+//! - [`reached`] advances the active blocks by one minute.
+//! - [`exits`] compares the runner's and the fire's times at the exits.
+//! - [`small`] is a simpler search for grids of only a few blocks.
 
+mod bfs;
 mod block;
-mod board;
 mod exits;
-mod front;
 mod map;
 mod reached;
-mod slab;
+mod small;
+mod stripe;
 
 use block::ROWS;
-pub(super) use board::Board;
-use slab::{Period, Slab, Tally};
+pub(super) use small::Small;
+use stripe::{Period, PeriodResult, Stripe};
 
-use super::{Outcome, handover::Account};
+use super::{Outcome, handover::Budget};
 use crate::{GridView, Join, Position, SimdLevel, join::IN_TURN, simd::with_simd};
 
-/// The minutes between two looks at the fronts: half the rows of a block.
+/// The minutes for which the active blocks stay the same: half the rows of a block.
 pub(super) const PERIOD: u32 = ROWS as u32 / 2;
-/// A fire within this many steps of the runner's start is lit as soon as it could be there.
+/// A fire within this many steps of the runner's start is started as soon as it could be there.
 const ALWAYS_CLOSE: u32 = 24;
-/// After this many minutes it pays to see whether any exit is left.
+/// After this many minutes, it saves time to check whether any exit is left.
 const LONG_RACE: u32 = 16 * PERIOD;
-/// No more exits than this are looked at one by one.
+/// At most this many exits are checked one by one for fires nearby.
 const FEW_EXITS: usize = 32;
 
-/// Fewer awake blocks than this are not worth sharing with another thread.
-const LEAST_SHARED: usize = 128;
-/// A grid is cut into a slab for each this many cells of its shorter side. Thinner slabs share
-/// the work more evenly, but even on a giant grid would not fill a huge page.
-const SLAB_SIDE: usize = 1400;
+/// Fewer active blocks than this are not worth sharing with another thread.
+const MIN_SHARED_BLOCKS: usize = 128;
+/// A grid gets one stripe for every this many cells of its shorter side. Thinner stripes would
+/// share the work more evenly, but would not fill a huge page even on a giant grid.
+const STRIPE_SIDE: usize = 1400;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
-    /// Lets the tests cut small grids too.
-    pub more_slabs: usize,
-    slabs: Vec<Slab>,
+    /// Extra stripes, so that tests can cut small grids too.
+    pub more_stripes: usize,
+    stripes: Vec<Stripe>,
 }
 
-struct Race<'a> {
-    /// The latest.
+struct State<'a> {
+    /// The period that ran last.
     period: Period<'a>,
     join: Join,
-    slabs: &'a mut [Slab],
-    account: &'a mut Account,
-    /// The fires within this many rows and columns of his start are lit.
-    lit: usize,
-    last: Tally,
+    stripes: &'a mut [Stripe],
+    budget: &'a mut Budget,
+    /// The fires within this many rows and columns of the runner's start are simulated. Others may
+    /// be ignored.
+    fire_radius: usize,
+    last: PeriodResult,
 }
 
 impl Blocks {
-    /// Races for as long as `account` allows. The runner must not start on the border.
-    pub fn race(
+    /// Searches for as long as `budget` allows. The runner must not start on the border.
+    pub fn search(
         &mut self,
         grid: &GridView,
         level: SimdLevel,
         join: Join,
-        account: &mut Account,
+        budget: &mut Budget,
     ) -> Outcome {
-        let last_band = (grid.rows - 1) / ROWS;
-        let count = (grid.rows.min(grid.cols) / SLAB_SIDE + self.more_slabs).min(last_band).max(1);
-        self.slabs.resize_with(count.max(self.slabs.len()), Slab::default);
+        // Rows of blocks. Each stripe's last row is also the next stripe's first.
+        let last_row = (grid.rows - 1) / ROWS;
+        let count =
+            (grid.rows.min(grid.cols) / STRIPE_SIDE + self.more_stripes).min(last_row).max(1);
+        self.stripes.resize_with(count.max(self.stripes.len()), Stripe::default);
         let period =
             Period { grid, level, runner: grid.runner(), start: 0, minute: 0, moves_runner: true };
-        let slabs = &mut self.slabs[..count];
-        for (index, slab) in slabs.iter_mut().enumerate() {
-            slab.start(&period, index * last_band / count..(index + 1) * last_band / count + 1);
+        let stripes = &mut self.stripes[..count];
+        for (index, stripe) in stripes.iter_mut().enumerate() {
+            stripe.start(&period, index * last_row / count..(index + 1) * last_row / count + 1);
         }
-        Race { period, join, slabs, account, lit: 0, last: Tally::default() }.run()
+        State { period, join, stripes, budget, fire_radius: 0, last: PeriodResult::default() }.run()
     }
 }
 
-impl Race<'_> {
+impl State<'_> {
     fn run(&mut self) -> Outcome {
-        while !self.account.is_overdrawn() {
+        while !self.budget.is_used_up() {
             self.period.minute += PERIOD;
             let minute = self.period.minute;
             self.advance(minute - PERIOD, true);
             let is_alive = self.last.runner_patches > 0;
-            if let Some(reach) = self.fires_that_matter() {
-                self.light(reach);
+            if let Some(radius) = self.fire_radius_needed() {
+                self.start_fire(radius);
                 for start in (0..minute).step_by(PERIOD as usize) {
-                    if self.account.is_overdrawn() {
+                    if self.budget.is_used_up() {
                         return Outcome::HandOver;
                     }
                     self.advance(start, false);
@@ -112,76 +123,91 @@ impl Race<'_> {
         Outcome::HandOver
     }
 
-    /// How far from his start to light the fires, if one that is not lit may be at his exit. Only
-    /// that first test is needed for a right answer. The others save time, and run ever more seldom.
-    fn fires_that_matter(&self) -> Option<usize> {
+    /// The radius in which to start the fires, if a fire that is ignored so far could matter.
+    ///
+    /// Only the first test, of the exit that the runner has reached, is needed for a right answer.
+    /// The other tests save time, and run only when the minute is a power of two.
+    fn fire_radius_needed(&self) -> Option<usize> {
         let Period { runner, minute, .. } = self.period;
-        // A fire can have met the runner only if it is within twice his minutes of his start.
-        // Half as far again puts off the next fresh start.
+        // A fire can only have met the runner if it began within `2 * minute` of his start. A
+        // radius of `3 * minute` puts off the next restart.
         let near = (minute as usize).saturating_mul(3);
         if let Some((minute, exit)) = self.last.escape {
-            return self.has_unlit_fire(exit, minute).then_some(near);
+            return self.may_ignored_fire_reach(exit, minute).then_some(near);
         } else if self.last.runner_patches == 0 || !minute.is_power_of_two() {
             return None;
-        } else if self.has_unlit_fire(runner, (minute / 4).max(minute.min(ALWAYS_CLOSE))) {
+        } else if self.may_ignored_fire_reach(runner, (minute / 4).max(minute.min(ALWAYS_CLOSE))) {
             return Some(near);
         } else if self.is_nearest_side_at_risk() {
             return Some(usize::MAX);
         }
-        let is_at_risk = |(count, exit)| count < FEW_EXITS && self.has_unlit_fire(exit, minute);
+        let is_at_risk =
+            |(count, exit)| count < FEW_EXITS && self.may_ignored_fire_reach(exit, minute);
         let mut exits = self.exits_left()?.enumerate().peekable();
         (exits.peek().is_some() && exits.all(is_at_risk)).then_some(usize::MAX)
     }
 
-    /// Fronts that move together stop each other, so a fire that will matter is best lit early. This
-    /// looks once, when he may have come a quarter of the way, and allows him a detour of a quarter.
+    /// Whether ignored fires could beat the runner to each of his nearest border cells, allowing
+    /// him a detour of a quarter. This is tested once, when he may have come a quarter of the way.
+    ///
+    /// Frontiers that advance together block each other, so it saves time to start such fires
+    /// early.
     fn is_nearest_side_at_risk(&self) -> bool {
         let Period { grid, runner, minute, .. } = self.period;
         let steps = grid.steps_to_border(runner) as u32;
         (steps / 4..steps / 2).contains(&minute)
-            && grid.nearest_ends().all(|(end, _)| self.has_unlit_fire(end, steps + steps / 4))
+            && grid
+                .nearest_border_cells()
+                .all(|(end, _)| self.may_ignored_fire_reach(end, steps + steps / 4))
     }
 
-    /// The exits that are not known to have burnt, if it is time to look for them.
+    /// The exits that are not known to have burnt, or `None` if this is not a minute to check them.
     fn exits_left(&self) -> Option<impl Iterator<Item = Position>> {
         let Period { grid, minute, .. } = self.period;
         let exits = grid.exits().map(|offset| grid.position_of(offset));
-        let left = exits.filter(|&exit| !self.slabs.iter().any(|slab| slab.has_burnt(exit)));
+        let left = exits.filter(|&exit| !self.stripes.iter().any(|stripe| stripe.has_burnt(exit)));
         (minute >= LONG_RACE && minute.is_power_of_two()).then_some(left)
     }
 
-    /// Whether a fire that is not lit might be at `cell` within `minutes`, if there were no walls.
-    fn has_unlit_fire(&self, cell: Position, minutes: u32) -> bool {
-        let (Period { grid, runner, .. }, lit, reach) = (self.period, self.lit, minutes as usize);
+    /// Whether a fire that is ignored so far could reach `cell` within `minutes`, if there were no
+    /// walls.
+    fn may_ignored_fire_reach(&self, cell: Position, minutes: u32) -> bool {
+        let (Period { grid, runner, .. }, fire_radius, steps) =
+            (self.period, self.fire_radius, minutes as usize);
         let span = |at: Position| at.row.abs_diff(runner.row).max(at.col.abs_diff(runner.col));
-        lit < (span(cell) + reach).min(grid.rows.max(grid.cols))
-            && grid.may_burn(cell, reach, |fire| span(fire) > lit)
+        fire_radius < (span(cell) + steps).min(grid.rows.max(grid.cols))
+            && grid.may_burn(cell, steps, |fire| span(fire) > fire_radius)
     }
 
-    /// Starts the fire afresh, in the blocks within `reach` rows and columns of his start.
-    fn light(&mut self, reach: usize) {
-        self.lit = reach;
-        let area = self.period.grid.around(self.period.runner, reach);
-        let patches = self.slabs.iter_mut().map(|slab| slab.light(&self.period, area.clone()));
-        // This counts as a period. The queue pays little for fires that cannot spread, hence the 4.
-        self.account.book(0, patches.sum::<usize>() / 4, 0);
+    /// Restarts the fire at minute 0, in the blocks within `radius` rows and columns of the
+    /// runner's start.
+    fn start_fire(&mut self, radius: usize) {
+        self.fire_radius = radius;
+        let area = self.period.grid.around(self.period.runner, radius);
+        let patches =
+            self.stripes.iter_mut().map(|stripe| stripe.start_fire(&self.period, area.clone()));
+        // This is charged as one period. The queue BFS pays little for fires that cannot spread, so
+        // only a quarter of the patches count.
+        self.budget.charge(0, patches.sum::<usize>() / 4, 0);
     }
 
     fn advance(&mut self, start: u32, moves_runner: bool) {
         self.period = Period { start, moves_runner, ..self.period };
-        let join = if self.last.awake < LEAST_SHARED { IN_TURN } else { self.join };
-        self.last = share(self.slabs, &self.period, join);
-        self.account.book(self.last.awake, self.last.fire_patches, self.last.runner_patches);
+        let join = if self.last.active < MIN_SHARED_BLOCKS { IN_TURN } else { self.join };
+        self.last = run_all(self.stripes, &self.period, join);
+        self.budget.charge(self.last.active, self.last.fire_patches, self.last.runner_patches);
     }
 }
 
-fn share(slabs: &mut [Slab], period: &Period, join: Join) -> Tally {
-    if let [slab] = slabs {
-        return with_simd!(period.level, simd => slab.run(simd, period));
+/// Runs one period on every stripe, after neighbours have synced their shared blocks.
+fn run_all(stripes: &mut [Stripe], period: &Period, join: Join) -> PeriodResult {
+    if let [stripe] = stripes {
+        return with_simd!(period.level, simd => stripe.run(simd, period));
     }
-    let (upper, lower) = slabs.split_at_mut(slabs.len() / 2);
-    upper[upper.len() - 1].trade(&mut lower[0], period);
-    let (mut above, mut below) = (Tally::default(), Tally::default());
-    join(&mut || above = share(upper, period, join), &mut || below = share(lower, period, join));
-    above.and(below)
+    let (upper, lower) = stripes.split_at_mut(stripes.len() / 2);
+    upper[upper.len() - 1].sync(&mut lower[0], period);
+    let (mut above, mut below) = (PeriodResult::default(), PeriodResult::default());
+    let mut run_upper = || above = run_all(upper, period, join);
+    join(&mut run_upper, &mut || below = run_all(lower, period, join));
+    above.merge(below)
 }

@@ -1,7 +1,7 @@
-//! The search's inner loop: a minute in each block that is awake.
+//! The inner loop of the bitset BFS: one minute in each active block.
 //!
-//! A set holds every cell that was ever reached, so there is no front to keep. A minute simply
-//! makes one colour anew, as the floor beside the other:
+//! The bitsets hold every cell reached so far, so no separate frontier is stored. Each minute
+//! recomputes one colour, as the floor next to the reached cells of the other colour:
 //!
 //! ```text
 //! . . # .      . o # .      o o # .
@@ -16,24 +16,25 @@ use super::{
     block::{self, Block, Cells},
     map::Map,
 };
-use crate::pile::Pile;
+use crate::huge_page_vec::HugePageVec;
 
-/// Slots are kept times this, because an address can be eight times a register at no cost.
+/// Slots are stored multiplied by this. The CPU multiplies by the remaining 8 for free when it
+/// computes an address.
 const SCALE: usize = size_of::<Block>() / 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Reached {
-    /// By slot.
-    blocks: Pile<Block>,
-    /// The scaled slots of each awake block, and of those above, below, to the left and to the
-    /// right. All are within `blocks`.
-    awake: Vec<[u32; 5]>,
+    /// Indexed by slot.
+    blocks: HugePageVec<Block>,
+    /// For each active block: its scaled slot, and those of the blocks above, below, to the left
+    /// and to the right. All are within `blocks`.
+    active: Vec<[u32; 5]>,
 }
 
 impl Reached {
-    /// Forgets everything, and makes room for `slots`.
+    /// Removes all cells, and reserves space for `slots` blocks.
     pub fn clear(&mut self, slots: usize) {
-        self.awake.clear();
+        self.active.clear();
         self.blocks.clear_for(slots);
     }
 
@@ -47,25 +48,28 @@ impl Reached {
         self.blocks.grown_to(slot)
     }
 
-    /// Replaces the awake blocks. Each comes with its neighbours, and there are `slots` in all.
+    /// Replaces the active blocks. Each item is a block's slot and its neighbours' slots. `slots`
+    /// is the number of slots in use.
     #[inline(always)]
-    pub fn set_awake(&mut self, slots: usize, awake: impl Iterator<Item = [u32; 5]>) {
-        self.awake.clear();
-        for block in awake {
+    pub fn set_active(&mut self, slots: usize, active: impl Iterator<Item = [u32; 5]>) {
+        self.active.clear();
+        for block in active {
             assert!(block.iter().all(|&slot| (slot as usize) < slots));
             self.at_mut(slots - 1);
-            self.awake.push(block.map(|slot| slot * SCALE as u32));
+            self.active.push(block.map(|slot| slot * SCALE as u32));
         }
     }
 
-    /// The slots of the awake blocks.
+    /// The slots of the active blocks.
     #[inline(always)]
-    pub fn awake(&self) -> impl Iterator<Item = usize> {
-        self.awake.iter().map(|block| block[0] as usize / SCALE)
+    pub fn active(&self) -> impl Iterator<Item = usize> {
+        self.active.iter().map(|block| block[0] as usize / SCALE)
     }
 
-    /// Makes `colour` anew in the awake blocks. `keeps` gets each one's slot, its old cells and its
-    /// new ones, and says whether old ones that are not floor must stay.
+    /// Recomputes `colour` in the active blocks.
+    ///
+    /// `keeps` is called with each block's slot, old cells and new cells. It returns whether to
+    /// keep the old cells too, which matters for sources that are not floor.
     #[inline(always)]
     pub fn step<S: Simd>(
         &mut self,
@@ -89,9 +93,9 @@ impl Reached {
     ) {
         assert!(self.blocks.len() <= map.floors.len());
         let (blocks, floors) = (self.blocks.as_mut_ptr(), map.floors.as_ptr());
-        for around in &self.awake {
-            // SAFETY: awake slots are within `blocks`, and so within `floors`. The shared borrows
-            // end before the write. Five checks would add a third to the instructions.
+        for around in &self.active {
+            // SAFETY: active slots are within `blocks`, and so within `floors`. The shared borrows
+            // end before the write. Five bounds checks would add a third to the instructions.
             unsafe {
                 let set = |side: usize| blocks.byte_add(8 * around[side] as usize);
                 let sets = [&*set(0), &*set(1), &*set(2), &*set(3), &*set(4)];

@@ -1,19 +1,20 @@
-//! A front that has only slid along for a minute goes on sliding for as long as the text repeats.
+//! Leaps over many minutes at once while the runner's frontier slides along a straight corridor.
 //!
-//! With no fire left to spread, what a minute does depends only on the front and the cells beside
-//! it. So if every line across the corridor equals the last, the minutes can be skipped:
+//! Once the fire has stopped spreading, the next frontier depends only on this one and the cells
+//! next to it. Suppose the last minute only shifted the frontier by one cell. Then every minute
+//! does the same, for as long as the corridor's cross-section stays the same:
 //!
 //! ```text
 //! # # # # # # # # # # #
-//! . . o . . . . . . . #     Nine columns are alike, and the front with its margin takes up four.
-//! . o . . . . . . . . .     It can leap five.
+//! . . o . . . . . . . #     Nine columns are alike, and the frontier with its margin takes four.
+//! . o . . . . . . . . .     The frontier can leap five columns.
 //! # # # # # # # # # . #
 //! ```
 
 use fearless_simd::{mask8x64, prelude::*};
 
 use super::{
-    maze::{Maze, TAKEN},
+    moves::{Maze, VISITED},
     queue::{Entry, Queue, cell},
 };
 use crate::{
@@ -22,85 +23,91 @@ use crate::{
     simd::with_simd,
 };
 
-/// On a wide grid, going down costs a cache line a row, and the next corridor is in the same lines.
-/// So this many rows are compared at a time, and the result is kept.
+/// On a wide grid, each row of a vertical corridor costs a cache line, and the next corridor lies
+/// in the same cache lines. So this many rows are compared at a time, and the result is cached.
 const BAND: usize = 32;
-/// The longest leap. With no limit, 64 columns could be compared to the end, all in vain.
-const MOST_ROWS: usize = 32 * BAND;
+/// The longest vertical leap. Without a limit, 64 columns could be compared to the end of the grid,
+/// only for the next 64 to allow no leap.
+const MAX_LEAP_ROWS: usize = 32 * BAND;
 
-/// For each 64 columns and each band that have been looked at, the columns that change.
+/// A cache with an entry for each 64 columns and [`BAND`] rows: a bit for each column that changes
+/// in those rows.
 pub(super) type Changes = Vec<Option<u64>>;
 
-/// The rows and columns of a front, with a margin of one cell. Both ends count.
+/// The bounding box of a frontier, with a margin of one cell. All four bounds are inclusive.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Bounds {
     top: usize,
     bottom: usize,
     left: usize,
     right: usize,
 }
 
-/// If the runner's front is the only one, and is the last moved by a step, moves it on as far as it
-/// can, and returns the minutes.
-pub(super) fn leap(queue: &mut Queue, maze: &mut Maze, known: &mut Changes) -> u32 {
-    let (front, last) = (&mut queue.entries[..queue.len], &queue.last[..queue.last_len]);
-    let way = front[0].wrapping_sub(last[0]);
-    if queue.fire_len > 0 || !front.iter().map(|to| to.wrapping_sub(way)).eq(last.iter().copied()) {
+/// Moves the runner's frontier as far as it can slide, and returns the minutes skipped. Returns 0
+/// unless the fire's frontier is empty and the runner's is the previous one shifted by a step.
+pub(super) fn leap(queue: &mut Queue, maze: &mut Maze, cache: &mut Changes) -> u32 {
+    let (frontier, last) = (&mut queue.entries[..queue.len], &queue.last[..queue.last_len]);
+    let shift = frontier[0].wrapping_sub(last[0]);
+    if queue.fire_len > 0
+        || !frontier.iter().map(|to| to.wrapping_sub(shift)).eq(last.iter().copied())
+    {
         return 0;
     }
-    // He is not out, so the last front was not on the border.
-    let (grid, step) = (maze.grid, way as isize);
-    let mut frame = Frame { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
+    // The runner has not escaped, so the previous frontier has no border cell and the margin fits.
+    let (grid, step) = (maze.grid, shift as isize);
+    let mut bounds = Bounds { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
     for &entry in last {
         let Position { row, col } = grid.position_of(cell(entry));
-        (frame.top, frame.bottom) = (frame.top.min(row - 1), frame.bottom.max(row + 1));
-        (frame.left, frame.right) = (frame.left.min(col - 1), frame.right.max(col + 1));
+        (bounds.top, bounds.bottom) = (bounds.top.min(row - 1), bounds.bottom.max(row + 1));
+        (bounds.left, bounds.right) = (bounds.left.min(col - 1), bounds.right.max(col + 1));
     }
-    let (height, width) = (frame.bottom - frame.top, frame.right - frame.left);
+    let (height, width) = (bounds.bottom - bounds.top, bounds.right - bounds.left);
     let minutes = with_simd!(maze.level, simd => match step.unsigned_abs() {
-        // Between fronts that are far apart there is much to compare, and it seldom repeats.
+        // A scattered frontier has a large box, which is slow to compare and seldom repeats.
         _ if height.max(width) > last.len() + 1 => 0,
-        1 => equal_columns(simd, grid, frame, step > 0).saturating_sub(width),
-        len if len == grid.stride => equal_rows(simd, grid, frame, step > 0, known).saturating_sub(height),
+        1 => equal_columns(simd, grid, bounds, step > 0).saturating_sub(width),
+        len if len == grid.stride => equal_rows(simd, grid, bounds, step > 0, cache).saturating_sub(height),
         _ => 0,
     });
-    for entry in front.iter_mut().filter(|_| minutes > 0) {
-        *entry = entry.wrapping_add(way.wrapping_mul(minutes as Entry));
-        // He must not turn back. A front also holds some cells that were taken two minutes ago.
+    for entry in frontier.iter_mut().filter(|_| minutes > 0) {
+        *entry = entry.wrapping_add(shift.wrapping_mul(minutes as Entry));
+        // Mark two cells behind as visited, so the runner cannot turn back. One is not enough,
+        // because the queue also holds some cells that were visited two minutes ago.
         for back in 1..=2 {
-            *maze.at(cell(*entry).wrapping_add_signed(-back * step)) = TAKEN;
+            *maze.at(cell(*entry).wrapping_add_signed(-back * step)) = VISITED;
         }
     }
     minutes as u32
 }
 
-/// How many rows after the frame's rear one are the same as it.
+/// How many rows ahead of the box's rear row equal that row, within the box's columns.
 #[inline(always)]
 fn equal_rows<S: Simd>(
     simd: S,
     grid: &GridView,
-    frame: Frame,
+    bounds: Bounds,
     is_down: bool,
-    known: &mut Changes,
+    cache: &mut Changes,
 ) -> usize {
     let GridView { text, rows, cols, stride, .. } = *grid;
-    let furthest = [frame.top.saturating_sub(MOST_ROWS), (frame.bottom + MOST_ROWS).min(rows - 1)];
+    let furthest =
+        [bounds.top.saturating_sub(MAX_LEAP_ROWS), (bounds.bottom + MAX_LEAP_ROWS).min(rows - 1)];
     let (rear, mut last) =
-        if is_down { (frame.top, furthest[1]) } else { (frame.bottom, furthest[0]) };
+        if is_down { (bounds.top, furthest[1]) } else { (bounds.bottom, furthest[0]) };
     let ahead = |row: usize, by: usize| if is_down { row + by } else { row - by };
     let bands = if cols > BLOCK { rows / BAND } else { 0 };
-    known.resize(bands * cols.div_ceil(BLOCK), None);
-    for strip in frame.left / BLOCK..=frame.right / BLOCK {
-        let (col, known) = (strip * BLOCK, &mut known[strip * bands..][..bands]);
+    cache.resize(bands * cols.div_ceil(BLOCK), None);
+    for strip in bounds.left / BLOCK..=bounds.right / BLOCK {
+        let (col, cache) = (strip * BLOCK, &mut cache[strip * bands..][..bands]);
         let inside =
-            first_bits(frame.right + 1 - col) & !first_bits(frame.left.saturating_sub(col));
-        let (model, mut row) = (load(simd, text, rear * stride + col), rear);
+            first_bits(bounds.right + 1 - col) & !first_bits(bounds.left.saturating_sub(col));
+        let (rear_row, mut row) = (load(simd, text, rear * stride + col), rear);
         while row != last {
             if row.is_multiple_of(BAND) && row.abs_diff(last) >= BAND && bands > 0 {
                 let top = row.min(ahead(row, BAND));
-                let changes = match known[top / BAND] {
+                let changes = match cache[top / BAND] {
                     Some(changes) => changes,
-                    None => *known[top / BAND].insert(changes(simd, grid, top * stride + col)),
+                    None => *cache[top / BAND].insert(changes(simd, grid, top * stride + col)),
                 };
                 if changes & inside == 0 {
                     row = ahead(row, BAND);
@@ -108,7 +115,7 @@ fn equal_rows<S: Simd>(
                 }
             }
             let next = load(simd, text, ahead(row, 1) * stride + col);
-            if !next.simd_eq(model).to_bitmask() & inside != 0 {
+            if !next.simd_eq(rear_row).to_bitmask() & inside != 0 {
                 break;
             }
             row = ahead(row, 1);
@@ -128,15 +135,15 @@ fn changes<S: Simd>(simd: S, grid: &GridView, offset: usize) -> u64 {
     !same.to_bitmask()
 }
 
-/// How many columns after the frame's rear one are the same as it.
+/// How many columns ahead of the box's rear column equal that column, within the box's rows.
 #[inline(always)]
-fn equal_columns<S: Simd>(simd: S, grid: &GridView, frame: Frame, is_right: bool) -> usize {
-    let (rear, last) = if is_right { (frame.left, grid.cols - 1) } else { (frame.right, 0) };
+fn equal_columns<S: Simd>(simd: S, grid: &GridView, bounds: Bounds, is_right: bool) -> usize {
+    let (rear, last) = if is_right { (bounds.left, grid.cols - 1) } else { (bounds.right, 0) };
     let (mut count, most) = (0, rear.abs_diff(last));
     while count < most {
         let ahead = if is_right { count + 1 } else { (count + BLOCK).wrapping_neg() };
         let mut same = mask8x64::splat(simd, true);
-        for row in frame.top..=frame.bottom {
+        for row in bounds.top..=bounds.bottom {
             let at = row * grid.stride + rear;
             same &= load(simd, grid.text, at.wrapping_add(ahead)).simd_eq(grid.text[at]);
         }

@@ -1,7 +1,8 @@
-//! One breadth-first search, in which the fire moves first and whoever comes first keeps the cell.
+//! The queue BFS. The fire and the runner share one queue and one visited array.
 //!
-//! A fire that enters a cell after the runner can never catch up by that way, so one mark per cell
-//! serves both, and so does one queue:
+//! In each minute the fire moves first, and a cell belongs to whoever reaches it first. The fire
+//! need not enter a cell that the runner has visited, because it could never catch up with him from
+//! there:
 //!
 //! ```text
 //! # # # # # #
@@ -9,39 +10,42 @@
 //! # # # # # #
 //! ```
 //!
-//! Routes and fire times come from a `u32` time per cell, in a buffer reused like the others.
+//! [`moves`] holds the legal moves and the visited marks, [`queue`] is the inner loop, and [`leap`]
+//! skips along straight corridors. Routes and fire times also record a `u32` time for each cell.
 
 mod leap;
-mod maze;
+mod moves;
 mod queue;
 
-use maze::{Cells, Maze, TAKEN};
+use moves::{Cells, Maze, VISITED};
 use queue::{Entry, Queue, cell};
 
-use super::{Account, Outcome};
+use super::{Budget, Outcome};
 use crate::{GridView, Position, SimdLevel, Step, memory};
 
 const NEVER: u32 = u32::MAX;
-/// Among the runner's times, a cell that the fire took.
+/// In the runner's times, marks a cell that the fire reached first.
 const BURNT: u32 = NEVER - 1;
 
-/// The minutes between two looks at the fronts. They grow for as long as no leap pays.
-const SHORTEST_PAUSE: u32 = 4;
-const LONGEST_PAUSE: u32 = 128;
-/// A leap over fewer cells than this costs more than the walk.
+/// The minutes between two tries to leap. The interval grows until a leap is worthwhile.
+const MIN_INTERVAL: u32 = 4;
+const MAX_INTERVAL: u32 = 128;
+/// A leap over fewer cells than this costs more than visiting them.
 const WORTHWHILE_CELLS: usize = 24;
-/// A grid crowded with fires is first tried with those within each reach of the runner.
-const REACHES: [usize; 3] = [32, 256, 2048];
+/// A grid with many fires is first tried with only the fires within each of these distances of the
+/// runner.
+const FIRE_RADII: [usize; 3] = [32, 256, 2048];
 
 #[derive(Debug, Default)]
 pub(super) struct Flat {
     cells: Cells,
-    /// By offset in the text.
+    /// Indexed by offset in the text.
     times: Vec<u32>,
     queue: Queue,
     changes: leap::Changes,
     route: Vec<Step>,
-    /// The minutes of the last race that were stepped through, and that were leapt over.
+    /// How many minutes of the latest search were simulated one by one, and how many were leapt
+    /// over.
     pub steps: u32,
     leapt: u32,
 }
@@ -65,24 +69,26 @@ impl FireTimes<'_> {
 }
 
 impl Flat {
-    /// Sets the runner on his mark, with all the fires that can matter to him.
+    /// Starts a search: queues the runner, and every fire that can affect the answer.
     pub fn start(&mut self, grid: &GridView, level: SimdLevel) -> &mut Self {
-        let area = |reach| grid.around(grid.runner(), reach).map(|it| it.len()).iter().product();
-        let is_worth_a_try = |&it: &usize| grid.len() / 3 > area(it) && grid.is_crowded(level);
-        let mut reaches = REACHES.into_iter().take_while(is_worth_a_try);
-        let reach = reaches.find(|&reach| self.try_within(grid, level, reach));
-        self.light(grid, grid.live_fires_near(reach.unwrap_or(usize::MAX), level))
+        let area = |radius| grid.around(grid.runner(), radius).map(|it| it.len()).iter().product();
+        let is_worth_a_try = |&it: &usize| grid.len() / 3 > area(it) && grid.has_many_fires(level);
+        let mut radii = FIRE_RADII.into_iter().take_while(is_worth_a_try);
+        let radius = radii.find(|&radius| self.is_radius_enough(grid, level, radius));
+        self.start_with(grid, grid.spreading_fires_near(radius.unwrap_or(usize::MAX), level))
     }
 
-    /// Races with the fires within `reach`, and tells whether that ends before he can meet another.
-    /// He and that fire would each have to come half of the way.
-    fn try_within(&mut self, grid: &GridView, level: SimdLevel, reach: usize) -> bool {
-        let Self { cells, queue, .. } = self.light(grid, grid.live_fires_near(reach, level));
+    /// Searches with only the fires within `radius`, and tells whether that is enough. It is enough
+    /// if the search ends within about `radius / 2` minutes, since the runner cannot meet another
+    /// fire that soon.
+    fn is_radius_enough(&mut self, grid: &GridView, level: SimdLevel, radius: usize) -> bool {
+        let Self { cells, queue, .. } =
+            self.start_with(grid, grid.spreading_fires_near(radius, level));
         let mut maze = Maze { grid, level, cells };
-        (0..=reach / 2).any(|_| queue.run(&mut maze, 1).1 || queue.runner().is_empty())
+        (0..=radius / 2).any(|_| queue.run(&mut maze, 1).1 || queue.runner().is_empty())
     }
 
-    fn light(&mut self, grid: &GridView, fires: impl Iterator<Item = usize>) -> &mut Self {
+    fn start_with(&mut self, grid: &GridView, fires: impl Iterator<Item = usize>) -> &mut Self {
         self.queue.start(grid, fires);
         self.cells.clear(grid);
         self.changes.clear();
@@ -90,27 +96,37 @@ impl Flat {
         self
     }
 
-    /// Goes on with the race, unless a `rival` wants a turn.
-    pub fn race(&mut self, grid: &GridView, level: SimdLevel, rival: Option<&Account>) -> Outcome {
+    /// Continues the search. If there is a `retry_budget` and it asks for a retry of the bitset
+    /// BFS, this hands over, and can be called again later.
+    pub fn search(
+        &mut self,
+        grid: &GridView,
+        level: SimdLevel,
+        retry_budget: Option<&Budget>,
+    ) -> Outcome {
         let Self { cells, queue, changes, steps, leapt, .. } = self;
-        let (mut maze, mut pause) = (Maze { grid, level, cells }, SHORTEST_PAUSE);
+        let (mut maze, mut interval) = (Maze { grid, level, cells }, MIN_INTERVAL);
         let mut exits = grid.exits().peekable();
-        while !rival.is_some_and(|it| it.wants_second_turn(*steps + *leapt, queue.len)) {
-            let walked = if queue.len == 1 { queue.walk(&mut maze, pause - 1) } else { 0 };
-            let (minutes, is_out) = queue.run(&mut maze, pause - walked);
+        while !retry_budget.is_some_and(|it| it.wants_retry(*steps + *leapt, queue.len)) {
+            let walked = if queue.len == 1 { queue.walk(&mut maze, interval - 1) } else { 0 };
+            let (minutes, is_out) = queue.run(&mut maze, interval - walked);
             *steps += walked + minutes;
-            // In a long race it pays to see whether any exit is left.
-            let is_long = pause == LONGEST_PAUSE;
-            while is_long && exits.next_if(|&exit| maze.cells.bytes[exit] == TAKEN).is_some() {}
+            // In a long search, it saves time to stop once no unvisited exit is left.
+            let is_long = interval == MAX_INTERVAL;
+            while is_long && exits.next_if(|&exit| maze.cells.bytes[exit] == VISITED).is_some() {}
             if is_out || queue.runner().is_empty() || is_long && exits.peek().is_none() {
-                // Now they are in the cache, and would not be at the next start.
+                // Clear the cells now, while they are still in the cache.
                 maze.cells.clear(grid);
                 return if is_out { Outcome::Escapes(*steps + *leapt) } else { Outcome::Trapped };
             }
             let minutes = leap::leap(queue, &mut maze, changes);
             *leapt += minutes;
-            let has_paid = minutes as usize * queue.len >= WORTHWHILE_CELLS;
-            pause = if has_paid { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause + pause / 2) };
+            let was_worthwhile = minutes as usize * queue.len >= WORTHWHILE_CELLS;
+            interval = if was_worthwhile {
+                MIN_INTERVAL
+            } else {
+                MAX_INTERVAL.min(interval + interval / 2)
+            };
         }
         Outcome::HandOver
     }
@@ -135,8 +151,8 @@ impl Flat {
         for minute in (0..minute).rev() {
             let came_from =
                 [at + grid.stride, at.wrapping_sub(grid.stride), at + 1, at.wrapping_sub(1)];
-            let mut ways = Step::ALL.into_iter().zip(came_from);
-            let (step, from) = ways.find(|&(_, from)| times.get(from) == Some(&minute))?;
+            let mut candidates = Step::ALL.into_iter().zip(came_from);
+            let (step, from) = candidates.find(|&(_, from)| times.get(from) == Some(&minute))?;
             route.push(step);
             at = from;
         }
@@ -145,9 +161,9 @@ impl Flat {
     }
 
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
-        let Self { cells, times, queue, .. } = self.light(grid, grid.fire_offsets());
+        let Self { cells, times, queue, .. } = self.start_with(grid, grid.fire_offsets());
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
-        // The runner leaves the race.
+        // Drop the runner from the queue.
         queue.len = queue.fire_len;
         memory::refill(times, grid.len(), NEVER);
         while queue.len > 0 {
@@ -158,9 +174,9 @@ impl Flat {
     }
 }
 
-/// Gives `time` to those cells of a `front` that have none yet.
-fn record(times: &mut [u32], front: &[Entry], time: u32) {
-    for &entry in front {
+/// Sets `time` for each cell of `frontier` that has no time yet.
+fn record(times: &mut [u32], frontier: &[Entry], time: u32) {
+    for &entry in frontier {
         let known = &mut times[cell(entry)];
         *known = if *known == NEVER { time } else { *known };
     }

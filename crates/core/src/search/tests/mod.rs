@@ -1,4 +1,4 @@
-//! Every engine and search, at every SIMD level, against the naive simulator.
+//! Tests every engine and search, at every SIMD level, against the naive simulator.
 
 mod choice;
 mod naive;
@@ -10,10 +10,11 @@ use shapes::*;
 use super::*;
 use crate::{Position, Reader};
 
-/// Holds one solver per level, so that each also has to cope with what the last grid left behind.
-struct Examiner(Vec<Solver>);
+/// One solver for each SIMD level. They are reused, so state left over from an earlier grid would
+/// show.
+struct Checker(Vec<Solver>);
 
-impl Examiner {
+impl Checker {
     fn new() -> Self {
         let in_parallel: Join = |left, right| {
             std::thread::scope(|scope| {
@@ -25,8 +26,8 @@ impl Examiner {
         Self(SimdLevel::available().into_iter().map(solver).collect())
     }
 
-    fn examine(&mut self, rows: &Rows, line_end: &str) -> Option<u32> {
-        let expected = naive::play(rows);
+    fn check(&mut self, rows: &Rows, line_end: &str) -> Option<u32> {
+        let expected = naive::simulate(rows);
         let mut text = format!("{} {}{line_end}", rows.len(), rows[0].len()).into_bytes();
         for row in rows {
             text.extend(row.iter().chain(line_end.as_bytes()));
@@ -56,21 +57,21 @@ fn check_escape_times(solver: &mut Solver, grid: &GridView, expected: Option<u32
         assert_eq!(solver.escape_time(*grid), expected, "{engine:?} at {level}\n{grid:?}");
     }
     let expected = expected.map_or(Outcome::Trapped, Outcome::Escapes);
-    let outcome = solver.flat.start(grid, level).race(grid, level, None);
+    let outcome = solver.flat.start(grid, level).search(grid, level, None);
     assert_eq!(outcome, expected, "flat at {level}\n{grid:?}");
     if grid.is_on_border(grid.runner()) {
         return;
     }
-    let mut endless = Account::new(grid);
-    endless.allowed = u64::MAX / 2;
-    if Board::fits(grid) {
-        let outcome = solver.board.race(grid, level, &mut endless);
-        assert_eq!(outcome, expected, "board at {level}\n{grid:?}");
+    let mut unlimited = Budget::new(grid);
+    unlimited.allowed = u64::MAX / 2;
+    if Small::fits(grid) {
+        let outcome = solver.small.search(grid, level, &mut unlimited);
+        assert_eq!(outcome, expected, "small at {level}\n{grid:?}");
     }
     for more in [1000, 0] {
-        solver.blocks.more_slabs = more;
-        let outcome = solver.blocks.race(grid, level, solver.join, &mut endless);
-        assert_eq!(outcome, expected, "blocks at {level}, {more} more slabs\n{grid:?}");
+        solver.blocks.more_stripes = more;
+        let outcome = solver.blocks.search(grid, level, solver.join, &mut unlimited);
+        assert_eq!(outcome, expected, "blocks at {level}, {more} more stripes\n{grid:?}");
     }
 }
 
@@ -88,21 +89,21 @@ fn check_route(route: Option<&[Step]>, grid: GridView, expected: &naive::Race) {
 
 #[test]
 fn every_three_by_three_grid() {
-    let mut examiner = Examiner::new();
+    let mut checker = Checker::new();
     for (runner, code) in (0..9).flat_map(|runner| (0..3_usize.pow(8)).map(move |n| (runner, n))) {
         let mut cells: Vec<u8> = (0..8).map(|cell| b".#F"[code / 3_usize.pow(cell) % 3]).collect();
         cells.insert(runner, b'J');
-        examiner.examine(&cells.chunks(3).map(<[u8]>::to_vec).collect(), "\n");
+        checker.check(&cells.chunks(3).map(<[u8]>::to_vec).collect(), "\n");
     }
 }
 
 #[test]
 fn small_grids() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(1));
+    let (mut checker, mut random) = (Checker::new(), Random::new(1));
     let mut escapes = 0;
     for _ in 0..6000 {
-        let (height, width) = (1 + dice.below(20), 1 + dice.below(20));
-        let time = examiner.examine(&dice.grid(height, width), dice.line_end());
+        let (height, width) = (1 + random.below(20), 1 + random.below(20));
+        let time = checker.check(&random.grid(height, width), random.line_end());
         escapes += usize::from(time > Some(2));
     }
     assert!((500..5500).contains(&escapes), "{escapes} escapes make a lopsided test");
@@ -110,43 +111,44 @@ fn small_grids() {
 
 #[test]
 fn sides_around_word_and_block_sizes() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(2));
+    let (mut checker, mut random) = (Checker::new(), Random::new(2));
     let sides =
         [2, 8, 16, 32, 48, 64, 96, 128, 160, 192, 256].map(|side| [side - 1, side, side + 1]);
     for &height in sides.as_flattened() {
         for &width in sides.as_flattened() {
-            examiner.examine(&dice.grid(height, width), dice.line_end());
+            checker.check(&random.grid(height, width), random.line_end());
         }
     }
 }
 
 #[test]
 fn grids_large_enough_to_share_between_threads() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(3));
+    let (mut checker, mut random) = (Checker::new(), Random::new(3));
     for (height, width) in [(1100, 2100), (600, 4200)] {
-        let fires = [(); 150].map(|()| (dice.below(height / 2), dice.below(width), b'F'));
-        let rows = with(dice.rubble(height, width), &fires);
-        examiner.examine(&with(rows, &[(height * 2 / 3, dice.below(width), b'J')]), "\n");
+        let fires = [(); 150].map(|()| (random.below(height / 2), random.below(width), b'F'));
+        let rows = with(random.rubble(height, width), &fires);
+        checker.check(&with(rows, &[(height * 2 / 3, random.below(width), b'J')]), "\n");
     }
 }
 
 #[test]
 fn long_races_from_the_middle() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(8));
+    let (mut checker, mut random) = (Checker::new(), Random::new(8));
     let mut long_escapes = 0;
     for round in 0..60 {
         let side = if round < 4 { 700 } else { 60 };
-        let (height, width) = (side + dice.below(150), side + dice.below(150));
-        let rows = with(dice.rubble(height, width), &[(height / 2, width / 2, b'J')]);
-        long_escapes += usize::from(examiner.examine(&rows, dice.line_end()) > Some(32));
+        let (height, width) = (side + random.below(150), side + random.below(150));
+        let rows = with(random.rubble(height, width), &[(height / 2, width / 2, b'J')]);
+        long_escapes += usize::from(checker.check(&rows, random.line_end()) > Some(32));
     }
     assert!((15..55).contains(&long_escapes), "{long_escapes} make a lopsided test");
 }
 
 #[test]
 fn the_last_exit_is_taken_by_the_runner_or_the_fire() {
-    let mut examiner = Examiner::new();
-    // A zigzag allows no leap. For some door, the queue looks for exits just as he stands on it.
+    let mut checker = Checker::new();
+    // A zigzag allows no leap. For some `door`, the queue BFS checks for unvisited exits just as
+    // the runner stands on the last one.
     for (door, start) in (170..210).step_by(2).flat_map(|door| [(door, 0), (door, 1), (door, 2)]) {
         for lag in [-8, 8] {
             let zigzag = |cells: &[u8]| cells.repeat(120);
@@ -154,53 +156,55 @@ fn the_last_exit_is_taken_by_the_runner_or_the_fire() {
             (rows[2][0], rows[1][479], rows[2][479]) = (b'#', b'#', b'#');
             let fire = (2 * door + 1_usize).wrapping_add_signed(lag);
             (rows[1][1 + start], rows[0][door + 1], rows[1][fire]) = (b'J', b'.', b'F');
-            assert_eq!(examiner.examine(&rows, "\n").is_some(), lag > 0);
+            assert_eq!(checker.check(&rows, "\n").is_some(), lag > 0);
         }
     }
 }
 
 #[test]
 fn winding_corridors_with_pillars_side_doors_and_fires() {
-    let (mut examiner, mut dice) = (Examiner::new(), Dice::new(5));
+    let (mut checker, mut random) = (Checker::new(), Random::new(5));
     let mut long_escapes = 0;
     for round in 0..350 {
-        let breadth = if round < 150 { 1 } else { 1 + dice.below(6) };
-        let turns = dice.below(if round < 150 { 70 } else { 5 });
-        let mut rows = winding(breadth, turns, 16 + dice.below(if turns > 5 { 130 } else { 300 }));
+        let breadth = if round < 150 { 1 } else { 1 + random.below(6) };
+        let turns = random.below(if round < 150 { 70 } else { 5 });
+        let mut rows =
+            winding(breadth, turns, 16 + random.below(if turns > 5 { 130 } else { 300 }));
         let (height, width) = (rows.len(), rows[0].len());
-        for change in 0..dice.below(breadth * breadth * 4) {
-            let cell = if change < 3 { dice.one_of(b"..#F") } else { b'#' };
-            rows[1 + dice.below(height - 1)][1 + dice.below(width - 1)] = cell;
+        for change in 0..random.below(breadth * breadth * 4) {
+            let cell = if change < 3 { random.one_of(b"..#F") } else { b'#' };
+            rows[1 + random.below(height - 1)][1 + random.below(width - 1)] = cell;
         }
-        rows[1][1] = dice.one_of(b".F");
-        rows[1 + dice.below(breadth)][2 + dice.below(12)] = b'J';
-        let time = examiner.examine(&rows, dice.line_end());
-        assert_eq!(examiner.examine(&turned(&rows), dice.line_end()), time);
+        rows[1][1] = random.one_of(b".F");
+        rows[1 + random.below(breadth)][2 + random.below(12)] = b'J';
+        let time = checker.check(&rows, random.line_end());
+        assert_eq!(checker.check(&transposed(&rows), random.line_end()), time);
         long_escapes += usize::from(time > Some(100));
     }
     assert!((50..300).contains(&long_escapes), "{long_escapes} make a lopsided test");
 }
 
 #[test]
-fn a_fire_too_far_to_be_lit_at_first_still_counts() {
-    let mut examiner = Examiner::new();
+fn a_fire_that_is_ignored_at_first_still_counts() {
+    let mut checker = Checker::new();
     for (exit, lead) in (10..64).chain(126..131).flat_map(|exit| (0..5).map(move |n| (exit, n))) {
-        // He comes along row 1, and the fire along the border.
+        // The runner comes along row 1, and the fire along the border.
         let (door, fire) = (200 + exit, 199 + 2 * exit + lead);
         let mut rows = drawn(5, 2000, |row, col| row > 1 || [col < door, col > door][row]);
-        // A crowd behind a wall makes the queue try the near fires first.
+        // Many fires behind a wall make the queue BFS try the near fires first.
         rows[3] = b"F.".repeat(1000);
         let rows = with(rows, &[(1, 0, b'#'), (1, 200, b'J'), (0, fire, b'F')]);
-        assert_eq!(examiner.examine(&rows, "\n").is_some(), lead > 2);
+        assert_eq!(checker.check(&rows, "\n").is_some(), lead > 2);
     }
 }
 
 #[test]
-fn a_page_that_is_laid_out_over_pieces_keeps_what_has_burnt() {
-    // For some start, he meets the fire in his corridor just as the one in the room grows wide.
+fn a_long_chunk_computed_over_short_ones_keeps_their_visited_marks() {
+    // For some `start`, the runner meets the fire in his corridor just as the frontier of the other
+    // fire grows wide.
     for start in 8..24 {
         let rows = drawn(260, 260, |row, col| row != 1 && !(3..40).contains(&row) || col == 259);
         let rows = with(rows, &[(0, 3, b'.'), (1, 2, b'F'), (1, start, b'J'), (20, 130, b'F')]);
-        assert_eq!(Examiner::new().examine(&rows, "\n"), None);
+        assert_eq!(Checker::new().check(&rows, "\n"), None);
     }
 }

@@ -1,4 +1,5 @@
-//! The rule, played out minute by minute on rows of characters. It shares nothing with the solver.
+//! Simulates the statement minute by minute on rows of characters. It shares no code with the
+//! solver.
 
 type Place = (usize, usize);
 
@@ -7,7 +8,7 @@ pub struct Race {
     pub fire_times: Vec<Vec<Option<u32>>>,
 }
 
-pub fn play(rows: &[Vec<u8>]) -> Race {
+pub fn simulate(rows: &[Vec<u8>]) -> Race {
     let (height, width) = (rows.len(), rows[0].len());
     let find = |symbol: u8| -> Vec<Place> {
         let places = (0..height).flat_map(|row| (0..width).map(move |col| (row, col)));
@@ -22,14 +23,14 @@ pub fn play(rows: &[Vec<u8>]) -> Race {
     };
 
     let (mut escape_time, mut fire_times) = (None, vec![vec![None; width]; height]);
-    let mut trodden = vec![vec![false; width]; height];
-    let (mut flames, mut runners, mut minute) = (find(b'F'), find(b'J'), 0);
-    while !flames.is_empty() || !runners.is_empty() {
-        flames.retain(|&(row, col)| {
+    let mut visited = vec![vec![false; width]; height];
+    let (mut fires, mut runners, mut minute) = (find(b'F'), find(b'J'), 0);
+    while !fires.is_empty() || !runners.is_empty() {
+        fires.retain(|&(row, col)| {
             fire_times[row][col].is_none() && fire_times[row][col].replace(minute).is_none()
         });
         runners.retain(|&(row, col)| {
-            fire_times[row][col].is_none() && !std::mem::replace(&mut trodden[row][col], true)
+            fire_times[row][col].is_none() && !std::mem::replace(&mut visited[row][col], true)
         });
         if runners
             .iter()
@@ -37,7 +38,7 @@ pub fn play(rows: &[Vec<u8>]) -> Race {
         {
             escape_time.get_or_insert(minute + 1);
         }
-        (flames, runners, minute) = (reachable(&flames), reachable(&runners), minute + 1);
+        (fires, runners, minute) = (reachable(&fires), reachable(&runners), minute + 1);
     }
     Race { escape_time, fire_times }
 }

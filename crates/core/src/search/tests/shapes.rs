@@ -19,11 +19,12 @@ pub fn with(mut rows: Rows, cells: &[(usize, usize, u8)]) -> Rows {
     rows
 }
 
-pub fn turned(rows: &Rows) -> Rows {
+pub fn transposed(rows: &Rows) -> Rows {
     (0..rows[0].len()).map(|col| rows.iter().map(|row| row[col]).collect()).collect()
 }
 
-/// A corridor that winds to and fro from the top left corner, and leads out after its last turn.
+/// A corridor that winds left and right from the top left corner, and leads out after its last
+/// turn.
 pub fn winding(breadth: usize, turns: usize, width: usize) -> Rows {
     let pitch = breadth + 1;
     drawn((turns + 1) * pitch + 1, width, |row, col| {
@@ -32,9 +33,9 @@ pub fn winding(breadth: usize, turns: usize, width: usize) -> Rows {
     })
 }
 
-pub struct Dice(ChaCha8Rng);
+pub struct Random(ChaCha8Rng);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
@@ -47,12 +48,13 @@ impl Dice {
         items[self.below(items.len())]
     }
 
-    /// Rubble and fires with no runner, often fenced so that the race runs long.
+    /// Random walls and fires, with no runner. The border is often mostly wall, so that the search
+    /// runs long.
     pub fn rubble(&mut self, height: usize, width: usize) -> Rows {
-        let (walls, fence) = (self.one_of(&[0, 10, 25, 38]), self.one_of(&[0, 90, 99]));
+        let (walls, border_walls) = (self.one_of(&[0, 10, 25, 38]), self.one_of(&[0, 90, 99]));
         let mut rows = drawn(height, width, |row, col| {
             let is_border = row == 0 || col == 0 || row == height - 1 || col == width - 1;
-            self.below(100) < if is_border { fence } else { walls }
+            self.below(100) < if is_border { border_walls } else { walls }
         });
         for _ in 0..self.one_of(&[0, 1, 1, 2, 3, 6, 40]) {
             rows[self.below(height)][self.below(width)] = b'F';

@@ -1,6 +1,7 @@
-//! A list that starts on a huge page if it is large.
+//! A growable array that starts at a huge page boundary if it is large.
 //!
-//! A `Vec` cannot: its first page also holds the allocator's notes, and so is small already.
+//! A `Vec` cannot start on a huge page. The allocator writes its own header just before the items,
+//! so the OS has already made that page a small one.
 #![allow(unsafe_code)]
 
 use std::{
@@ -12,22 +13,22 @@ use std::{
 use crate::memory::{HUGE_PAGE, use_huge_pages};
 
 #[derive(Debug, Default)]
-pub(crate) struct Pile<T> {
-    /// Always empty. The items are in its spare room, from `start` on.
+pub(crate) struct HugePageVec<T> {
+    /// Always has length 0. The items are in its spare capacity, from index `start` on.
     store: Vec<T>,
     start: usize,
     len: usize,
 }
 
-impl<T: Copy + Default> Pile<T> {
-    /// Forgets the items, and makes room for `len` of them. If they fill most of a huge page,
-    /// writing the first makes the whole page resident.
+impl<T: Copy + Default> HugePageVec<T> {
+    /// Removes all items, and reserves space for `len`. If those would fill most of a huge page,
+    /// then writing the first item makes the whole page resident.
     pub fn clear_for(&mut self, len: usize) {
         self.len = 0;
         if self.start + len <= self.store.capacity() {
             return;
         }
-        // A last huge page is worth it if three quarters of it are needed.
+        // The last huge page is only worth using if three quarters of it are needed.
         let huge_pages = (len * size_of::<T>() + HUGE_PAGE / 4) / HUGE_PAGE;
         let page_len = if huge_pages > 0 { HUGE_PAGE / size_of::<T>() } else { 0 };
         self.store = Vec::with_capacity(len + 2 * page_len);
@@ -36,7 +37,7 @@ impl<T: Copy + Default> Pile<T> {
         use_huge_pages(&self.store.spare_capacity_mut()[..self.start + huge_pages * page_len]);
     }
 
-    /// The item at `index`. Those up to it that are new are the default.
+    /// The item at `index`. If the array is too short, it first grows with default items.
     #[inline(always)]
     pub fn grown_to(&mut self, index: usize) -> &mut T {
         if self.len <= index {
@@ -52,13 +53,13 @@ impl<T: Copy + Default> Pile<T> {
             self.grow(old.len);
             self.copy_from_slice(&old);
         }
-        let room = &mut self.store.spare_capacity_mut()[self.start..];
-        room[self.len..len].fill(MaybeUninit::new(T::default()));
+        let spare = &mut self.store.spare_capacity_mut()[self.start..];
+        spare[self.len..len].fill(MaybeUninit::new(T::default()));
         self.len = len;
     }
 }
 
-impl<T> Deref for Pile<T> {
+impl<T> Deref for HugePageVec<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -68,7 +69,7 @@ impl<T> Deref for Pile<T> {
     }
 }
 
-impl<T> DerefMut for Pile<T> {
+impl<T> DerefMut for HugePageVec<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as above.
@@ -82,16 +83,16 @@ mod tests {
 
     #[test]
     fn items_survive_growth_and_come_back_as_the_default_after_a_clear() {
-        let mut pile = Pile::<[u64; 32]>::default();
-        for (room, len) in [(0, 100), (50, 7000), (20_000, 50_000), (10, 10)] {
-            pile.clear_for(room);
+        let mut items = HugePageVec::<[u64; 32]>::default();
+        for (capacity, len) in [(0, 100), (50, 7000), (20_000, 50_000), (10, 10)] {
+            items.clear_for(capacity);
             for index in (0..len).step_by(3) {
-                pile.grown_to(index)[31] += index as u64;
+                items.grown_to(index)[31] += index as u64;
             }
             let expected = (0..len as u64).map(|index| if index % 3 == 0 { index } else { 0 });
-            pile.grown_to(len - 1);
-            assert!(pile.iter().map(|item| item[31]).eq(expected), "{len} items");
-            let is_aligned = pile.as_ptr().addr() % HUGE_PAGE < size_of_val(&pile[0]);
+            items.grown_to(len - 1);
+            assert!(items.iter().map(|item| item[31]).eq(expected), "{len} items");
+            let is_aligned = items.as_ptr().addr() % HUGE_PAGE < size_of_val(&items[0]);
             assert!(is_aligned || len == 100, "{len} items");
         }
     }
