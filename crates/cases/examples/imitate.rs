@@ -1,8 +1,9 @@
-//! Says whether named mistakes account for a program's answers: `imitate FORMAT NAME... < CASES`,
-//! with the answers in the file `said`, one number a line: the time, 0 for no escape, or -1 for none.
-//! An empty line stands where the program was started afresh.
+//! Checks whether the named mistakes explain a program's answers: `imitate FORMAT NAME... < CASES`.
 //!
-//! `scripts/mutants.py` holds the names that `stress` gives to this.
+//! The answers are in a file called `said`, one number a line: the time, 0 for no escape, or -1 for
+//! no answer. An empty line marks where the program was restarted.
+//!
+//! `scripts/mutants.py` uses this to check the mistakes that `stress` names.
 
 use std::{error::Error, fs, io::Read, process::ExitCode};
 
@@ -15,19 +16,21 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut imitators: Vec<Imitator> = Vec::new();
     for name in words {
         let mistake = Mistake::possible_in(format).find(|it| it.name() == name).ok_or(name)?;
-        let forms = Imitator::variations(mistake);
+        let variations = Imitator::variations(mistake);
         imitators = if imitators.is_empty() {
-            forms.collect()
+            variations.collect()
         } else {
-            forms
-                .flat_map(|form| imitators.iter().flat_map(move |it| [it.and(&form), form.and(it)]))
+            variations
+                .flat_map(|variation| {
+                    imitators.iter().flat_map(move |it| [it.and(&variation), variation.and(it)])
+                })
                 .collect()
         };
     }
     let mut text = Vec::new();
     std::io::stdin().read_to_end(&mut text)?;
     let mut reader = Reader::new(&text, Some(format))?;
-    // Each as it starts a file, and as it is by now.
+    // Each pair is an imitator at the start of a file, and the same imitator in its current state.
     let mut imitators: Vec<_> = imitators.into_iter().map(|it| (it.clone(), it)).collect();
     for said in fs::read_to_string("said")?.lines() {
         if said.is_empty() {
@@ -39,7 +42,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         let case = reader.next_case().ok_or("more answers than cases")??;
         let Ok(said) = said.parse::<u32>() else { continue };
         let time = reference::escape_time(case.grid);
-        // An answer of 0 is written as 0 too.
+        // The file has 0 both for no escape and for an answer of 0.
         let agrees = |answer: Option<u32>| {
             answers_agree(format, answer.filter(|&it| it > 0), (said > 0).then_some(said))
         };

@@ -1,20 +1,21 @@
-//! Cases at the judge's limits. They push cells, fires and the route's length, alone and in pairs.
+//! Cases at the judge's limits. They maximise the number of cells, the number of fires and the
+//! length of the route, alone and in pairs.
 
 use firemaze_core::{Cell, Format, Grid, Position};
 
 use crate::{Generator, Shape, TestCase};
 
 enum Drawing {
-    /// With the rows and columns, where they are not the most allowed, and the density of fires.
+    /// A generated shape, its rows and columns (`None` for the maximum), and its fire density.
     Random(Shape, [Option<usize>; 2], Option<f64>),
-    /// With the shape that it is counted under.
+    /// The closest shape, and a function that draws the grid for a given side.
     Fixed(Shape, fn(usize) -> Grid),
 }
 use Drawing::{Fixed, Random};
 
 const FULL: [Option<usize>; 2] = [None, None];
 
-/// A row's place is its case's index, so new ones go last.
+/// The index of a row is also the generator's case index, so new rows must go last.
 #[rustfmt::skip]
 static TABLE: [(&str, &str, Drawing); 19] = [
     ("one-row", "one row", Random(Shape::Snake, [Some(1), None], None)),
@@ -35,10 +36,10 @@ static TABLE: [(&str, &str, Drawing); 19] = [
     ("corridor-beside-fire", "a long corridor beside a fire", Fixed(Shape::Snake, corridor_beside_fire)),
     ("columns-of-fires", "columns of fires", Fixed(Shape::ManyFires, columns_of_fires)),
     ("fire-at-heels", "a long chase", Fixed(Shape::Snake, fire_at_heels)),
-    ("no-way-out", "a closed hall", Fixed(Shape::NoFire, closed_hall)),
+    ("no-way-out", "a closed hall", Fixed(Shape::NoFire, closed_room)),
 ];
 
-/// A kind of case that strains a solution.
+/// A kind of case that tests a solution's time and memory limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LimitCase(usize);
 
@@ -53,12 +54,12 @@ impl LimitCase {
         TABLE[self.0].0
     }
 
-    /// What it looks like, in a few words.
+    /// What the case looks like, in a few words.
     pub fn summary(self) -> &'static str {
         TABLE[self.0].1
     }
 
-    /// The shape that it is closest to.
+    /// The shape that the case is closest to.
     pub fn shape(self) -> Shape {
         let (Random(shape, ..) | Fixed(shape, _)) = TABLE[self.0].2;
         shape
@@ -88,7 +89,8 @@ fn one_fire(side: usize) -> Grid {
     square(side, [side * 3 / 4; 2], |place| if place == fire { Cell::Fire } else { Cell::Floor })
 }
 
-/// In reading order each fire brings forward all that lies below it.
+/// The worst case for one BFS per fire: in reading order, each fire lowers the times of all the
+/// cells below it.
 fn columns_of_fires(side: usize) -> Grid {
     let columns = (side / 4).clamp(1, 8);
     square(
@@ -98,14 +100,15 @@ fn columns_of_fires(side: usize) -> Grid {
     )
 }
 
-fn closed_hall(side: usize) -> Grid {
+fn closed_room(side: usize) -> Grid {
     let is_edge = |at: usize| at == 0 || at == side - 1;
     square(side, [side / 2; 2], |it| {
         if is_edge(it.row) || is_edge(it.col) { Cell::Wall } else { Cell::Floor }
     })
 }
 
-/// One corridor that winds through the rows above `end`, and leaves the last of them at a side.
+/// A cell of a corridor that winds through the rows above `end`, and ends at an exit in its last
+/// row.
 fn corridor(side: usize, end: usize, Position { row, col }: Position) -> Cell {
     let last_lane = end.saturating_sub(2) / 2 * 2 + 1;
     let is_rightwards = row.saturating_sub(1) % 4 < 2;

@@ -20,7 +20,7 @@ impl TestCase {
         Self { grid, deadline }
     }
 
-    /// The right answer, by the plain reference: the escape time if it meets the deadline.
+    /// The right answer, from the reference solver: the escape time if it meets the deadline.
     pub fn answer(&self) -> Option<u32> {
         reference::escape_time(self.grid.view()).filter(|&time| self.is_in_time(time))
     }
@@ -35,7 +35,7 @@ impl TestCase {
         text
     }
 
-    /// The answer file for `cases`, by the plain reference.
+    /// The answer file for `cases`, from the reference solver.
     pub fn answer_file(cases: &[Self], format: Format) -> Vec<u8> {
         let mut text = Vec::new();
         for (number, case) in (1..).zip(cases) {
@@ -58,8 +58,8 @@ impl TestCase {
     }
 }
 
-/// Whether two escape times are the same to a judge. A route need not be the shortest, so there only
-/// its existence counts.
+/// Whether a judge treats two escape times as the same answer. A route need not be the shortest, so
+/// a format that wants one only compares whether there is an escape.
 pub fn answers_agree(format: Format, a: Option<u32>, b: Option<u32>) -> bool {
     if format.wants_route() { a.is_some() == b.is_some() } else { a == b }
 }

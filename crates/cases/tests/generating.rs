@@ -1,11 +1,11 @@
-//! Generated cases, and the two references on them.
+//! Tests the generated cases, and the two reference solvers on them.
 
 use firemaze_cases::{Generator, LimitCase, Shape, TestCase, TestFile, reference, suite};
 use firemaze_core::{Format, Solver};
 
 fn generator(shape: Shape, sides: std::ops::RangeInclusive<usize>) -> Generator {
-    let mut generator = Generator::new(Format::Uva, 1);
-    (generator.shape, generator.rows, generator.cols) = (shape, Some(sides.clone()), Some(sides));
+    let mut generator = Generator::new(Format::Uva, 1).sized(sides.clone(), sides);
+    generator.shape = shape;
     generator
 }
 
@@ -54,7 +54,7 @@ fn a_seed_always_gives_the_same_bytes() {
     assert_eq!(hashes, promised, "{hashes:#x?}");
 }
 
-/// Files may be added. Their lines go into `suite.txt` when they are released.
+/// A suite may gain files. Add a file's line to `suite.txt` when it is released.
 #[test]
 fn a_released_suite_file_keeps_its_name_and_bytes() {
     let line = |file: TestFile| {
@@ -84,7 +84,7 @@ fn both_references_and_the_solver_agree_on_every_shape_and_size() {
 }
 
 #[test]
-fn the_mix_is_neither_trivial_nor_hopeless() {
+fn the_mix_has_few_instant_escapes_and_a_fair_share_of_impossible_cases() {
     let answers: Vec<_> =
         cases(&Generator::new(Format::Uva, 1), 2000).iter().map(TestCase::answer).collect();
     let count = |answer| answers.iter().filter(|&&it| it == answer).count();

@@ -1,7 +1,8 @@
-//! A few small cases that between them expose every form of every mistake that a small case can.
+//! The core set: a few small cases that together expose every variation of every known mistake that
+//! a small case can expose.
 //!
-//! They are chosen, not drawn: see `examples/choose-core-set.rs`. A yes or no says less than a
-//! time does, so formats that want a route have a set of their own.
+//! `examples/choose-core-set.rs` chooses them. Formats that want a route have their own set,
+//! because they only check whether there is an escape, and that exposes less than a time does.
 
 use firemaze_core::{Format, Reader};
 
@@ -23,9 +24,11 @@ pub fn core_set(format: Format) -> Vec<TestCase> {
     if format.has_deadline()
         && let Some((grid, time)) = cases.iter().find_map(long_escape)
     {
-        // It comes early, with deadlines on its time, just before and well before.
-        let races = [time, time - 1, time - 3].map(|it| TestCase::new(grid.clone(), Some(it)));
-        cases.splice(1..1, races);
+        // Put this grid near the start, with deadlines of exactly its time, just under and well
+        // under.
+        let with_deadlines =
+            [time, time - 1, time - 3].map(|it| TestCase::new(grid.clone(), Some(it)));
+        cases.splice(1..1, with_deadlines);
     }
     cases
 }

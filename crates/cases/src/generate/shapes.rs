@@ -1,9 +1,10 @@
-//! The kinds of maze. A new one needs a variant, a row in the table and a function.
+//! The kinds of maze. A new one needs a variant, a function, and entries in `TABLE` and
+//! `Shape::ALL`.
 
-use firemaze_core::{Cell, Position, Step};
+use firemaze_core::{Cell, GridView, Position, Step};
 
-use super::{canvas::Canvas, dice::Dice};
-use crate::reference::{NEVER, flood};
+use super::{canvas::Canvas, random::Random};
+use crate::reference::{NEVER, Times, flood};
 
 /// A kind of maze.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,13 +19,13 @@ pub enum Shape {
     Open,
     /// A depth-first maze with a few loops and doors.
     Maze,
-    /// One corridor, folded across or down.
+    /// One corridor that winds back and forth, along the rows or along the columns.
     Snake,
     /// One corridor, wound from the middle outwards.
     Spiral,
     /// Rooms joined by doors.
     Rooms,
-    /// A fire in up to every tenth cell.
+    /// Fires in up to about a tenth of the cells.
     ManyFires,
     /// Scattered walls and nothing burning.
     NoFire,
@@ -80,28 +81,28 @@ impl Shape {
         TABLE[self as usize].1(canvas);
     }
 
-    pub(super) fn resolve(self, dice: &mut Dice) -> Self {
+    pub(super) fn resolve(self, random: &mut Random) -> Self {
         use Shape::{
             ManyFires, Maze, NoFire, Open, PhotoFinish, Rooms, Rubble, Snake, Spiral, Thin,
             WalledOffFire,
         };
-        // Close races and rubble catch the most mistakes, so they come up more often. This is
-        // frozen: a change would change the bytes of every seed. New shapes stay out of it.
+        // Close races and rubble catch the most mistakes, so they come up more often. Never change
+        // this list, not even for a new shape: that would change the cases of every seed.
         #[rustfmt::skip]
         const MIX: [Shape; 16] = [
             Rubble, Rubble, Rubble, Open, Maze, Snake, Spiral, Rooms, ManyFires, NoFire,
             WalledOffFire, PhotoFinish, PhotoFinish, PhotoFinish, PhotoFinish, Thin,
         ];
-        if self == Self::Mix { dice.one_of(MIX) } else { self }
+        if self == Self::Mix { random.one_of(MIX) } else { self }
     }
 }
 
 fn rubble(canvas: &mut Canvas) {
     canvas.scatter_walls(5..=40);
-    canvas.maybe_fence();
+    canvas.maybe_wall_border();
     canvas.scatter_fires(1..=4);
-    if canvas.dice.chance(0.15) {
-        let place = canvas.anywhere();
+    if canvas.random.chance(0.15) {
+        let place = canvas.random_place();
         canvas.set(place, Cell::Runner);
     }
 }
@@ -118,13 +119,13 @@ fn many_fires(canvas: &mut Canvas) {
 
 fn no_fire(canvas: &mut Canvas) {
     canvas.scatter_walls(0..=40);
-    canvas.maybe_fence();
+    canvas.maybe_wall_border();
 }
 
 fn thin(canvas: &mut Canvas) {
     canvas.scatter_walls(0..=15);
     let gaps = 2.0 / (canvas.rows + canvas.cols) as f64;
-    canvas.fence(1.0 - gaps);
+    canvas.wall_border(1.0 - gaps);
     canvas.scatter_fires(0..=2);
 }
 
@@ -132,7 +133,7 @@ fn walled_off_fire(canvas: &mut Canvas) {
     canvas.scatter_walls(0..=25);
     let runner = canvas.view().runner();
     for _ in 0..8 {
-        let fire = canvas.anywhere();
+        let fire = canvas.random_place();
         if fire.row.abs_diff(runner.row) + fire.col.abs_diff(runner.col) > 1 {
             canvas.set(fire, Cell::Fire);
             for wall in
@@ -147,7 +148,7 @@ fn walled_off_fire(canvas: &mut Canvas) {
 
 fn rooms(canvas: &mut Canvas) {
     let longest = (canvas.rows.min(canvas.cols) / 3).clamp(3, 60);
-    let (height, width) = (canvas.dice.within(2..=longest), canvas.dice.within(2..=longest));
+    let (height, width) = (canvas.random.within(2..=longest), canvas.random.within(2..=longest));
     for place in canvas.view().places() {
         if place.row % height == 0 || place.col % width == 0 {
             canvas.set(place, Cell::Wall);
@@ -156,9 +157,9 @@ fn rooms(canvas: &mut Canvas) {
     for top in (0..canvas.rows).step_by(height) {
         for left in (0..canvas.cols).step_by(width) {
             let (down, across) =
-                (canvas.dice.within(1..=height - 1), canvas.dice.within(1..=width - 1));
+                (canvas.random.within(1..=height - 1), canvas.random.within(1..=width - 1));
             for door in [Position::new(top + down, left), Position::new(top, left + across)] {
-                if canvas.dice.chance(0.75) {
+                if canvas.random.chance(0.75) {
                     canvas.set(door, Cell::Floor);
                 }
             }
@@ -174,76 +175,82 @@ fn maze(canvas: &mut Canvas) {
     }
     let odd = |middle: usize| (middle - 1) | 1;
     let start = Position::new(odd((rows - 1) / 2), odd((cols - 1) / 2));
-    canvas.solid_around(start);
-    let mut trail = vec![start];
-    while let Some(&place) = trail.last() {
+    canvas.fill_with_walls(start);
+    let mut stack = vec![start];
+    while let Some(&place) = stack.last() {
         let grid = canvas.view();
-        let leap = |step| {
+        let dig = |step| {
             let wall = grid.neighbour(place, step)?;
             let room = grid.neighbour(wall, step).filter(|&room| !grid.is_on_border(room))?;
             (grid.cell(room) == Cell::Wall).then_some((wall, room))
         };
-        let leaps: Vec<_> = Step::ALL.into_iter().filter_map(leap).collect();
-        if let Some((wall, room)) = canvas.dice.pick(&leaps) {
+        let choices: Vec<_> = Step::ALL.into_iter().filter_map(dig).collect();
+        if let Some((wall, room)) = canvas.random.pick(&choices) {
             canvas.set(wall, Cell::Floor);
             canvas.set(room, Cell::Floor);
-            trail.push(room);
+            stack.push(room);
         } else {
-            trail.pop();
+            stack.pop();
         }
     }
-    for _ in 0..canvas.dice.within(0..=1 + rows * cols / 500) {
-        let gap = Position::new(canvas.dice.within(1..=rows - 2), canvas.dice.within(1..=cols - 2));
+    for _ in 0..canvas.random.within(0..=1 + rows * cols / 500) {
+        let gap =
+            Position::new(canvas.random.within(1..=rows - 2), canvas.random.within(1..=cols - 2));
         canvas.set(gap, Cell::Floor);
     }
-    for _ in 0..canvas.dice.within(1..=4) {
+    for _ in 0..canvas.random.within(1..=4) {
         open_door(canvas);
     }
     canvas.scatter_fires(0..=2);
 }
 
-/// Opens a border cell next to a place that the runner can reach.
+/// The BFS distance of each cell from `source`, ignoring the fire.
+fn distances(grid: GridView, source: Position) -> Times {
+    flood(grid, [source], |place, _| grid.cell(place) != Cell::Wall)
+}
+
+/// Opens a border cell next to a cell that the runner can reach.
 fn open_door(canvas: &mut Canvas) -> Option<Position> {
     let grid = canvas.view();
-    let walk = flood(grid, [grid.runner()], |place, _| grid.cell(place) != Cell::Wall);
+    let distance = distances(grid, grid.runner());
     let is_reachable = |place| {
         Step::ALL
             .into_iter()
             .filter_map(|step| grid.neighbour(place, step))
-            .any(|it| walk[it] != NEVER)
+            .any(|it| distance[it] != NEVER)
     };
     let doors: Vec<_> =
         grid.places().filter(|&it| grid.is_on_border(it) && is_reachable(it)).collect();
-    let door = canvas.dice.pick(&doors)?;
+    let door = canvas.random.pick(&doors)?;
     canvas.set(door, Cell::Floor);
     Some(door)
 }
 
+/// Places a fire that reaches a cell of the runner's shortest path within a minute of him.
 fn photo_finish(canvas: &mut Canvas) {
     canvas.scatter_walls(0..=30);
-    canvas.fence(1.0);
+    canvas.wall_border(1.0);
     let Some(door) = open_door(canvas) else { return };
     let grid = canvas.view();
-    let is_open = |place, _| grid.cell(place) != Cell::Wall;
-    let way = flood(grid, [grid.runner()], is_open).way_to(grid, door);
-    if way.is_empty() {
+    let path = distances(grid, grid.runner()).path_to(grid, door);
+    if path.is_empty() {
         return;
     }
-    let at_exit = canvas.dice.chance(0.5);
-    let minute = if at_exit { way.len() } else { canvas.dice.within(1..=way.len()) };
-    let fire_minute = minute + canvas.dice.one_of([0, 1, 1, 2, 2]) - 1;
+    let at_exit = canvas.random.chance(0.5);
+    let minute = if at_exit { path.len() } else { canvas.random.within(1..=path.len()) };
+    let fire_minute = minute + canvas.random.one_of([0, 1, 1, 2, 2]) - 1;
     let grid = canvas.view();
-    let distance = flood(grid, [way[minute - 1].1], |place, _| grid.cell(place) != Cell::Wall);
+    let distance = distances(grid, path[minute - 1].1);
     let is_site =
         |&place: &Position| distance[place] as usize == fire_minute && place != grid.runner();
     let sites: Vec<_> = grid.places().filter(is_site).collect();
-    if let Some(site) = canvas.dice.pick(&sites) {
+    if let Some(site) = canvas.random.pick(&sites) {
         canvas.set(site, Cell::Fire);
     }
 }
 
 fn snake(canvas: &mut Canvas) {
-    let runs_down = canvas.dice.chance(0.5);
+    let runs_down = canvas.random.chance(0.5);
     let (lanes, len) =
         if runs_down { (canvas.cols, canvas.rows) } else { (canvas.rows, canvas.cols) };
     if lanes.min(len) < 3 {
@@ -295,17 +302,17 @@ fn spiral(canvas: &mut Canvas) {
     dig_corridor(canvas, &corridor);
 }
 
-/// Digs a corridor that ends at the border, with the runner near its start and perhaps a fire at
-/// his heels.
+/// Digs a corridor that ends at the border. The runner is near its start, and a fire may be just
+/// behind him.
 fn dig_corridor(canvas: &mut Canvas, corridor: &[Position]) {
-    let lead = canvas.dice.below((corridor.len() / 4 + 2).min(50).min(corridor.len() - 1));
-    canvas.solid_around(corridor[lead]);
+    let lead = canvas.random.below((corridor.len() / 4 + 2).min(50).min(corridor.len() - 1));
+    canvas.fill_with_walls(corridor[lead]);
     for &place in corridor {
         canvas.set(place, Cell::Floor);
     }
     if canvas.has_fire_density() {
         canvas.scatter_fires(0..=0);
-    } else if canvas.dice.chance(0.6) {
+    } else if canvas.random.chance(0.6) {
         canvas.set(corridor[0], Cell::Fire);
     }
 }

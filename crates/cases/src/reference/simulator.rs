@@ -1,4 +1,4 @@
-//! The statement, taken literally: redraw the whole picture once a minute.
+//! Follows the statement literally, by redrawing the whole grid once a minute.
 //!
 //! ```text
 //! # # # #      # # # #      # # # #

@@ -1,4 +1,5 @@
-//! The textbook solution: first time the fire, then let the runner go only where he is earlier.
+//! The textbook solution. One BFS finds when the fire reaches each cell. A second BFS lets the
+//! runner enter only the cells that he reaches before the fire.
 //!
 //! ```text
 //! grid         fire         runner
@@ -28,21 +29,21 @@ impl Times {
         Self { cols: grid.cols(), minutes: vec![NEVER; grid.rows() * grid.cols()] }
     }
 
-    /// A shortest way from a source of the flood to `end`: each place, and the step onto it.
-    pub(crate) fn way_to(&self, grid: GridView, mut end: Position) -> Vec<(Step, Position)> {
+    /// A shortest path from a source of the BFS to `end`: each step, and the cell that it leads to.
+    pub(crate) fn path_to(&self, grid: GridView, mut end: Position) -> Vec<(Step, Position)> {
         let opposites = [Step::Down, Step::Up, Step::Right, Step::Left];
-        let mut way = Vec::new();
+        let mut path = Vec::new();
         while let Some((step, previous)) =
             Step::ALL.into_iter().zip(opposites).find_map(|(step, back)| {
                 let previous = grid.neighbour(end, back)?;
                 (self[previous].checked_add(1) == Some(self[end])).then_some((step, previous))
             })
         {
-            way.push((step, end));
+            path.push((step, end));
             end = previous;
         }
-        way.reverse();
-        way
+        path.reverse();
+        path
     }
 }
 
@@ -60,7 +61,7 @@ impl IndexMut<Position> for Times {
     }
 }
 
-/// Breadth-first search from `sources` into the cells that `may_enter` allows at that minute.
+/// BFS from `sources`. `may_enter` says whether a cell may be entered at a given minute.
 pub(crate) fn flood(
     grid: GridView,
     sources: impl IntoIterator<Item = Position>,
@@ -115,5 +116,5 @@ pub fn escape_time(grid: GridView<'_>) -> Option<u32> {
 /// The moves of a fastest escape, up to a border cell.
 pub fn route(grid: GridView<'_>) -> Option<Vec<Step>> {
     let (runner, exit) = nearest_exit(grid)?;
-    Some(runner.way_to(grid, exit).into_iter().map(|(step, _)| step).collect())
+    Some(runner.path_to(grid, exit).into_iter().map(|(step, _)| step).collect())
 }

@@ -1,5 +1,7 @@
-//! Randomness that never changes. The bytes of a seed are a promise, so only the cipher's raw words
-//! are used, and no library's idea of a range.
+//! Random numbers that are the same in every release.
+//!
+//! A seed must always give the same cases. So only the cipher's raw words are used, and not a
+//! library's range sampling, which may change.
 
 use std::ops::RangeInclusive;
 
@@ -8,10 +10,10 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-pub(super) struct Dice(ChaCha8Rng);
+pub(super) struct Random(ChaCha8Rng);
 
-impl Dice {
-    /// Each case has a stream of its own, so any thread can make any case.
+impl Random {
+    /// Each case has its own stream, so any thread can generate any case.
     pub fn new(seed: u64, case: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
