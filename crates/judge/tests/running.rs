@@ -23,7 +23,7 @@ fn build(name: &str, text: &str) -> Result<(Program, TempDir), ProgramError> {
     Program::compile(&source, &built).map(|program| (program, folder))
 }
 
-fn patient() -> Limits {
+fn long_time_limit() -> Limits {
     let mut limits = Limits::default();
     limits.time = Duration::from_secs(120);
     limits
@@ -34,7 +34,7 @@ fn run_c(text: &str, limits: Limits) -> Run {
     program.run_on(b"", limits).unwrap()
 }
 
-/// Each orphan holds a pipe open, which therefore ends only if the orphan does.
+/// Each orphan holds a pipe open, so the pipe only closes if the orphan is killed.
 #[test]
 fn nothing_that_a_program_starts_outlives_it() {
     adopt_orphans();
@@ -58,7 +58,7 @@ fn nothing_that_a_program_starts_outlives_it() {
     }
 }
 
-/// Each doubles a number. A language whose tools are not installed must say so.
+/// Each program doubles a number. If a language's tools are not installed, the error must say so.
 #[test]
 fn every_language_is_built_and_run() {
     let sources = [
@@ -94,7 +94,7 @@ fn every_language_is_built_and_run() {
     for (language, (name, text)) in Language::ALL.iter().zip(sources) {
         match build(name, text) {
             Ok((program, _folder)) => {
-                let run = program.run_on(b"21\n", patient()).unwrap();
+                let run = program.run_on(b"21\n", long_time_limit()).unwrap();
                 assert_eq!(run.output.trim_ascii(), b"42", "{name}: {run:?}");
             }
             Err(ProgramError::CannotStart { name, source }) => {
@@ -110,7 +110,7 @@ fn every_language_is_built_and_run() {
 }
 
 #[test]
-fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
+fn any_judges_standard_is_accepted_and_an_error_quotes_the_compiler() {
     let standard = |text| build("a.cpp", text).map(|(program, _)| program.unusual_standard());
     assert_eq!(standard("int main() {}").unwrap(), None);
     assert_eq!(standard("void f() throw(int) {} int main() {}").unwrap(), Some("gnu++11"));
@@ -140,8 +140,8 @@ fn any_judges_standard_will_do_and_an_error_quotes_the_compiler() {
 #[test]
 fn the_stack_is_as_large_as_the_memory_limit_and_its_overflow_is_called_that() {
     let deep = "int f(int n) { volatile char pad[1000]; pad[0] = 0; return n ? f(n - 1) + pad[0] : 0; } int main() { return f(200000); }";
-    assert_eq!(run_c(deep, patient()).ending, Ending::Finished);
-    let mut limits = patient();
+    assert_eq!(run_c(deep, long_time_limit()).ending, Ending::Finished);
+    let mut limits = long_time_limit();
     limits.memory = 150 << 20;
     let ending = run_c(deep, limits).ending;
     assert!(
@@ -155,7 +155,7 @@ fn a_built_source_runs_in_an_empty_folder_each_time() {
     let text = "#include <stdio.h>\nint main() { if (fopen(\"out\", \"r\")) return 1; fputs(\"7\", fopen(\"out\", \"w\")); }";
     let (program, _folder) = build("a.c", text).unwrap();
     for _ in 0..2 {
-        let run = program.run_on(b"", patient()).unwrap();
+        let run = program.run_on(b"", long_time_limit()).unwrap();
         assert_eq!(
             (run.ending, run.written_file),
             (Ending::Finished, Some(("out".to_owned(), b"7".to_vec())))
@@ -205,7 +205,7 @@ fn c_sharp_gets_the_line_of_a_crash_and_no_blame_for_new_syntax() {
     let text = "class A { static void Main(string[] words) {\n words[0] = \"\";\n} }";
     let Some(built) = build_if_installed("a.cs", text) else { return };
     let (program, _folder) = built.unwrap();
-    assert_eq!(program.run_on(b"", patient()).unwrap().source_line, Some(2));
+    assert_eq!(program.run_on(b"", long_time_limit()).unwrap().source_line, Some(2));
     let error = build("a.cs", "System.Console.WriteLine(2);").unwrap_err();
     assert!(matches!(&error, ProgramError::Machine(it) if it.contains("too old")), "{error}");
 }
@@ -215,14 +215,14 @@ fn java_gets_the_same_leeway_in_memory_as_others() {
     let text = "class Main { public static void main(String[] a) {
         System.out.print(new byte[new java.util.Scanner(System.in).nextInt() << 20].length); } }";
     let Some(built) = build_if_installed("Main.java", text) else { return };
-    let ((program, _folder), mut limits) = (built.unwrap(), patient());
+    let ((program, _folder), mut limits) = (built.unwrap(), long_time_limit());
     (limits.memory, limits.is_memory_a_judges) = (100 << 20, true);
     assert_eq!(program.run_on(b"90", limits).unwrap().ending, Ending::Finished);
     assert_eq!(program.run_on(b"210", limits).unwrap().ending, Ending::OutOfMemory);
 }
 
 #[test]
-fn a_sanitizer_is_heard_after_much_talk_and_from_inside_a_library() {
+fn a_sanitizer_error_is_found_after_much_debug_output_and_inside_a_library() {
     for (fault, objection) in [
         ("return std::queue<int>().front();", "an element is taken from an empty container"),
         ("return (new int[1])[count];", "heap buffer overflow"),
@@ -232,7 +232,7 @@ fn a_sanitizer_is_heard_after_much_talk_and_from_inside_a_library() {
             for (int i = 0; i < 99999; i++) fputs(\"a.cpp:1: error\\n\", stderr);\n{fault} }}"
         );
         let (program, _folder) = build("a.cpp", &text).unwrap();
-        let run = program.sanitized().unwrap().run_on(b"", patient()).unwrap();
+        let run = program.sanitized().unwrap().run_on(b"", long_time_limit()).unwrap();
         assert_eq!((run.source_line, run.objection.as_deref()), (Some(5), Some(objection)));
     }
 }
@@ -241,7 +241,7 @@ fn a_sanitizer_is_heard_after_much_talk_and_from_inside_a_library() {
 fn at_most_three_warnings_are_given_and_none_about_a_harmless_habit() {
     let lines = |body: &str, input: &[u8]| {
         let (program, _folder) = build("a.cpp", &format!("#include <cstdio>\n{body}")).unwrap();
-        let warnings = program.compiler_warnings(&[input], patient());
+        let warnings = program.compiler_warnings(&[input], long_time_limit());
         warnings.into_iter().map(|(line, _)| line).collect::<Vec<_>>()
     };
     let faults = r#"int f() {}
@@ -272,7 +272,7 @@ print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it
         }
         let (source, built) = (folder.path().join("a.py"), tempfile::tempdir().unwrap());
         let program = Program::compile_with(&source, built.path(), &["-O".into()]).unwrap();
-        let output = program.run_on(b"", patient()).unwrap().output;
+        let output = program.run_on(b"", long_time_limit()).unwrap().output;
         assert_eq!(output, b"False []\n3 array('i') True ['a.py']\n", "{neighbour}");
     }
 }
@@ -282,7 +282,7 @@ print(helper.size, array.array('i'), queue.Queue().empty(), [os.path.basename(it
 fn a_precompiled_header_is_used_and_changes_no_program() {
     let folder = tempfile::tempdir().unwrap();
     let (cache, source) = (HeaderCache::new(folder.path()), folder.path().join("a.cpp"));
-    // A small header stands in for the library's. A change to it shows which builds read it.
+    // A small header replaces the library's. Changing it later shows which builds still parse it.
     let header = folder.path().join("library/bits/stdc++.h");
     fs::create_dir_all(header.parent().unwrap()).unwrap();
     fs::write(&header, "#include <cstdio>\n#ifndef n\n#define n 7\n#endif").unwrap();
@@ -291,7 +291,7 @@ fn a_precompiled_header_is_used_and_changes_no_program() {
         let text = format!("{start}#include <bits/stdc++.h>\nint main() {{ printf(\"%d\", n); }}");
         fs::write(&source, text).unwrap();
         let program = cache.compile(&source, folder.path(), &flags).unwrap();
-        program.run_on(b"", patient()).unwrap().output
+        program.run_on(b"", long_time_limit()).unwrap().output
     };
     assert_eq!([output(""), output("// Fire!\n"), output("")], [b"7"; 3]);
     fs::write(&header, "#include <cstdio>\n#ifndef n\n#define n 8\n#endif").unwrap();

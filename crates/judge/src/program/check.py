@@ -1,14 +1,14 @@
-"""Checks the syntax of a Python source, and prints how to run it, a word on each line.
+"""Checks the syntax of a Python source, and prints how to run it, one argument on each line.
 
-First comes the real interpreter: a version manager's wrapper is slow to start, and may choose
-another in the scratch folder. Then comes the loader, if one is needed.
+The first line is the real interpreter. A version manager's wrapper is slow to start, and may
+choose another interpreter in the scratch folder. The loader follows, if one is needed.
 """
 
 import os
 import sys
 from pathlib import Path
 
-# Runs the source with its folder searched for modules last, and leaves it no name of ours.
+# Runs the source with its own folder last in the module path, and with none of our variables.
 LOADER = (
     "import os, sys; del sys.argv[0]; __file__ = sys.argv[0]; "
     "sys.path.append(os.path.dirname(os.path.realpath(__file__))); del os, sys; "
@@ -27,7 +27,7 @@ sys.tracebacklimit = 0
 compile(source.read_bytes(), sys.argv[1], "exec")
 print(sys.executable)
 
-# A classmate's `queue.py` must not stand in for the library's.
+# A classmate's `queue.py` must not hide the library's module.
 library = modules(Path(os.__file__).parent) - {"test"}
 if modules(source.resolve().parent) & library:
     print("-c", LOADER, sep="\n")

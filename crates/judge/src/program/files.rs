@@ -1,4 +1,5 @@
-//! The scratch folder of a run, and programs that use files in it in place of the standard streams.
+//! Sets up the scratch folder of a run, and supports programs that use files and not the standard
+//! streams.
 
 use std::{
     fs::{self, File},
@@ -6,15 +7,18 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-/// The folder to run in. Baekjoon runs programs in `/`, so many in JavaScript read `dev/stdin` or
-/// `../dev/stdin`. They get a `dev` in that folder, and in as many above it as they may climb.
+/// The folder to run in.
+///
+/// Baekjoon runs programs in `/`, so many JavaScript solutions read `dev/stdin` or `../dev/stdin`.
+/// Such a source gets a link to `/dev` in its folder, and in as many parent folders as it may
+/// climb.
 pub(super) fn working_folder(scratch: &Path, source: &str) -> io::Result<PathBuf> {
-    const MOST_CLIMBS: usize = 6;
+    const MAX_PARENTS: usize = 6;
     let mut folder = scratch.to_owned();
     let is_relative =
         |(before, _)| !str::ends_with(&source[..before], '/') || source[..before].ends_with("./");
     if source.match_indices("dev/std").any(is_relative) {
-        for level in 0..=source.matches("../").count().min(MOST_CLIMBS) {
+        for level in 0..=source.matches("../").count().min(MAX_PARENTS) {
             if level > 0 {
                 folder.push("run");
                 fs::create_dir(&folder)?;
@@ -26,8 +30,8 @@ pub(super) fn working_folder(scratch: &Path, source: &str) -> io::Result<PathBuf
     Ok(folder)
 }
 
-/// Whether a source may read standard input and leave our place in that file as it was.
-pub(super) fn may_read_unseen(source: &str) -> bool {
+/// Whether a source may read standard input without moving our offset in that file.
+pub(super) fn may_read_undetected(source: &str) -> bool {
     ["dev/stdin", "'stdin'", "\"stdin\"", "/fd/0", "mmap("].iter().any(|way| source.contains(way))
 }
 
@@ -58,12 +62,12 @@ pub(super) fn named_in(source: &str) -> Vec<String> {
     names
 }
 
-/// Writes the input as `name`, unless that lies outside `folder`.
-pub(super) fn plant(input: &mut File, folder: &Path, name: &str) -> io::Result<()> {
+/// Writes the input to the file `name`, unless that lies outside `folder`.
+pub(super) fn write_input(input: &mut File, folder: &Path, name: &str) -> io::Result<()> {
     if Path::new(name).components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
     {
         let path = folder.join(name);
-        // A name that cannot be a file's was a wrong guess, and the run will show that.
+        // If no such file can be created, the name was a wrong guess, and the run will show that.
         let file =
             fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| File::create(path));
         if let Ok(mut file) = file {
@@ -73,19 +77,19 @@ pub(super) fn plant(input: &mut File, folder: &Path, name: &str) -> io::Result<(
     Ok(())
 }
 
-/// The name and the start of a file that a run wrote.
+/// The name and the first `max_len` bytes of a file that a run wrote, other than `input_name`.
 pub(super) fn written(
     folder: &Path,
-    planted: Option<&str>,
-    most: usize,
+    input_name: Option<&str>,
+    max_len: usize,
 ) -> io::Result<Option<(String, Vec<u8>)>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_file()
-            && planted.is_none_or(|name| entry.path() != folder.join(name))
+            && input_name.is_none_or(|name| entry.path() != folder.join(name))
         {
             let mut text = Vec::new();
-            File::open(entry.path())?.take(most as u64).read_to_end(&mut text)?;
+            File::open(entry.path())?.take(max_len as u64).read_to_end(&mut text)?;
             return Ok(Some((entry.file_name().to_string_lossy().into_owned(), text)));
         }
     }

@@ -1,5 +1,5 @@
-//! Most C++ solutions start with `#include <bits/stdc++.h>`, and reading that is two thirds of their
-//! build. Once a few have read it with the same flags, it is precompiled for the rest.
+//! Precompiles `bits/stdc++.h`. Most C++ solutions include it first, and parsing it is two thirds
+//! of their build time. It is precompiled once a few builds have used it with the same flags.
 
 use std::{
     fs,
@@ -10,10 +10,11 @@ use std::{
 use super::{Program, ProgramError, build::Build};
 
 const INCLUDE: &str = "#include<bits/stdc++.h>";
-/// One solution never needs so many builds with the same flags, not even beside a reference.
-const USES_THAT_PAY: usize = 3;
+/// The header is precompiled at this many builds with the same flags. One solution and a reference
+/// never need so many.
+const MIN_USES: usize = 3;
 
-/// Builds many sources, sooner than [`Program::compile_with`] would, into the same programs.
+/// Builds many sources faster than [`Program::compile_with`] would. The programs are the same.
 #[derive(Clone, Debug)]
 pub struct HeaderCache {
     folder: PathBuf,
@@ -22,7 +23,8 @@ pub struct HeaderCache {
 }
 
 impl HeaderCache {
-    /// It may keep some hundred megabytes in `folder`, which must outlive it and its programs.
+    /// The cache may keep a few hundred megabytes in `folder`. The folder must outlive the cache
+    /// and its programs.
     pub fn new(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), uses: Arc::default() }
     }
@@ -30,7 +32,7 @@ impl HeaderCache {
     /// As [`Program::compile_with`].
     ///
     /// # Errors
-    /// As there.
+    /// If the source or its compiler is missing, or it does not compile.
     pub fn compile(
         &self,
         source: &Path,
@@ -40,10 +42,13 @@ impl HeaderCache {
         Program::compile_from(source, folder, flags, Some(self))
     }
 
-    /// A folder for the include path. While it has no header, the compiler reads the usual one.
+    /// A folder to add to the include path. Until the header is ready there, the compiler reads the
+    /// usual one.
     pub(super) fn folder_for(&self, build: &Build) -> Option<PathBuf> {
-        // The other standards are too seldom needed.
-        if build.language.name != "C++" || !build.has_usual_standard() || !comes_first(&build.text)
+        // The other standards are too rare to be worth precompiling.
+        if build.language.name != "C++"
+            || !build.has_usual_standard()
+            || !includes_it_first(&build.text)
         {
             return None;
         }
@@ -53,20 +58,20 @@ impl HeaderCache {
             (all.iter().position(is_alike)?, all.iter().filter(|it| is_alike(it)).count())
         };
         let folder = std::path::absolute(self.folder.join(format!("headers-{first}"))).ok()?;
-        if uses == USES_THAT_PAY {
+        if uses == MIN_USES {
             precompile(build, &folder)?;
         }
-        (uses >= USES_THAT_PAY).then_some(folder)
+        (uses >= MIN_USES).then_some(folder)
     }
 }
 
-/// A macro or a pragma before it could change its meaning.
-fn comes_first(source: &str) -> bool {
+/// Whether the include is the first directive. An earlier macro or pragma could change its meaning.
+fn includes_it_first(source: &str) -> bool {
     let directive = source.lines().find(|line| line.contains('#') || line.contains("_Pragma"));
     directive.is_some_and(|line| line.replace(' ', "").starts_with(INCLUDE))
 }
 
-/// Other builds may be looking for `folder`, so it gets its name only when it is whole.
+/// Other builds may be looking in `folder`, so it is renamed into place only when it is complete.
 fn precompile(like: &Build, folder: &Path) -> Option<()> {
     let scratch = tempfile::tempdir_in(&like.folder).ok()?;
     let (bits, mut build) = (scratch.path().join("bits"), like.clone());
@@ -74,7 +79,7 @@ fn precompile(like: &Build, folder: &Path) -> Option<()> {
     fs::write(&build.source, INCLUDE).and_then(|()| fs::create_dir(&bits)).ok()?;
     build.run_tool(&like.language.build.replace("-x c++", "-x c++-header")).ok()?;
     fs::rename(scratch.path().join("solution"), bits.join("stdc++.h.gch")).ok()?;
-    // A source that includes it twice looks for the text here.
+    // A source that includes the header twice looks for its text here.
     fs::write(bits.join("stdc++.h"), "#include_next <bits/stdc++.h>\n").ok()?;
     fs::rename(scratch.path(), folder).ok()
 }

@@ -1,6 +1,7 @@
-//! Judges want `class Main` whatever the file is called, and `javac` wants the two to agree.
+//! Finds the class names in a Java source. Judges want `class Main` whatever the file is called,
+//! but `javac` wants the file to be named after its public class.
 
-/// The names that it takes to build and run a Java source.
+/// The names that are needed to build and run a Java source.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Classes {
     /// The public top-level type, which the file must be named after.

@@ -1,4 +1,4 @@
-//! The languages, one row of a table each.
+//! The table of supported languages.
 
 use std::{ffi::OsStr, path::Path};
 
@@ -12,31 +12,37 @@ pub(super) enum Allowance {
 
 /// How to build and run the sources of one language.
 ///
-/// Its commands have these blanks: `{source}`, `{dir}` for the build's folder, `{std}` for one of
-/// the standards, `{flags}` for the user's, `{class}` for Java's main class, `{python}` for the
-/// interpreter behind `python3`, `{loader}` for what keeps a neighbouring file from hiding a module
-/// of its library, and `{mb}`, `{stack_mb}` and `{stack_kb}` from the memory limit.
+/// Its commands have these placeholders:
+///
+/// - `{source}`: the source file.
+/// - `{dir}`: the build's folder.
+/// - `{std}`: one of the standards.
+/// - `{flags}`: the user's flags.
+/// - `{class}`: Java's main class.
+/// - `{python}`: the real interpreter behind `python3`.
+/// - `{loader}`: arguments that stop a neighbouring file from hiding a module of Python's library.
+/// - `{mb}`, `{stack_mb}`, `{stack_kb}`: the heap and stack sizes, from the memory limit.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Language {
-    /// As people call it.
+    /// The usual name, such as `C++`.
     pub name: &'static str,
-    /// Those in lower case match in any letter case.
+    /// The file extensions. A lower-case one matches in any letter case.
     pub extensions: &'static [&'static str],
     /// The command that compiles a source, or checks its syntax.
     pub build: &'static str,
-    /// Tried in turn, until one compiles.
+    /// The standards, which are tried in order until the source compiles.
     pub standards: &'static [&'static str],
-    /// The command that runs it.
+    /// The command that runs the program.
     pub run: &'static str,
-    /// The name that the tools need the source to have.
+    /// The name under which to copy the source, if the tools need a particular one.
     pub(super) copy_as: Option<&'static str>,
     /// A source that any working compiler accepts.
-    pub(super) smallest: &'static str,
+    pub(super) empty_program: &'static str,
     /// The command that prints the compiler's version.
     pub(super) version: &'static str,
-    /// An older compiler lacks things that ordinary solutions now use.
-    pub(super) oldest: [u32; 2],
+    /// The oldest compiler version that has the features that ordinary solutions use.
+    pub(super) min_version: [u32; 2],
     pub(super) has_sanitizers: bool,
     pub(super) allowance: Allowance,
 }
@@ -48,9 +54,9 @@ const NATIVE: Language = Language {
     standards: &[],
     run: "{dir}/solution",
     copy_as: None,
-    smallest: "",
+    empty_program: "",
     version: "",
-    oldest: [0, 0],
+    min_version: [0, 0],
     has_sanitizers: false,
     allowance: Allowance::None,
 };
@@ -72,9 +78,9 @@ impl Language {
             extensions: &["c"],
             build: "gcc -O2 -std={std} -Wreturn-type -Wuninitialized -Wformat -Warray-bounds -DONLINE_JUDGE -x c {source} -x none {flags} -o {dir}/solution -lm",
             standards: &["gnu17", "gnu89", "gnu2x"],
-            smallest: "#include <stdio.h>\nint main(void) { return 0; }\n",
+            empty_program: "#include <stdio.h>\nint main(void) { return 0; }\n",
             version: "gcc --version",
-            oldest: [8, 0],
+            min_version: [8, 0],
             has_sanitizers: true,
             ..NATIVE
         },
@@ -85,9 +91,9 @@ impl Language {
             standards: &[
                 "gnu++17", "gnu++11", "gnu++2b", "gnu++20", "gnu++14", "gnu++2c", "gnu++98",
             ],
-            smallest: "#include <cstdio>\nint main() {}\n",
+            empty_program: "#include <cstdio>\nint main() {}\n",
             version: "g++ --version",
-            oldest: [10, 0],
+            min_version: [10, 0],
             has_sanitizers: true,
             ..NATIVE
         },
@@ -96,9 +102,9 @@ impl Language {
             extensions: &["rs"],
             build: "rustc -O --edition={std} --crate-name=solution {source} {flags} -o {dir}/solution",
             standards: &["2021", "2024", "2018", "2015"],
-            smallest: "fn main() {}",
+            empty_program: "fn main() {}",
             version: "rustc --version",
-            oldest: [1, 70],
+            min_version: [1, 70],
             ..NATIVE
         },
         Self {
@@ -106,9 +112,9 @@ impl Language {
             extensions: &["go"],
             build: "go build {flags} -o {dir}/solution {source}",
             copy_as: Some("solution.go"),
-            smallest: "package main\nfunc main() {}",
+            empty_program: "package main\nfunc main() {}",
             version: "go version",
-            oldest: [1, 21],
+            min_version: [1, 21],
             ..NATIVE
         },
         Self {
@@ -117,9 +123,9 @@ impl Language {
             build: "javac -J-XX:-UsePerfData -encoding UTF-8 {flags} -d {dir} {source}",
             run: jvm!("-cp {dir} {class}"),
             copy_as: Some("{public_class}.java"),
-            smallest: "class Main {}",
+            empty_program: "class Main {}",
             version: "javac -version",
-            oldest: [17, 0],
+            min_version: [17, 0],
             allowance: Allowance::Java,
             ..NATIVE
         },
@@ -129,9 +135,9 @@ impl Language {
             build: "kotlinc -J-XX:-UsePerfData {source} {flags} -include-runtime -d {dir}/solution.jar",
             run: jvm!("-jar {dir}/solution.jar"),
             copy_as: Some("Main.kt"),
-            smallest: "fun main(args: Array<String>) {}",
+            empty_program: "fun main(args: Array<String>) {}",
             version: "kotlinc -version",
-            oldest: [1, 9],
+            min_version: [1, 9],
             allowance: Allowance::Java,
             ..NATIVE
         },
@@ -140,10 +146,10 @@ impl Language {
             extensions: &["cs"],
             build: "mcs -debug -optimize+ -define:ONLINE_JUDGE {flags} -out:{dir}/solution.exe {source}",
             run: "mono --debug {dir}/solution.exe",
-            smallest: "class A { static void Main() {} }",
+            empty_program: "class A { static void Main() {} }",
             version: "mcs --version",
             // No version of Mono's compiler goes beyond C# 7.
-            oldest: [u32::MAX, 0],
+            min_version: [u32::MAX, 0],
             allowance: Allowance::Java,
             ..NATIVE
         },
@@ -153,7 +159,7 @@ impl Language {
             build: "python3 -I {dir}/check.py {source}",
             run: "{python} -B {flags} {loader} {source}",
             version: "python3 --version",
-            oldest: [3, 10],
+            min_version: [3, 10],
             allowance: Allowance::Python,
             ..NATIVE
         },
@@ -162,10 +168,10 @@ impl Language {
             extensions: &["js", "cjs", "mjs"],
             build: "node --check {source}",
             run: "node --stack-size={stack_kb} {flags} {source}",
-            // Away from any `package.json`, which could change the kind of module.
+            // The copy is away from any `package.json`, which could change the kind of module.
             copy_as: Some("solution.{extension}"),
             version: "node --version",
-            oldest: [16, 0],
+            min_version: [16, 0],
             allowance: Allowance::Python,
             ..NATIVE
         },
@@ -182,7 +188,7 @@ impl Language {
 }
 
 impl Allowance {
-    /// That of the first runtime among the words of a command, such as `/usr/bin/python3.11`.
+    /// The allowance of the first runtime that a command names, such as `/usr/bin/python3.11`.
     pub fn of_command<W: AsRef<OsStr>>(words: impl IntoIterator<Item = W>) -> Self {
         let of_word = |word: W| {
             let name = Path::new(&word).file_name()?.to_str()?;

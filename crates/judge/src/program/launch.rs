@@ -1,4 +1,4 @@
-//! A command line, and its start.
+//! A command line, and how to start it.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -13,25 +13,25 @@ use super::{Limits, ProgramError, Run};
 pub(super) struct Launch {
     /// Never empty.
     pub words: Vec<OsString>,
-    /// The folder of its build. A user's own command has none, and no blanks in its options.
+    /// The build's folder. `None` for a user's own command, whose options have no placeholders.
     pub build_folder: Option<PathBuf>,
 }
 
-/// The bytes of stack and heap that a solution gets. A compiler keeps the machine's usual ones.
+/// The bytes of stack and heap that a solution gets. A compiler runs with the machine's defaults.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct MemorySizes {
     pub stack: u64,
     pub heap: u64,
 }
 
-/// A run, with all that is needed to tell whether it was fair.
+/// A run, with what is needed to tell whether the machine disturbed it.
 pub(super) struct Attempt {
     pub run: Run,
-    /// The end of its standard error.
+    /// The end of the program's standard error.
     pub errors: String,
-    /// The signal that it died of, unless we sent it or know its cause.
+    /// The signal that killed the program, unless we sent it or know its cause.
     pub signal: Option<Signal>,
-    /// We did not get to watch it for a while, as after Ctrl-Z.
+    /// We were suspended for part of the run, as after Ctrl-Z.
     pub was_paused: bool,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Attempt {
 pub(super) enum Signal {
     Segfault,
     FileSize,
-    /// One that the system or a user sends, and that no bug would raise.
+    /// A signal that the system or a user sends, and that no bug would raise.
     Kill,
     Other,
 }
@@ -56,22 +56,22 @@ impl Launch {
         input: File,
         folder: Option<&Path>,
         limits: Limits,
-        room: Option<Room>,
+        sizes: Option<MemorySizes>,
     ) -> Result<Attempt, ProgramError> {
         let mut command = Command::new(&self.words[0]);
         for word in &self.words[1..] {
             let option = word.to_str().filter(|word| word.starts_with('-'));
-            match option.zip(room).filter(|_| self.build_folder.is_some()) {
-                Some((option, room)) => command.arg(room.fill(option)),
+            match option.zip(sizes).filter(|_| self.build_folder.is_some()) {
+                Some((option, sizes)) => command.arg(sizes.fill(option)),
                 None => command.arg(word),
             };
         }
         if let Some(build_folder) = &self.build_folder {
-            // What it leaves when it is killed then goes with the build.
+            // If the program is killed, its temporary files are then deleted with the build.
             command.env("TMPDIR", build_folder).env("MONO_DISABLE_SHARED_AREA", "1");
-            // We read its messages.
+            // We parse its messages, so they must be in English and have line numbers.
             command.env("LANGUAGE", "en").env("UBSAN_OPTIONS", "print_stacktrace=1");
-            // Leaking is no fault in a program that ends at once.
+            // A leak is not a bug in a program that ends at once.
             command.env("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1");
         }
         if let Some(folder) = folder {
@@ -79,27 +79,27 @@ impl Launch {
         }
         command.stdin(input).env_remove("RUST_BACKTRACE");
         #[cfg(unix)]
-        return super::supervise::run(command, limits, room.map(|it| it.stack));
+        return super::supervise::run(command, limits, sizes.map(|it| it.stack));
         #[cfg(not(unix))]
         Err(std::io::Error::other(format!("running {command:?} with {limits:?} needs Unix")).into())
     }
 }
 
-impl Room {
+impl MemorySizes {
     fn fill(self, option: &str) -> OsString {
         let megabytes = (self.heap >> 20).clamp(16, 1 << 14);
-        // Node must notice an overflow before the system does.
+        // Node gets 7/8 of the stack, so that it notices an overflow before the OS does.
         let sizes = [megabytes, (self.stack >> 20).max(1), (self.stack >> 10) * 7 / 8];
         let sizes = sizes.map(|size| OsString::from(size.to_string()));
         fill(option, &[("mb", &*sizes[0]), ("stack_mb", &*sizes[1]), ("stack_kb", &*sizes[2])])
     }
 }
 
-/// Replaces each `{name}` that has a value. What is put in is not looked at again.
-pub(super) fn fill(template: &str, blanks: &[(&str, &OsStr)]) -> OsString {
+/// Replaces each `{name}` that has a value. The values are not searched for more placeholders.
+pub(super) fn fill(template: &str, placeholders: &[(&str, &OsStr)]) -> OsString {
     let mut word = OsString::new();
     for piece in template.split_inclusive('}') {
-        let filled = blanks
+        let filled = placeholders
             .iter()
             .find_map(|(name, value)| Some((piece.strip_suffix(&format!("{{{name}}}"))?, *value)));
         let (text, value) = filled.unwrap_or((piece, OsStr::new("")));

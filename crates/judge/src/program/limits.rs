@@ -10,15 +10,16 @@ use super::language::Allowance;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// By the wall clock, unless it [is a judge's](Self::is_time_a_judges).
+    /// Wall-clock time, unless it [is a judge's limit](Self::is_time_a_judges).
     pub time: Duration,
     /// Peak resident bytes. The stack may be as large.
     pub memory: u64,
     /// Bytes on standard output.
     pub output: usize,
-    /// Then a run is stopped at [`Self::LEEWAY`] times the time, in CPU time or spent asleep.
+    /// Whether `time` is a judge's limit. If so, a run is stopped when its CPU time or its time
+    /// asleep passes [`Self::LEEWAY`] times that.
     pub is_time_a_judges: bool,
-    /// Then a run is stopped at [`Self::LEEWAY`] times the memory.
+    /// Whether `memory` is a judge's limit. If so, a run is stopped at [`Self::LEEWAY`] times that.
     pub is_memory_a_judges: bool,
 }
 
@@ -35,10 +36,12 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Machines differ by about this factor, so a judge's limit is only broken beyond it.
+    /// Machines differ by about this factor, so a run only fails a judge's limit by exceeding it
+    /// this many times over.
     pub const LEEWAY: u32 = 2;
 
-    /// Unconfirmed limits are taken as 2 s and 512 MB, and unknown allowances as Baekjoon's.
+    /// Limits that are not confirmed default to 2 s and 512 MB. Unknown allowances default to
+    /// Baekjoon's.
     pub(super) fn of_judge(format: Format, allowance: Allowance) -> Self {
         let (seconds, megabytes, allowance) = match format {
             Format::Waterloo | Format::Bapc => (1, 256, allowance),
@@ -65,7 +68,8 @@ impl Limits {
         self.memory.saturating_mul(if self.is_memory_a_judges { Self::LEEWAY.into() } else { 1 })
     }
 
-    /// Each thread reserves as much, so even a run with no limit gets a bounded stack.
+    /// The stack size. It is capped even with no memory limit, because each thread reserves this
+    /// much.
     pub(super) fn stack(&self) -> u64 {
         self.memory.min(1 << 30)
     }

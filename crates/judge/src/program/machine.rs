@@ -1,5 +1,5 @@
-//! Tells the faults of this machine from those of a program. A run that the machine may have spoilt
-//! is repeated, or else is an error: it never becomes a verdict.
+//! Tells a fault of the machine from a bug in the program. A run that the machine may have spoilt
+//! is repeated or reported as an error. It never becomes a verdict.
 
 use std::{env, fs, io, io::Write};
 
@@ -8,12 +8,12 @@ use super::unix::ulimits;
 use super::{
     Ending, Limits, ProgramError,
     build::Build,
-    complaint,
     launch::{Attempt, Signal},
+    stderr,
 };
 
-/// What tools and runtimes say, in lower case, when the machine lets them down.
-const BREAKDOWNS: [&str; 10] = [
+/// What tools and runtimes print, in lower case, when the machine is at fault.
+const MACHINE_ERRORS: [&str; 10] = [
     "no space left on device",
     "disk quota exceeded",
     "file too large",
@@ -25,10 +25,12 @@ const BREAKDOWNS: [&str; 10] = [
     "unsupportedclassversionerror",
     "error while loading shared libraries",
 ];
-/// What Python's `setrlimit` says. Without a hard limit, its arguments are at fault.
-const REFUSED_LIMITS: [&str; 2] =
+/// The errors of Python's `setrlimit`. If the machine has no hard limit, the program's arguments
+/// are at fault.
+const SETRLIMIT_ERRORS: [&str; 2] =
     ["not allowed to raise maximum limit", "current limit exceeds maximum limit"];
-/// What they say when they get no more memory. That is their own fault, unless it is rationed.
+/// What programs print when an allocation fails. That is their own fault, unless `ulimit` limits
+/// memory.
 const FAILED_ALLOCATIONS: [&str; 14] = [
     "bad_alloc",
     "memoryerror",
@@ -45,17 +47,17 @@ const FAILED_ALLOCATIONS: [&str; 14] = [
     "create thread",
     "new thread",
 ];
-/// Some judges have them. Any other module that is missing is most likely misspelt.
+/// Python libraries that some judges have. Any other missing module is most likely misspelt.
 const LIBRARIES: [&str; 6] = ["numpy", "scipy", "numba", "networkx", "sortedcontainers", "atcoder"];
-/// The linker refuses more.
+/// The linker rejects global arrays that are larger than this.
 const LARGEST_GLOBALS: u64 = 2 << 30;
 const REPEATS_AFTER_A_PAUSE: usize = 3;
-/// A temporary folder with less room than this is full.
-const LEAST_ROOM: usize = 32 << 10;
+/// A temporary folder with fewer free bytes than this counts as full.
+const MIN_FREE_BYTES: usize = 32 << 10;
 /// A runtime starts about a dozen threads, and each reserves a whole stack.
 const STACKS_IN_A_RUNTIME: u64 = 32;
 
-/// The limits that `ulimit` has put on us, and so on all that we start.
+/// The limits that `ulimit` has put on us, and so on every process that we start.
 pub(super) struct Ulimits {
     pub stack: u64,
     pub address_space: u64,
@@ -67,15 +69,15 @@ fn ulimits() -> Ulimits {
     Ulimits { stack: u64::MAX, address_space: u64::MAX, cpu_seconds: u64::MAX }
 }
 
-/// The judge's stack, or as much of it as a program can have here. The JVM makes its own stack.
+/// The judge's stack size, or as much of it as the machine allows. The JVM allocates its own stack.
 pub(super) fn stack(limits: Limits, has_runtime: bool, is_jvm: bool) -> u64 {
     let most = ulimits();
     let for_threads = if has_runtime { most.address_space / STACKS_IN_A_RUNTIME } else { u64::MAX };
     limits.stack().min(for_threads).min(if is_jvm { u64::MAX } else { most.stack })
 }
 
-/// Repeats a run if we were paused while timing it, or if something else killed it.
-pub(super) fn undisturbed(
+/// Repeats a run if we were suspended while timing it, or if another process killed it.
+pub(super) fn repeat_if_disturbed(
     limits: Limits,
     mut attempt: impl FnMut() -> Result<Attempt, ProgramError>,
 ) -> Result<Attempt, ProgramError> {
@@ -86,9 +88,9 @@ pub(super) fn undisturbed(
         }
     }
     if last.signal == Some(Signal::Kill) {
-        let before = kills_for_memory();
+        let before = oom_kills();
         last = attempt()?;
-        if last.signal == Some(Signal::Kill) && kills_for_memory() > before {
+        if last.signal == Some(Signal::Kill) && oom_kills() > before {
             if last.run.peak_memory <= limits.memory {
                 return Err(fault("this machine ran out of memory; fewer threads (-j) need less"));
             }
@@ -98,23 +100,24 @@ pub(super) fn undisturbed(
     Ok(last)
 }
 
-fn kills_for_memory() -> Option<u64> {
+fn oom_kills() -> Option<u64> {
     let counters = fs::read_to_string("/proc/vmstat").ok()?;
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-/// Fails if a lack of memory, time or disk on this machine may be why the run went as it did.
+/// Fails if the run may have crashed because the machine lacks memory, time, disk space or a
+/// library.
 pub(super) fn check(
     attempt: &Attempt,
     limits: Limits,
     build: Option<&Build>,
 ) -> Result<(), ProgramError> {
     let Attempt { run, errors, .. } = attempt;
-    // Python and Java end well after a thread of theirs has died.
+    // Python and Java exit with 0 even after one of their threads has died.
     if !matches!(run.ending, Ending::Crashed(_)) && !errors.contains("Exception in thread") {
         return Ok(());
     }
-    // The JVM and some compilers complain on standard output.
+    // The JVM and some compilers print errors on standard output.
     let output = String::from_utf8_lossy(&run.output[..run.output.len().min(1 << 16)]);
     let line_with = |phrases: &[&str]| {
         let has_one = |line: &&str| phrases.iter().any(|it| line.to_lowercase().contains(it));
@@ -125,8 +128,8 @@ pub(super) fn check(
     };
     let most = ulimits();
     if most.address_space < u64::MAX {
-        let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&BREAKDOWNS));
-        if let Some(cause) = cause.or_else(|| cramped_crash(attempt, limits, build)) {
+        let cause = line_with(&FAILED_ALLOCATIONS).or_else(|| line_with(&MACHINE_ERRORS));
+        if let Some(cause) = cause.or_else(|| crash_from_ulimit(attempt, limits, build)) {
             let megabytes = most.address_space >> 20;
             return Err(fault(format!(
                 "this machine limits memory to {megabytes} MB (ulimit -v or -d), which may be the \
@@ -147,31 +150,38 @@ pub(super) fn check(
         return Err(fault(format!("it needs {name}, which is not installed on this machine")));
     }
     let has_hard_limit = most.stack.min(most.address_space) < u64::MAX;
-    line_with(&BREAKDOWNS)
-        .or_else(|| line_with(&REFUSED_LIMITS).filter(|_| has_hard_limit))
+    line_with(&MACHINE_ERRORS)
+        .or_else(|| line_with(&SETRLIMIT_ERRORS).filter(|_| has_hard_limit))
         .map_or(Ok(()), |line| Err(fault(format!("this machine is at fault: {line}"))))
 }
 
-/// A crash that rationed memory may have caused without a word. Memory that is never touched counts
-/// against the ration, but not on a judge: global arrays at the start, and `malloc` at any time.
-fn cramped_crash(attempt: &Attempt, limits: Limits, build: Option<&Build>) -> Option<String> {
+/// Describes a silent crash that `ulimit -v` may have caused.
+///
+/// That limit counts memory that is never touched, and a judge does not. So global arrays can fail
+/// at the start, and `malloc` can fail at any time.
+fn crash_from_ulimit(attempt: &Attempt, limits: Limits, build: Option<&Build>) -> Option<String> {
     let Ending::Crashed(cause) = &attempt.run.ending else { return None };
     let is_segfault = attempt.signal == Some(Signal::Segfault);
     let globals = if attempt.run.has_read_input { 0 } else { LARGEST_GLOBALS };
     let is_tight = ulimits().address_space < limits.most_memory().saturating_add(globals);
     let is_doubtful = match build {
         Some(build) => build.calls_malloc() || is_segfault && is_tight,
-        // With no source to read, it may call anything.
+        // Without the source, we cannot tell whether it calls `malloc`.
         None => is_segfault,
     };
     is_doubtful.then(|| format!("a crash ({cause})"))
 }
 
-/// The error for a crash that the judge's stack, larger than `stack`, might have prevented.
-pub(super) fn short_stack(attempt: &Attempt, stack: u64, limits: Limits) -> Option<ProgramError> {
+/// The error to report if the program got a smaller `stack` than the judge's, and may have crashed
+/// for that reason.
+pub(super) fn small_stack_error(
+    attempt: &Attempt,
+    stack: u64,
+    limits: Limits,
+) -> Option<ProgramError> {
     let Ending::Crashed(cause) = &attempt.run.ending else { return None };
     let may_be_overflow = attempt.signal == Some(Signal::Segfault)
-        || cause.starts_with("stack") && !complaint::tells_of_own_depth_limit(&attempt.errors);
+        || cause.starts_with("stack") && !stderr::reports_recursion_limit(&attempt.errors);
     (stack < limits.stack() && may_be_overflow).then(|| {
         fault(format!(
             "this machine limits the stack to {} MB (ulimit -s or -v), where the judge gives {} MB, \
@@ -182,9 +192,9 @@ pub(super) fn short_stack(attempt: &Attempt, stack: u64, limits: Limits) -> Opti
     })
 }
 
-/// A program whose own files were cut short may not say so.
-pub(super) fn check_room() -> Result<(), ProgramError> {
-    temporary_file(&vec![0; LEAST_ROOM]).map(drop)
+/// Fails if the disk is full. A program whose own files were cut short may not report that.
+pub(super) fn check_disk_space() -> Result<(), ProgramError> {
+    temporary_file(&vec![0; MIN_FREE_BYTES]).map(drop)
 }
 
 pub(super) fn temporary_file(contents: &[u8]) -> Result<fs::File, ProgramError> {

@@ -1,10 +1,7 @@
-//! Someone's solution, as a process. This is no sandbox: it runs with the user's own rights.
+//! Builds and runs a user's solution. There is no sandbox: it runs with the user's own permissions.
 
 mod build;
 mod compiler;
-mod complaint;
-#[cfg(unix)]
-mod family;
 mod files;
 mod headers;
 mod java;
@@ -12,8 +9,11 @@ mod language;
 mod launch;
 mod limits;
 mod machine;
+#[cfg(unix)]
+mod process_tree;
 mod run;
 mod running;
+mod stderr;
 #[cfg(unix)]
 mod supervise;
 #[cfg(unix)]
@@ -27,14 +27,14 @@ use std::{
 };
 
 use build::Build;
-#[cfg(unix)]
-pub use family::{adopt_orphans, kill_programs};
 use firemaze_core::Format;
 pub use headers::HeaderCache;
 use language::Allowance;
 pub use language::Language;
 use launch::Launch;
 pub use limits::Limits;
+#[cfg(unix)]
+pub use process_tree::{adopt_orphans, kill_programs};
 pub use run::{Ending, ProgramError, Run};
 
 const SANITIZERS: [&str; 5] = [
@@ -44,7 +44,7 @@ const SANITIZERS: [&str; 5] = [
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
 ];
-const MOST_WARNINGS: usize = 3;
+const MAX_WARNINGS: usize = 3;
 
 /// A command that reads a judge file on standard input and writes the answers.
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ pub struct Program {
     /// `None` for a command or an executable.
     build: Option<Arc<Build>>,
     input_file: Option<String>,
-    /// The build with sanitizers, once it is asked for. `None` in such a build itself.
+    /// The build with sanitizers, made on first use. `None` if this program is that build.
     sanitized: Option<Arc<OnceLock<Option<Self>>>>,
 }
 
@@ -77,7 +77,7 @@ impl Program {
     }
 
     /// Builds a source in any [`Language`] into `folder`, which must outlive the program. Each run
-    /// of it gets an empty folder there. Any other file must be executable.
+    /// gets its own empty folder in there. A file in no known language must be an executable.
     ///
     /// # Errors
     /// If the source or its compiler is missing, or it does not compile.
@@ -128,13 +128,14 @@ impl Program {
         Self { launch, allowance, build, input_file: None, sanitized }
     }
 
-    /// The standard that it was built with, if the usual one of its language refused it.
+    /// The language standard that the source was built with, if it did not compile with the usual
+    /// one.
     pub fn unusual_standard(&self) -> Option<&'static str> {
         let build = self.build.as_ref()?;
         build.standard.filter(|_| build.is_misnamed() || !build.has_usual_standard())
     }
 
-    /// Whether it runs in Python, JavaScript or the like.
+    /// Whether the program runs in an interpreter, such as Python or JavaScript.
     pub fn is_interpreted(&self) -> bool {
         self.allowance == Allowance::Python
     }
@@ -144,7 +145,8 @@ impl Program {
         Limits::of_judge(format, self.allowance)
     }
 
-    /// Builds it again to crash at its first undefined behaviour, if its compiler can.
+    /// The program built with sanitizers, so that it crashes at its first undefined behaviour.
+    /// `None` if its compiler cannot do that.
     pub fn sanitized(&self) -> Option<Self> {
         let build = || self.variant(&SANITIZERS).map(|it| Self { sanitized: None, ..it });
         let once = self.sanitized.as_ref()?.get_or_init(build).clone()?;
@@ -160,27 +162,28 @@ impl Program {
         Some(Self { input_file: self.input_file.clone(), ..built })
     }
 
-    /// Up to three of the compiler's warnings that point at real faults, with their lines. That a
-    /// variable may be unset counts only if its first value changes the run on one of `inputs`.
+    /// Up to three compiler warnings that point at real bugs, with their line numbers. A "may be
+    /// uninitialized" warning counts only if the variable's initial value changes the run on one of
+    /// `inputs`.
     pub fn compiler_warnings(&self, inputs: &[&[u8]], limits: Limits) -> Vec<(u32, String)> {
         let Some(build) = &self.build else { return Vec::new() };
-        let mut warnings = compiler::warnings(&build.remarks, &build.source.to_string_lossy());
+        let mut warnings = compiler::warnings(&build.messages, &build.source.to_string_lossy());
         let runs_with = |value| -> Option<Vec<_>> {
             let program = self.variant(&[&format!("-ftrivial-auto-var-init={value}")])?;
             let run = |input| program.run_on(input, limits).ok().map(|it| (it.ending, it.output));
             inputs.iter().copied().map(run).collect()
         };
         let differs = || Some(runs_with("zero")? != runs_with("pattern")?);
-        let first_value_matters = || !inputs.is_empty() && differs() == Some(true);
-        if warnings.iter().any(|it| it.is_maybe) && !first_value_matters() {
+        let initial_value_matters = || !inputs.is_empty() && differs() == Some(true);
+        if warnings.iter().any(|it| it.is_maybe) && !initial_value_matters() {
             warnings.retain(|it| !it.is_maybe);
         }
         warnings.sort_by_key(|it| it.is_maybe);
-        warnings.into_iter().take(MOST_WARNINGS).map(|it| (it.line, it.text)).collect()
+        warnings.into_iter().take(MAX_WARNINGS).map(|it| (it.line, it.text)).collect()
     }
 
-    /// For each file that its source seems to open, that name and the same program with its input
-    /// in that file, if it lies in the scratch folder.
+    /// The files that the source seems to open. Each name comes with a copy of the program that
+    /// gets its input in that file. The file is only written if it lies inside the scratch folder.
     pub fn with_input_files(&self) -> Vec<(String, Self)> {
         let names = self.build.iter().flat_map(|build| files::named_in(&build.text));
         names.map(|name| (name.clone(), Self { input_file: Some(name), ..self.clone() })).collect()

@@ -1,4 +1,4 @@
-//! What comes of running a program.
+//! The result of running a program.
 
 use std::{ffi::OsString, io, time::Duration};
 
@@ -11,10 +11,10 @@ pub enum ProgramError {
     CannotStart {
         /// What was to be started.
         name: OsString,
-        /// Why it was not. The kind is `Unsupported` for a file in no known language.
+        /// Why it did not start. The kind is `Unsupported` for a file in no known language.
         source: io::Error,
     },
-    /// The compiler's own words.
+    /// The source does not compile. Holds the compiler's messages.
     #[error("the source does not compile:\n{0}")]
     DoesNotCompile(String),
     /// The reference gave no usable answer.
@@ -38,9 +38,10 @@ impl ProgramError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
-    /// With exit code 0.
+    /// Exited with code 0.
     Finished,
-    /// With the signal or exit code that is named, after `stack overflow` if that was the cause.
+    /// Crashed. The text names the signal or the exit code, and starts with `stack overflow` if
+    /// that was the cause.
     Crashed(String),
     /// Killed at the time limit.
     OutOfTime,
@@ -60,21 +61,22 @@ pub struct Run {
     pub output: Vec<u8>,
     /// The last lines of its standard error that say what went wrong, without a stack trace.
     pub error_tail: Vec<u8>,
-    /// How many bytes it wrote there in all.
+    /// How many bytes it wrote to standard error in all.
     pub error_len: u64,
-    /// From start to end, by the wall clock.
+    /// The wall-clock time.
     pub elapsed: Duration,
-    /// The time that it and its children computed.
+    /// The CPU time of the program and its children.
     pub cpu_time: Duration,
-    /// The time in which they all slept or waited.
+    /// The time in which the program and its children were all asleep or waiting.
     pub idle_time: Duration,
-    /// In resident bytes. A run of a few milliseconds may show less than it used.
+    /// The peak resident bytes. A run of a few milliseconds may show less than it used.
     pub peak_memory: u64,
-    /// The line of the source that standard error blames.
+    /// The source line that standard error names as the place of the crash.
     pub source_line: Option<u32>,
-    /// What a sanitizer in it objected to.
+    /// The error that a sanitizer reported.
     pub objection: Option<String>,
-    /// Whether it read from the standard input that it was given, or its source may do so unseen.
+    /// Whether it read its standard input. Also true if its source may read in a way that we cannot
+    /// detect.
     pub has_read_input: bool,
     /// The name and text of a file that it wrote in its scratch folder.
     pub written_file: Option<(String, Vec<u8>)>,

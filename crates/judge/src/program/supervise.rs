@@ -1,4 +1,4 @@
-//! Watches one run: collects its output, holds it to its limits, and leaves no process behind.
+//! Watches one run: collects its output, enforces its limits, and leaves no process behind.
 
 use std::{
     fs::{self, File},
@@ -14,23 +14,25 @@ use std::{
 
 use super::{
     Ending, Limits, ProgramError, Run,
-    family::{self, Usage},
     launch::{Attempt, Signal},
-    machine, unix,
+    machine,
+    process_tree::{self, Usage},
+    unix,
 };
 
 const TICK: Duration = Duration::from_millis(5);
 /// Enough for the longest stack trace, and the message before it.
 const ERRORS_KEPT: usize = 256 << 10;
-/// A run that gets this small a share of a CPU, for this long, is given up.
+/// We give up on a run that has taken this many times its time limit by the wall clock, and at
+/// least [`MIN_WAIT`].
 const WORST_SLOWDOWN: u32 = 50;
-const LEAST_PATIENCE: Duration = Duration::from_secs(60);
-/// We look at a run every tick, so after this long we were stopped.
+const MIN_WAIT: Duration = Duration::from_secs(60);
+/// We check a run every tick, so a gap this long means that we were suspended.
 const PAUSE: Duration = Duration::from_millis(100);
 const BUFFER: usize = 16 << 10;
 const LARGEST_PIPE: usize = 1 << 20;
 
-/// With no `stack`, the child keeps ours.
+/// If `stack` is `None`, the child inherits our stack limit.
 pub(super) fn run(
     mut command: Command,
     limits: Limits,
@@ -39,19 +41,19 @@ pub(super) fn run(
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let inherited = inherited_memory();
     let mut clock = Clock::start();
-    let (mut child, _lifeline) = family::start(&mut command, stack)
+    let (mut child, _lifeline) = process_tree::start(&mut command, stack)
         .map_err(|error| ProgramError::cannot_start(command.get_program(), error))?;
     let ends = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut pipes = Pipes { ends: ends.map(|end| end.map(File::from)), ..Pipes::default() };
     let mut watch =
         Watch { id: child.id(), limits, usage: Usage::default(), idle_time: Duration::ZERO };
-    let breach = watch.until_end(&mut pipes, &mut clock);
+    let broken_limit = watch.until_end(&mut pipes, &mut clock);
     let elapsed = clock.elapsed();
-    family::end(watch.id);
+    process_tree::end(watch.id);
     let reaped = unix::reap(watch.id);
-    family::forget(watch.id);
+    process_tree::forget(watch.id);
     let (status, cpu_time, recorded_peak) = reaped?;
-    // An orphan that got away may still be writing.
+    // Read at most about one full pipe, because an orphan that got away may still be writing.
     for _ in 0..LARGEST_PIPE / BUFFER + 2 {
         if pipes.read(Duration::ZERO)? == 0 {
             break;
@@ -63,7 +65,7 @@ pub(super) fn run(
     let peak_memory =
         usage.peak_memory.max(if recorded_peak > inherited { recorded_peak } else { 0 });
     let is_stack_full = usage.stack > limits.stack() / 2;
-    let ending = match breach? {
+    let ending = match broken_limit? {
         None | Some(Ending::OutOfMemory) if is_stack_full && !status.success() => {
             Ending::Crashed(format!("stack overflow, {}", unix::describe(status)))
         }
@@ -74,7 +76,7 @@ pub(super) fn run(
         None if status.success() => Ending::Finished,
         None => Ending::Crashed(unix::describe(status)),
     };
-    // The JVM catches SIGHUP, SIGINT and SIGTERM, and exits with 128 more than their numbers.
+    // The JVM catches SIGHUP, SIGINT and SIGTERM, and exits with 128 plus the signal's number.
     let caught = status.code().map(|code| code - 128).filter(|it| [1, 2, 15].contains(it));
     let signal = status.signal().or(caught).filter(|_| matches!(ending, Ending::Crashed(_)));
     let Pipes { texts: [output, errors], error_len, .. } = pipes;
@@ -100,21 +102,21 @@ pub(super) fn run(
     })
 }
 
-/// The wall clock, without the pauses in which nobody read it.
+/// The wall clock, without the time in which we were suspended.
 struct Clock {
-    last_look: Instant,
+    last_read: Instant,
     elapsed: Duration,
     was_paused: bool,
 }
 
 impl Clock {
     fn start() -> Self {
-        Self { last_look: Instant::now(), elapsed: Duration::ZERO, was_paused: false }
+        Self { last_read: Instant::now(), elapsed: Duration::ZERO, was_paused: false }
     }
 
     fn elapsed(&mut self) -> Duration {
         let now = Instant::now();
-        match now - std::mem::replace(&mut self.last_look, now) {
+        match now - std::mem::replace(&mut self.last_read, now) {
             gap if gap < PAUSE => self.elapsed += gap,
             _ => self.was_paused = true,
         }
@@ -122,11 +124,12 @@ impl Clock {
     }
 }
 
-/// A child starts with its parent's memory on record, so only a peak above this is its own.
+/// A child's recorded peak starts at its parent's memory use. Only a peak above this value is the
+/// child's own.
 fn inherited_memory() -> u64 {
     let status = fs::read_to_string("/proc/self/status");
-    let ours =
-        status.map_or_else(|_| unix::own_peak_memory(), |status| family::size(&status, "RssAnon:"));
+    let ours = status
+        .map_or_else(|_| unix::own_peak_memory(), |status| process_tree::size(&status, "RssAnon:"));
     ours + ours / 4 + (8 << 20)
 }
 
@@ -138,8 +141,8 @@ struct Watch {
 }
 
 impl Watch {
-    /// Returns when the process has ended, or with the limit that it broke. Its children may hold
-    /// the pipes open, so their closing cannot be waited for.
+    /// Waits until the process ends or breaks a limit, and returns that limit. It cannot wait for
+    /// the pipes to close, because children may hold them open.
     fn until_end(
         &mut self,
         pipes: &mut Pipes,
@@ -155,27 +158,28 @@ impl Watch {
                 && elapsed.saturating_sub(last_sample) > (elapsed / 16).clamp(TICK / 2, 4 * TICK)
             {
                 self.usage.update(self.id);
-                // With a full pipe, it is waiting for us.
+                // A program whose pipe is full is waiting for us, and is not idle.
                 if !self.usage.is_awake
                     && !unix::has_ended(self.id, false)
                     && pipes.read(Duration::ZERO)? < BUFFER
                 {
-                    // After a long gap it was we who waited for a CPU.
+                    // The cap is there because a long gap means that we were waiting for a CPU
+                    // ourselves.
                     self.idle_time += elapsed.saturating_sub(last_sample).min(8 * TICK);
                 }
                 last_sample = elapsed;
             }
             let time =
                 if is_time_a_judges { self.usage.cpu_time.max(self.idle_time) } else { elapsed };
-            let breaches = [
+            let checks = [
                 (pipes.texts[0].len() > output, Ending::EndlessOutput),
                 (time > self.limits.most_time(), Ending::OutOfTime),
                 (self.usage.peak_memory > self.limits.most_memory(), Ending::OutOfMemory),
             ];
-            if let Some((_, ending)) = breaches.into_iter().find(|(is_broken, _)| *is_broken) {
+            if let Some((_, ending)) = checks.into_iter().find(|(is_broken, _)| *is_broken) {
                 return Ok(Some(ending));
             }
-            if elapsed > LEAST_PATIENCE && elapsed / WORST_SLOWDOWN > self.limits.most_time() {
+            if elapsed > MIN_WAIT && elapsed / WORST_SLOWDOWN > self.limits.most_time() {
                 return Err(machine::fault(
                     "this machine is too busy: a run got next to no CPU time",
                 ));
@@ -194,7 +198,7 @@ struct Pipes {
 }
 
 impl Pipes {
-    /// Waits up to `timeout`, and returns the number of bytes that came.
+    /// Waits up to `timeout` for output, and returns the number of bytes read.
     fn read(&mut self, timeout: Duration) -> io::Result<usize> {
         if self.ends.iter().all(Option::is_none) {
             // The process is most likely in the middle of ending.

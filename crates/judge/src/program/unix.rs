@@ -14,7 +14,8 @@ use std::{
 
 use super::machine::Ulimits;
 
-/// Waits until a pipe can be read without blocking, and says which can. Negative ones are ignored.
+/// Waits until a pipe can be read without blocking, and says which can. Negative descriptors are
+/// ignored.
 pub(super) fn wait_for_data(pipes: [RawFd; 2], timeout: Duration) -> [bool; 2] {
     let mut polled = pipes.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
     // SAFETY: the pointer and the length describe one live array. On failure nothing is ready.
@@ -22,11 +23,12 @@ pub(super) fn wait_for_data(pipes: [RawFd; 2], timeout: Duration) -> [bool; 2] {
     polled.map(|pipe| pipe.revents != 0)
 }
 
-/// Gives the child a session, its own orphans, a stack of `stack` bytes and no core dump.
-pub(super) fn set_apart(command: &mut Command, stack: Option<u64>, lifeline: RawFd) {
+/// Makes the child a session leader that adopts its own orphans, with a stack of `stack` bytes and
+/// no core dump. On Linux the child dies when the other end of the pipe `lifeline` closes.
+pub(super) fn isolate(command: &mut Command, stack: Option<u64>, lifeline: RawFd) {
     let prepare = move || {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: these calls touch only `limit`. A refusal leaves the child as it was.
+        // SAFETY: these calls touch only `limit`. A call that fails leaves the child as it was.
         unsafe {
             libc::setsid();
             libc::setrlimit(libc::RLIMIT_CORE, &raw const limit);
@@ -44,8 +46,8 @@ pub(super) fn set_apart(command: &mut Command, stack: Option<u64>, lifeline: Raw
     unsafe { command.pre_exec(prepare) };
 }
 
-/// Linux can signal a whole group when the other end of a pipe closes. The leader asks for a signal
-/// of its own too, in case it closes the pipe.
+/// Asks Linux to kill the whole process group when the other end of `pipe` closes. The leader also
+/// asks to be killed when its parent dies, in case it closes the pipe itself.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 fn die_with_parent(pipe: RawFd) {
     #[cfg(target_os = "linux")]
@@ -60,7 +62,8 @@ fn die_with_parent(pipe: RawFd) {
     }
 }
 
-/// A child can raise its stack up to the hard limit. We leave its other limits as they are.
+/// For the stack this is the hard limit, because a child can raise its stack that far. For the rest
+/// it is the soft limit, which we leave unchanged.
 pub(super) fn ulimits() -> Ulimits {
     let limit = |resource| {
         let mut limit =
@@ -77,8 +80,9 @@ pub(super) fn ulimits() -> Ulimits {
     }
 }
 
-pub(super) fn take_charge_of_children() {
-    // SAFETY: no handler is involved. While the signal is ignored, no child can be waited for.
+/// Adopts orphans, and stops ignoring `SIGCHLD`. No child can be waited for while it is ignored.
+pub(super) fn prepare_to_reap() {
+    // SAFETY: no new handler is installed.
     unsafe {
         let before = libc::signal(libc::SIGCHLD, libc::SIG_DFL);
         if before != libc::SIG_IGN {
@@ -111,7 +115,7 @@ pub(super) fn kill(process: u32) {
     unsafe { libc::kill(process as libc::pid_t, libc::SIGKILL) };
 }
 
-/// Whether a child has ended, perhaps after waiting for that. It is left unreaped.
+/// Whether a child has ended. If `waits`, this blocks until it has. The child is not reaped.
 pub(super) fn has_ended(child: u32, waits: bool) -> bool {
     let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
     let options = libc::WEXITED | libc::WNOWAIT | if waits { 0 } else { libc::WNOHANG };
@@ -122,7 +126,7 @@ pub(super) fn has_ended(child: u32, waits: bool) -> bool {
     }
 }
 
-/// Reaps a child. Returns its status, its CPU time and its peak resident bytes on record.
+/// Reaps a child. Returns its status, its CPU time and its recorded peak of resident bytes.
 pub(super) fn reap(child: u32) -> io::Result<(ExitStatus, Duration, u64)> {
     let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
     // SAFETY: both pointers are to live locals, and a `rusage` is valid as zeros.

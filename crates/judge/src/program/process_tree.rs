@@ -1,7 +1,8 @@
-//! A program and all that it starts: what they use, and how they are ended.
+//! A program and its descendants: measures what they use, and kills them.
 //!
-//! Each program leads a session, and on Linux adopts its own orphans. So while it lives all its
-//! descendants are below it, and any orphan that reaches us comes from a run that is over.
+//! Each program is a session leader, and on Linux it adopts its own orphans. So while it lives, all
+//! its descendants are in its process tree. Any orphan that we adopt comes from a run that has
+//! ended.
 
 use std::{
     fs,
@@ -18,7 +19,7 @@ use std::{
 
 use super::unix;
 
-/// Held for reading from a start until its entry in [`RUNNING`], so that no child is missed.
+/// Held for reading from a spawn until the child is in [`RUNNING`], so that no child is missed.
 static STARTING: RwLock<()> = RwLock::new(());
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 static ADOPTS: AtomicBool = AtomicBool::new(false);
@@ -27,11 +28,13 @@ fn running() -> MutexGuard<'static, Vec<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Also ends what a [`Program`](super::Program) leaves in other sessions when it exits, on Linux,
-/// and undoes an inherited wish to ignore `SIGCHLD`. It changes the whole process: from then on,
-/// any other child in a session of its own is taken for such an orphan.
+/// On Linux, makes each [`Program`](super::Program) run also kill the processes that it leaves in
+/// other sessions. Also stops ignoring `SIGCHLD`, if that setting was inherited.
+///
+/// This affects the whole process. From then on, any other child in a session of its own is taken
+/// for such an orphan.
 pub fn adopt_orphans() {
-    unix::take_charge_of_children();
+    unix::prepare_to_reap();
     ADOPTS.store(true, Relaxed);
 }
 
@@ -39,7 +42,8 @@ pub fn adopt_orphans() {
 /// dying of a signal.
 pub fn kill_programs() {
     // The locks are never released, so that nobody reports these deaths as crashes.
-    let locks = (soon(|| STARTING.try_write().ok()), soon(|| RUNNING.try_lock().ok()));
+    let locks =
+        (try_briefly(|| STARTING.try_write().ok()), try_briefly(|| RUNNING.try_lock().ok()));
     if let Some(running) = &locks.1 {
         running.iter().copied().for_each(kill_tree);
         kill_orphans(running);
@@ -47,8 +51,9 @@ pub fn kill_programs() {
     std::mem::forget(locks);
 }
 
-/// A thread that has run out of memory, even this one, may hold a lock for ever.
-fn soon<T>(lock: impl Fn() -> Option<T>) -> Option<T> {
+/// Tries `lock` for about half a second. A thread that has run out of memory, even this one, may
+/// hold a lock for ever.
+fn try_briefly<T>(lock: impl Fn() -> Option<T>) -> Option<T> {
     (0..500).find_map(|_| {
         lock().or_else(|| {
             thread::sleep(Duration::from_millis(1));
@@ -57,10 +62,11 @@ fn soon<T>(lock: impl Fn() -> Option<T>) -> Option<T> {
     })
 }
 
-/// On Linux the child's group is killed when the returned pipe closes, even if we die of `kill -9`.
+/// Spawns the child. On Linux its process group is killed when the returned pipe closes, even if we
+/// die of `kill -9`.
 pub(super) fn start(command: &mut Command, stack: Option<u64>) -> io::Result<(Child, PipeWriter)> {
     let (childs_end, lifeline) = io::pipe()?;
-    unix::set_apart(command, stack, childs_end.as_raw_fd());
+    unix::isolate(command, stack, childs_end.as_raw_fd());
     let _starting = STARTING.read();
     let child = command.spawn()?;
     running().push(child.id());
@@ -88,7 +94,7 @@ fn kill_tree(leader: u32) {
     members.into_iter().for_each(unix::kill);
 }
 
-/// The children of each orphan come to us in turn.
+/// When an orphan dies we adopt its children, so this repeats until none is left.
 fn kill_orphans(running: &[u32]) {
     while let Some(orphan) = orphans(running).pop() {
         kill_tree(orphan);
@@ -104,7 +110,7 @@ fn orphans(running: &[u32]) -> Vec<u32> {
     orphans
 }
 
-/// Empty without Linux's `/proc`.
+/// A file of `/proc/<process>`. Empty on systems without Linux's `/proc`.
 fn read(process: u32, name: &str) -> String {
     fs::read_to_string(format!("/proc/{process}/{name}")).unwrap_or_default()
 }
@@ -128,7 +134,7 @@ fn tree(leader: u32) -> Vec<u32> {
     members
 }
 
-/// A line of a process's `status`, in bytes.
+/// The field `name` of a process's `status` file, in bytes.
 pub(super) fn size(status: &str, name: &str) -> u64 {
     let kibibytes =
         status.split(name).nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
@@ -139,7 +145,7 @@ pub(super) fn size(status: &str, name: &str) -> u64 {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     pub cpu_time: Duration,
-    /// The highest of any one process.
+    /// The highest peak of any single process.
     pub peak_memory: u64,
     pub stack: u64,
     /// Whether some thread is running, or waiting only for a CPU or the disk.
@@ -148,7 +154,7 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn update(&mut self, leader: u32) {
-        // The name comes first in `stat`, and may hold anything.
+        // The process name comes before the fields of `stat`, and may contain any character.
         fn fields(stat: &str) -> impl Iterator<Item = &str> {
             stat.rsplit(')').next().unwrap_or_default().split_whitespace()
         }
@@ -158,7 +164,7 @@ impl Usage {
         self.is_awake = false;
         for member in tree(leader) {
             let (stat, status) = (read(member, "stat"), read(member, "status"));
-            // In user and system mode, by itself and by the children that it has reaped.
+            // User and system time, of the process itself and of the children that it has reaped.
             ticks += fields(&stat)
                 .skip(FIELDS_BEFORE_TIMES)
                 .take(4)
@@ -168,7 +174,7 @@ impl Usage {
             self.stack = self.stack.max(size(&status, "VmStk:"));
             self.is_awake = self.is_awake || read_for_each_thread(member, "stat").any(is_awake);
         }
-        // Linux shows programs 100 ticks a second, whatever its own clock.
+        // Linux reports 100 ticks a second, whatever the kernel's own tick rate.
         self.cpu_time = self.cpu_time.max(Duration::from_millis(10 * ticks));
     }
 }
