@@ -23,10 +23,10 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 SMALL_SIDE, MAX_SIDE = 12, 40
-PACK = 500
+CASES_PER_FILE = 500
 UNKNOWN = -1
 TOKEN = re.compile(r"""//.*|\"\"\".*|^(?:#|from |def ).*|"[^"]*"|'.'|\w+|[<>=!]=|&&|\|\||\+\+|--|\S""", re.MULTILINE)
-# These few make the only mutants with a threshold, so each is always tried.
+# Only these changes make mutants that fail above some size (a threshold), so they are always tried.
 SIZES = ["1002 25", "1000000000 300"]
 GROUPS = ["< <= >", "> >= <", "== != >=", "+ -", "&& ||", "and or", "0 1 2", "4 3", "r c", "nr nc", "nr r", "nc c", "dr dc",
           "rows cols", "continue break", "popleft pop", "fire joe", "'#' '.' 'F'", '"#" "." "F"', *SIZES]
@@ -78,15 +78,15 @@ def changes(base: Path) -> list[Change]:
             for other in sorted({it for group in GROUPS if token[0] in group.split() for it in group.split()} - {token[0]})]
 
 
-def choose(dice: random.Random, each: int, multiple: int, build: Path) -> list[Mutant]:
+def choose(rng: random.Random, each: int, multiple: int, build: Path) -> list[Mutant]:
     bases, chosen = sorted((ROOT / "scripts/right").glob("*.*")), []
     for base in bases:
         of_sizes = [it for it in changes(base) if f"{it.old} {it.new}" in SIZES]
-        others = dice.sample([it for it in changes(base) if it not in of_sizes], each)
+        others = rng.sample([it for it in changes(base) if it not in of_sizes], each)
         chosen += [Mutant(base, [it], build) for it in of_sizes + others]
     while multiple:
         base = bases[multiple % len(bases)]
-        few = dice.sample(changes(base), dice.choice([2, 3]))
+        few = rng.sample(changes(base), rng.choice([2, 3]))
         if len({it.start for it in few}) == len(few):
             chosen.append(Mutant(base, few, build))
             multiple -= 1
@@ -102,7 +102,7 @@ def run_native(binary: Path, text: str) -> str | None:
 
 
 def run_python(source: str, text: str) -> str | None:
-    """In this process and with fresh globals, since thousands of starts would take an hour."""
+    """Runs in this process with fresh globals, since thousands of new processes would take an hour."""
     def give_up(*_: object) -> None:
         raise TimeoutError
 
@@ -133,7 +133,7 @@ class Trial:
     def __init__(self, mutant: Mutant, folder: Path) -> None:
         self.folder, self.build, self.text = folder, mutant.build, mutant.text()
         self.format, self.source = mutant.base.stem, folder / f"mutant{mutant.base.suffix}"
-        self.pack, self.count = (PACK, 100_000) if self.format == "uva" else (1, 2000)
+        self.per_file, self.count = (CASES_PER_FILE, 100_000) if self.format == "uva" else (1, 2000)
         self.source.write_text(self.text)
 
     def tool(self, *words: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
@@ -153,33 +153,33 @@ class Trial:
         return not self.firemaze("check", "test.in", "-", text="".join(it or "?\n" for it in outputs)).returncode
 
     def file(self, cases: list[str]) -> str:
-        return f"{len(cases)}\n" * (self.pack > 1) + "".join(cases)
+        return f"{len(cases)}\n" * (self.per_file > 1) + "".join(cases)
 
-    def fresh(self, count: int, rows: int, cols: int) -> list[str]:
+    def random_cases(self, count: int, rows: int, cols: int) -> list[str]:
         test = self.firemaze("gen", "--cases", str(count), "--rows", f"1..{rows}", "--cols", f"1..{cols}", "--seed", "77")
         return re.findall(r"\d+ \d+\n\D+", test.stdout)
 
     def long_run(self, cases: list[str], swaps_sides: bool = False) -> LongRun:
         outputs: list[str | None] = []
-        for first in range(0, len(cases), self.pack):
-            # After a few crashes or hangs it is known to be wrong, and more only cost time.
-            if outputs.count(None) < (3 if self.pack > 1 else 8):
-                text = self.file(cases[first:first + self.pack])
+        for first in range(0, len(cases), self.per_file):
+            # A few crashes or hangs prove the mutant wrong, and more would only cost time.
+            if outputs.count(None) < (3 if self.per_file > 1 else 8):
+                text = self.file(cases[first:first + self.per_file])
                 outputs.append(self.run(re.sub(r"(\d+) (\d+)", r"\2 \1", text) if swaps_sides else text))
         return LongRun(self.file(cases), outputs)
 
-    def fits_names(self, names: list[str]) -> bool:
-        # A program that swaps the sides reads past its rows, so it is given them swapped.
-        test, outputs = self.long_run(self.fresh(self.count, SMALL_SIDE, SMALL_SIDE), "sides-swapped" in names)
+    def mistakes_explain_answers(self, names: list[str]) -> bool:
+        # A program that swaps rows and columns would read past its grid, so its headers are swapped too.
+        test, outputs = self.long_run(self.random_cases(self.count, SMALL_SIDE, SMALL_SIDE), "sides-swapped" in names)
         imitated = [it for it in names if it != "sides-swapped"]
         if not imitated:
             return self.is_right(test, outputs)
-        (self.folder / "said").write_text("\n".join("".join(f"{it}\n" for it in times(output, self.pack)) for output in outputs))
+        (self.folder / "said").write_text("\n".join("".join(f"{it}\n" for it in times(output, self.per_file)) for output in outputs))
         return not self.tool(self.build / "examples/imitate", self.format, *imitated, text=test).returncode
 
-    def keeps_threshold(self, measure: str, most: int) -> bool:
+    def passes_below_threshold(self, measure: str, most: int) -> bool:
         rows, cols = (most if measure in ("a side of", axis) else MAX_SIDE for axis in ("rows", "columns"))
-        cases = self.fresh(self.count // 4, rows, cols)
+        cases = self.random_cases(self.count // 4, rows, cols)
         if measure == "fires":
             cases = [case for case in cases if case.count("F") + case.count("M") <= most]
         if measure == "an answer of":
@@ -189,28 +189,28 @@ class Trial:
 
 
 def examine(mutant: Mutant) -> Result | None:
-    """None if it does not compile."""
+    """Returns None if the mutant does not compile."""
     with tempfile.TemporaryDirectory() as folder:
         trial = Trial(mutant, Path(folder))
         if not trial.compiles():
             return None
         sizes = (trial.count, SMALL_SIDE), (trial.count // 4, MAX_SIDE)
-        if all(trial.is_right(*trial.long_run(trial.fresh(count, side, side))) for count, side in sizes):
+        if all(trial.is_right(*trial.long_run(trial.random_cases(count, side, side))) for count, side in sizes):
             return Result(mutant, is_wrong=False)
 
         report = json.loads(trial.firemaze("stress", "--json", "--max-side", str(MAX_SIDE), trial.source).stdout)
         result = Result(mutant, True, report["bugs"], any(it["status"] == "failed" for it in report["skills"]))
         result.names = [bug["consistent_with"]["name"] for bug in result.bugs if bug["consistent_with"]]
-        if result.names and not trial.fits_names(result.names):
+        if result.names and not trial.mistakes_explain_answers(result.names):
             result.false_sentences.append(" + ".join(result.names))
         for bug in result.bugs:
             if bug["repeatable"] and trial.is_right(bug["input"], [trial.run(bug["input"])]):
                 result.false_sentences.append(f"fails on {bug['input']!r}")
-            # Beside another failure, a claim about one maze says nothing of others.
+            # Check a threshold only if it is the sole bug, since another bug could fail the new cases too.
             for sentence in filter(None, map(THRESHOLD.fullmatch, bug["fails_when"] if len(result.bugs) == 1 else [])):
                 before, most, after = sentence.groups()
                 result.thresholds += 1
-                if not trial.keeps_threshold((before or after).strip(), int(most.replace(",", ""))):
+                if not trial.passes_below_threshold((before or after).strip(), int(most.replace(",", ""))):
                     result.false_sentences.append(sentence[0])
         return result
 

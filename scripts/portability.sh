@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the code away from the usual toolchain and system. Usage: portability.sh CHECK...
+# Checks the code with other toolchains and for other systems. Usage: portability.sh CHECK...
 #   oldest   compiles with the oldest supported Rust, from conda-forge or else rustup
 #   targets  type-checks for macOS, Windows and AArch64 Linux
 #   aarch64  runs the core crate's tests under emulation; needs gcc-aarch64-linux-gnu and qemu-user

@@ -8,7 +8,7 @@ use std::{
 use firemaze_batch::Pool;
 use firemaze_cases::Generator;
 
-/// The text that a thread makes at a time.
+/// The bytes of text that a thread generates at a time.
 const TASK_BYTES: u64 = 1 << 19;
 
 fn case_len(generator: &Generator, index: u64) -> u64 {
@@ -17,7 +17,8 @@ fn case_len(generator: &Generator, index: u64) -> u64 {
     (rows * (cols + 1)) as u64 + u64::from(rows.ilog10() + cols.ilog10() + 4 + deadline)
 }
 
-/// The number of cases that first reaches `bytes`. The count opens the file, so it is needed early.
+/// How many cases it takes to fill `bytes`. The file starts with this count, so it is needed before
+/// any case is generated.
 pub fn cases_for(generator: &Generator, bytes: u64) -> u64 {
     const EXACT_CASES: u64 = 1 << 22;
     let (mut cases, mut len) = (0, 0);
@@ -25,7 +26,7 @@ pub fn cases_for(generator: &Generator, bytes: u64) -> u64 {
         len += case_len(generator, cases);
         cases += 1;
     }
-    // So many cases give their mean size closely enough for the rest.
+    // After so many cases, their mean size is accurate enough to estimate the rest.
     if len < bytes {
         (u128::from(bytes) * u128::from(cases) / u128::from(len)) as u64
     } else {
@@ -43,9 +44,9 @@ pub fn write_cases(
     const SAMPLE: u64 = 1000;
     let mean_len = (0..SAMPLE).map(|index| case_len(generator, index)).sum::<u64>() / SAMPLE;
     let per_task = (TASK_BYTES / mean_len).max(1);
-    let mut opening = Vec::new();
-    generator.format.write_case_count(cases, &mut opening);
-    output.write_all(&opening)?;
+    let mut count_line = Vec::new();
+    generator.format.write_case_count(cases, &mut count_line);
+    output.write_all(&count_line)?;
     let make = |first: u64| {
         let (end, mut text) = (cases.min(first.saturating_add(per_task)), Vec::new());
         for case in (first..end).map(|index| generator.case(index)) {

@@ -1,4 +1,4 @@
-//! Other people's programs, named on the command line.
+//! Builds the user's programs that are named on the command line.
 
 use std::{
     path::Path,
@@ -13,7 +13,7 @@ use crate::{cleanup::Temporary, messages::shown};
 
 const NO_FOLDER: &str = "cannot create a temporary folder (set TMPDIR)";
 
-/// A temporary folder that goes when this does, or on a signal.
+/// A temporary folder for builds. It is deleted on drop, or on a signal.
 pub struct Workshop {
     folder: Temporary<TempDir>,
     builds: AtomicUsize,
@@ -32,13 +32,14 @@ impl Workshop {
         self.folder.inner.path()
     }
 
-    /// A source file, or a command split into words as a shell would, without running one.
+    /// The program for `text`, which is a source file or a command. A command is split into words
+    /// as a shell would split it, but no shell is run.
     pub fn program(&self, text: &Path, flags: &[String]) -> Result<Program> {
         let words = text.to_str().and_then(shlex::split).unwrap_or_default();
         let is_missing_source = words.len() < 2 && Language::of(text).next().is_some();
         if text.is_file() || is_missing_source {
             let folder = self.path().join(self.builds.fetch_add(1, Relaxed).to_string());
-            // Not with its parents: after Ctrl-C they are gone, and must stay so.
+            // Not `create_dir_all`: Ctrl-C deletes the parent folder, and it must stay deleted.
             std::fs::create_dir(&folder).context(NO_FOLDER)?;
             return Ok(self.headers.compile(text, &folder, flags)?);
         }

@@ -48,7 +48,7 @@ impl Progress {
         Self { bar, is_wanted: true, shown: Once::new() }
     }
 
-    /// No bar if it would share the terminal with a stream of results.
+    /// Hides the bar if `is_hidden`. Use it when results are streamed to the same terminal.
     pub fn hidden_if(self, is_hidden: bool) -> Self {
         Self { is_wanted: !is_hidden, ..self }
     }

@@ -1,4 +1,4 @@
-//! Tidies up when a signal ends the program.
+//! Cleans up when a signal ends the program.
 
 use anyhow::Result;
 
@@ -18,9 +18,9 @@ pub fn watch() -> Result<()> {
     crate::memory::watch();
     let watched = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ, SIGBUS]
         .into_iter()
-        .filter(|&signal| take_over(signal));
+        .filter(|&signal| reset_unless_ignored(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else { return Ok(()) };
-    // A file that is over `ulimit -f` fails its write too, and that error says more.
+    // SIGXFSZ is skipped. A write past `ulimit -f` also fails, and that error says more.
     let wait = move || match signals.forever().find(|&signal| signal != SIGXFSZ) {
         Some(SIGBUS) => cleanup::fail(
             "an input file was truncated, or its disk failed, while it was mapped into memory; --no-mmap reads files that may change",
@@ -38,11 +38,11 @@ pub fn watch() -> Result<()> {
         .context("cannot start a thread")
 }
 
-/// Removes the runtime's own handler, which would end the program first. Returns `false` for a
-/// signal that the user had ignored, as `nohup` does.
+/// Removes the Rust runtime's handler, which would end the program before ours runs. Returns
+/// `false` for a signal that was set to be ignored, as by `nohup`.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn take_over(signal: libc::c_int) -> bool {
+fn reset_unless_ignored(signal: libc::c_int) -> bool {
     // SAFETY: only the two built-in dispositions are set, before any other thread exists.
     unsafe {
         let was_ignored = libc::signal(signal, libc::SIG_DFL) == libc::SIG_IGN;

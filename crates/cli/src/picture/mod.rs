@@ -1,4 +1,4 @@
-//! A case as people see it.
+//! Pictures of a case, in the terminal or as SVG. Both draw a [`Scene`].
 
 pub mod svg;
 pub mod terminal;
@@ -8,13 +8,13 @@ use firemaze_core::{Cell, FireTimes, Format, GridView, Position, Solver, Step};
 
 use crate::messages::count;
 
-/// What is to be seen of a cell.
+/// What a cell is drawn as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Look {
+enum Mark {
     Wall,
     Fire,
     Runner,
-    /// On the route, which goes on with this step, or out of the maze.
+    /// A cell of the route, with the next step. `None` is the step out of the maze.
     Route(Option<Step>),
     /// Where a claimed route goes wrong.
     BadStep,
@@ -28,14 +28,14 @@ pub struct Scene<'a> {
     /// `None` draws the start, with the whole route.
     minute: Option<u32>,
     fire: FireTimes<'a>,
-    /// `None` if he cannot get out.
+    /// `None` if the runner cannot escape.
     route: Option<Vec<Step>>,
-    /// Where he is at that minute. `None` once he is out.
+    /// Where the runner is at `minute`. `None` once he has escaped.
     runner: Option<Position>,
-    /// The way that is drawn, cell by cell.
-    trail: Vec<Option<Look>>,
+    /// For each cell, its part of the drawn route. Empty if no route is drawn.
+    route_cells: Vec<Option<Mark>>,
     is_walled_in: bool,
-    /// Whether our rule is the one that counts, so that routes and times may be told.
+    /// False if another program decides the right answer. Our route and times are then not shown.
     has_answer: bool,
     runner_times: Option<Times>,
     has_bad_step: bool,
@@ -51,12 +51,12 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let route = solver.route(grid).map(<[Step]>::to_vec);
         let is_walled_in = route.is_none() && {
-            let mut unlit = grid.to_grid();
-            grid.fires().for_each(|fire| unlit.set(fire, Cell::Floor));
-            solver.escape_time(&unlit).is_none()
+            let mut without_fire = grid.to_grid();
+            grid.fires().for_each(|fire| without_fire.set(fire, Cell::Floor));
+            solver.escape_time(&without_fire).is_none()
         };
         let fire = solver.fire_times(grid);
-        let (runner, trail) = (Some(grid.runner()), Vec::new());
+        let (runner, route_cells) = (Some(grid.runner()), Vec::new());
         let mut scene = Self {
             grid,
             format,
@@ -65,47 +65,50 @@ impl<'a> Scene<'a> {
             fire,
             route,
             runner,
-            trail,
+            route_cells,
             is_walled_in,
             has_answer: true,
             runner_times: None,
             has_bad_step: false,
         };
         if scene.route.is_some() {
-            let walked = scene.way().take(minute.map_or(usize::MAX, |it| it as usize));
-            let runner = scene.way().nth(minute.unwrap_or(0) as usize).map(|(place, _)| place);
-            (scene.trail, scene.runner) =
-                (scene.trail_of(walked.map(|(place, step)| (place, Look::Route(step)))), runner);
+            let walked = scene.path().take(minute.map_or(usize::MAX, |it| it as usize));
+            let runner = scene.path().nth(minute.unwrap_or(0) as usize).map(|(place, _)| place);
+            (scene.route_cells, scene.runner) = (
+                scene.route_cells_of(walked.map(|(place, step)| (place, Mark::Route(step)))),
+                runner,
+            );
         }
         scene
     }
 
     pub fn without_answer(self) -> Self {
-        Self { has_answer: false, route: None, trail: Vec::new(), ..self }
+        Self { has_answer: false, route: None, route_cells: Vec::new(), ..self }
     }
 
     /// Adds the runner's times. A `bad_route` is drawn in place of the right one.
     pub fn with_runner(mut self, bad_route: &[Position]) -> Self {
         if let Some(&end) = bad_route.last() {
-            let step = |way: &[Position]| {
-                Step::ALL.into_iter().find(|&it| self.grid.neighbour(way[0], it) == Some(way[1]))
+            let step = |pair: &[Position]| {
+                Step::ALL.into_iter().find(|&it| self.grid.neighbour(pair[0], it) == Some(pair[1]))
             };
-            let steps = bad_route.windows(2).map(|way| (way[0], Look::Route(step(way))));
-            (self.trail, self.has_bad_step) =
-                (self.trail_of(steps.chain([(end, Look::BadStep)])), true);
+            let steps = bad_route.windows(2).map(|pair| (pair[0], Mark::Route(step(pair))));
+            (self.route_cells, self.has_bad_step) =
+                (self.route_cells_of(steps.chain([(end, Mark::BadStep)])), true);
         }
         Self { runner_times: Some(runner_times(self.grid)), ..self }
     }
 
-    fn trail_of(&self, looks: impl Iterator<Item = (Position, Look)>) -> Vec<Option<Look>> {
-        let mut trail = vec![None; self.grid.rows() * self.grid.cols()];
-        looks
-            .for_each(|(place, look)| trail[place.row * self.grid.cols() + place.col] = Some(look));
-        trail
+    fn route_cells_of(&self, marks: impl Iterator<Item = (Position, Mark)>) -> Vec<Option<Mark>> {
+        let mut route_cells = vec![None; self.grid.rows() * self.grid.cols()];
+        for (place, mark) in marks {
+            route_cells[place.row * self.grid.cols() + place.col] = Some(mark);
+        }
+        route_cells
     }
 
-    /// The runner's place at each minute, and his step from it. Empty if he cannot get out.
-    fn way(&self) -> impl Iterator<Item = (Position, Option<Step>)> {
+    /// The runner's position at each minute, and his next step. Empty if he cannot escape.
+    fn path(&self) -> impl Iterator<Item = (Position, Option<Step>)> {
         let steps =
             self.route.iter().flat_map(|steps| steps.iter().copied().map(Some).chain([None]));
         steps.scan(self.grid.runner(), |place, step| {
@@ -114,7 +117,7 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The size, and how the race ends.
+    /// The grid's size, and whether the runner escapes.
     pub fn caption(&self) -> String {
         let size = format!("{} x {}", self.grid.rows(), self.grid.cols());
         if !self.has_answer {
@@ -141,13 +144,13 @@ impl<'a> Scene<'a> {
         self.fire.at(place).is_some_and(|time| time <= self.minute.unwrap_or(0))
     }
 
-    fn look(&self, place: Position) -> Look {
-        match self.trail.get(place.row * self.grid.cols() + place.col).copied().flatten() {
-            Some(Look::BadStep) => Look::BadStep,
-            _ if self.grid.cell(place) == Cell::Wall => Look::Wall,
-            _ if self.is_burning(place) => Look::Fire,
-            _ if self.runner == Some(place) => Look::Runner,
-            look => look.unwrap_or(Look::Floor),
+    fn mark(&self, place: Position) -> Mark {
+        match self.route_cells.get(place.row * self.grid.cols() + place.col).copied().flatten() {
+            Some(Mark::BadStep) => Mark::BadStep,
+            _ if self.grid.cell(place) == Cell::Wall => Mark::Wall,
+            _ if self.is_burning(place) => Mark::Fire,
+            _ if self.runner == Some(place) => Mark::Runner,
+            mark => mark.unwrap_or(Mark::Floor),
         }
     }
 }

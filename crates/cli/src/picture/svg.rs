@@ -1,5 +1,5 @@
-//! Draws a scene as SVG. A small maze gets a square and a number per cell; a large one an embedded
-//! bitmap, which stays small and quick to open.
+//! Draws a scene as SVG. A small maze gets a square and a number for each cell. A large maze is an
+//! embedded bitmap, so that the file stays small and opens quickly.
 
 use std::fmt::Write;
 
@@ -19,7 +19,7 @@ const MIN_WIDTH: f64 = 620.0;
 
 type Colour = [u8; 3];
 const ROUTE: &str = "#0b5cd5";
-/// Wall, safe floor, burning, and then ever later fire.
+/// Wall, floor that never burns, fire, and then shades for floor that burns later and later.
 const PALETTE: [Colour; 11] = [
     [0x37, 0x3d, 0x47],
     [0xff, 0xff, 0xff],
@@ -150,7 +150,7 @@ impl Painter<'_> {
         let shown =
             self.scene.minute.map_or(usize::MAX, |minute| (minute as usize).saturating_add(1));
         let (mut points, mut len, mut last_step) = (String::new(), 0, None);
-        for (place, step) in self.scene.way().take(shown) {
+        for (place, step) in self.scene.path().take(shown) {
             len += 1;
             if len == 1 || len == shown || step != last_step {
                 let (x, y) = self.centre(place);

@@ -1,4 +1,4 @@
-//! Times programs on one file. They take turns, so that a noisy moment hits all alike.
+//! Times programs on one file. Their runs are interleaved, so that noise affects them all equally.
 
 use std::{
     fs::File,
@@ -16,12 +16,12 @@ use crate::{args, inputs::Source, remarks};
 #[derive(Clone)]
 pub enum Role {
     /// Reading the file and doing nothing with it.
-    Floor,
+    ReadingOnly,
     Firemaze {
         engine: Engine,
         threads: usize,
     },
-    Rival(String),
+    Other(String),
 }
 
 #[derive(Clone)]
@@ -35,9 +35,9 @@ pub type Timing = Result<Times, String>;
 
 #[derive(Default)]
 pub struct Times {
-    /// Rising.
+    /// Sorted in increasing order.
     seconds: Vec<f64>,
-    /// In resident bytes, unless every run was too brief to tell.
+    /// In resident bytes. `None` if every run was too short to measure.
     pub peak_memory: Option<u64>,
 }
 
@@ -51,7 +51,7 @@ impl Times {
         self.seconds[self.seconds.len() / 2].midpoint(self.seconds[(self.seconds.len() - 1) / 2])
     }
 
-    /// The fastest and the slowest.
+    /// The fastest and the slowest time.
     pub fn range(&self) -> (f64, f64) {
         (self.seconds[0], self.seconds[self.seconds.len() - 1])
     }
@@ -78,13 +78,14 @@ pub fn measure(
     let summary = solved.map_err(|error| remarks::about(source, error))?.summary;
     remarks::mention(source, &summary);
 
-    let run = |contender: &Contender, is_warm: bool| -> Result<Result<Run, String>> {
+    let run = |contender: &Contender, is_timed: bool| -> Result<Result<Run, String>> {
         let mut limits = Limits::default();
-        // Only a run with a limit has its memory watched, and that would disturb a timed one.
-        limits.memory = if is_warm { u64::MAX } else { u64::MAX / 2 };
+        // Memory is only sampled in a run that has a memory limit. Sampling would disturb the
+        // timing, so only the warm-up run has one.
+        limits.memory = if is_timed { u64::MAX } else { u64::MAX / 2 };
         limits.output += 4 * answers.len();
         limits.time =
-            if let Role::Rival(_) = contender.role { args.time_limit } else { Duration::MAX };
+            if let Role::Other(_) = contender.role { args.time_limit } else { Duration::MAX };
         let run = contender.program.run(File::open(&source.path)?, limits)?;
         Ok(match &run.ending {
             Ending::Finished if run.output == answers => Ok(run),
@@ -101,27 +102,27 @@ pub fn measure(
             _ => Err("endless output".to_owned()),
         })
     };
-    let mut floor = Times::default();
+    let mut read_times = Times::default();
     let mut timings: Vec<Timing> = contenders.iter().map(|_| Ok(Times::default())).collect();
     for round in 0..=args.runs.get() {
         progress(round);
-        let is_warm = round > 0;
+        let is_timed = round > 0;
         let read_time = time_to_read(source)?;
-        is_warm.then(|| floor.add(read_time));
+        is_timed.then(|| read_times.add(read_time));
         for (contender, timing) in contenders.iter().zip(&mut timings) {
             let Ok(times) = timing else { continue };
-            match run(contender, is_warm)? {
+            match run(contender, is_timed)? {
                 Ok(run) => {
                     let peak = Some(run.peak_memory).filter(|&bytes| bytes > 0);
                     times.peak_memory = times.peak_memory.max(peak);
-                    is_warm.then(|| times.add(run.elapsed));
+                    is_timed.then(|| times.add(run.elapsed));
                 }
                 Err(failure) => *timing = Err(failure),
             }
         }
     }
     let entries = contenders.into_iter().map(|contender| contender.role).zip(timings);
-    let entries = entries.chain([(Role::Floor, Ok(floor))]).collect();
+    let entries = entries.chain([(Role::ReadingOnly, Ok(read_times))]).collect();
     Ok(Measurement { name, bytes: summary.bytes, cases: summary.cases, entries })
 }
 

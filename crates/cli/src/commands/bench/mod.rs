@@ -25,13 +25,13 @@ use crate::{
 
 pub fn run(args: &args::Bench) -> Result<u8> {
     let workshop = Workshop::new()?;
-    let rivals = args.against.iter().map(|text| {
+    let others = args.against.iter().map(|text| {
         Ok(Contender {
-            role: Role::Rival(text.clone()),
+            role: Role::Other(text.clone()),
             program: workshop.program(text.as_ref(), &[])?,
         })
     });
-    let rivals: Vec<Contender> = rivals.collect::<Result<_>>()?;
+    let others: Vec<Contender> = others.collect::<Result<_>>()?;
     let sources = finder::expand(&args.inputs)?;
     for source in &sources {
         source.open(true)?;
@@ -40,7 +40,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
             "{source} is not a regular file, so it cannot be read again and again"
         );
         ensure!(
-            rivals.is_empty() || !inputs::is_packed(&source.path),
+            others.is_empty() || !inputs::is_packed(&source.path),
             "unpack {source} first: other programs get the file as it is"
         );
     }
@@ -56,7 +56,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
     let progress = Progress::steps((total * (args.runs.get() + 1)) as u64);
     let mut results = Vec::new();
     let mut time = |name: String, source: &Source| -> Result<()> {
-        let contenders = [own_contenders(args, source)?, rivals.clone()].concat();
+        let contenders = [own_contenders(args, source)?, others.clone()].concat();
         let done = results.len() * (args.runs.get() + 1);
         let show = |round| progress.show((done + round) as u64, format!("timing {name}"));
         results.push(measure::measure(name.clone(), source, contenders, args, show)?);
@@ -83,7 +83,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
     Ok(if has_failure { FOUND } else { 0 })
 }
 
-/// Firemaze is timed as others are: as a whole process.
+/// Firemaze is timed as a whole process, like the other programs.
 fn own_contenders(args: &args::Bench, source: &Source) -> Result<Vec<Contender>> {
     let mut thread_counts: Vec<usize> = args.jobs.iter().copied().map(NonZeroUsize::get).collect();
     if thread_counts.is_empty() {

@@ -18,15 +18,15 @@ use crate::{
 impl Role {
     fn label(&self) -> String {
         match self {
-            Self::Floor => "reading only".to_owned(),
+            Self::ReadingOnly => "reading only".to_owned(),
             Self::Firemaze { engine, threads } => format!("{} -j {threads}", engine.name()),
-            Self::Rival(command) => escaped(command),
+            Self::Other(command) => escaped(command),
         }
     }
 }
 
 impl Measurement {
-    /// How many times as long as firemaze's default engine, on its most threads, `times` took.
+    /// The median of `times`, divided by that of firemaze's default engine with the most threads.
     fn ratio(&self, times: &Times) -> Option<f64> {
         let is_auto = |role: &Role| matches!(role, Role::Firemaze { engine: Engine::Auto, .. });
         let (_, ours) = self.entries.iter().rfind(|(role, _)| is_auto(role))?;
@@ -160,9 +160,9 @@ impl<'a> Entry<'a> {
     fn new(result: &Measurement, (role, timing): &'a (Role, Timing)) -> Self {
         let times = timing.as_ref().ok();
         let (kind, engine, threads) = match *role {
-            Role::Floor => ("floor", None, None),
+            Role::ReadingOnly => ("floor", None, None),
             Role::Firemaze { engine, threads } => ("firemaze", Some(engine.name()), Some(threads)),
-            Role::Rival(_) => ("against", None, None),
+            Role::Other(_) => ("against", None, None),
         };
         let (min_seconds, max_seconds) = times.map(Times::range).unzip();
         Self {

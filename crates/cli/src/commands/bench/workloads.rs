@@ -1,4 +1,4 @@
-//! The standard shapes. Each strains a different part of the solver.
+//! The standard workloads. Each stresses a different part of the solver.
 
 use std::{
     fs::{self, File},
@@ -81,7 +81,7 @@ impl Workload {
             }
             Cases::Giant => {
                 let side = args.size.0.isqrt().clamp(1, 1 << 15) as usize;
-                fs::write(path, TestCase::input_file(&[long_race(generator, side)], format))
+                fs::write(path, TestCase::input_file(&[long_race(&generator, side)], format))
             }
         };
         written.context("cannot write a temporary file")
@@ -98,7 +98,8 @@ fn strip() -> Grid {
     chase(200_000, 5, |row, col| row % 7 == 6 && col == 1 + row % 3)
 }
 
-/// A fenced grid: the fire starts in a top corner, the runner near it, and the door is far below.
+/// A grid with a wall around it. The fire starts in the top left corner, the runner starts near it,
+/// and the only exit is at the bottom right.
 fn chase(rows: usize, cols: usize, is_wall: fn(usize, usize) -> bool) -> Grid {
     let mut grid = Grid::new(rows, cols, Position::new(3, 3));
     for place in grid.view().places() {
@@ -111,10 +112,10 @@ fn chase(rows: usize, cols: usize, is_wall: fn(usize, usize) -> bool) -> Grid {
     grid
 }
 
-/// A square case in which the runner goes far. One that ends at once would time only the reading.
-fn long_race(mut generator: Generator, side: usize) -> TestCase {
+/// A square case with a long escape. A case that ends at once would only time the reading.
+fn long_race(generator: &Generator, side: usize) -> TestCase {
     const TRIES: u64 = 16;
-    (generator.rows, generator.cols) = (Some(side..=side), Some(side..=side));
+    let mut generator = generator.sized(side..=side, side..=side);
     generator.wall_density = Some(0.25);
     let mut solver = Solver::new();
     let is_long = |case: &TestCase| solver.escape_time(&case.grid) > Some(side as u32 / 3);
@@ -140,7 +141,7 @@ mod tests {
         for seed in 0..20 {
             let mut generator = Generator::new(Format::Uva, seed);
             generator.shape = Shape::Rubble;
-            assert!(long_race(generator, 150).answer() > Some(50), "seed {seed}");
+            assert!(long_race(&generator, 150).answer() > Some(50), "seed {seed}");
         }
     }
 }
