@@ -3,8 +3,7 @@
 use firemaze_core::{Format, Grid, Position};
 
 use crate::{
-    Generator, Imitator, LimitCase, Mistake, Shape, TestCase, answers_agree, core_set, max_side,
-    reference,
+    Generator, Imitator, LimitCase, Mistake, Shape, TestCase, Trial, core_set, max_side, reference,
 };
 
 /// One file of a [`suite`].
@@ -27,10 +26,11 @@ pub fn suite(format: Format, seed: u64) -> impl Iterator<Item = TestFile> {
 
     let small = mix.sized(4..=6, 4..=7);
     let samples = [("escape", true), ("no-escape", false)].map(|(name, escapes)| {
-        let is_telling =
+        let is_good_sample =
             |case: &TestCase| case.answer().map_or(!escapes, |time| escapes && time > 2);
         let with_fire = |case: &TestCase| case.grid.view().fires().next().is_some();
-        let case = (0..u64::MAX).map(|index| small.case(index)).filter(with_fire).find(is_telling);
+        let case =
+            (0..u64::MAX).map(|index| small.case(index)).filter(with_fire).find(is_good_sample);
         file(format!("sample/{name}"), case.into_iter().collect())
     });
     let edges = [(1, 1), (1, 2), (2, 1), (2, 2), (3, 3)].map(|(rows, cols)| {
@@ -44,7 +44,7 @@ pub fn suite(format: Format, seed: u64) -> impl Iterator<Item = TestFile> {
     let limits = LimitCase::all().map(move |limit| {
         single(format!("secret/limit-{}", limit.name()), limit.case(format, seed, max_side(format)))
     });
-    // The core set may grow, and a file may not.
+    // The core set may grow, but a released file must not change.
     let core = &core_set(format)[..40];
     let core: Vec<_> = (1..)
         .zip(core.chunks(per_file as usize))
@@ -60,7 +60,7 @@ pub fn suite(format: Format, seed: u64) -> impl Iterator<Item = TestFile> {
 }
 
 /// The first cases that `mistake` gets wrong.
-fn expose(mistake: Mistake, mix: &Generator) -> Vec<TestCase> {
+pub(crate) fn expose(mistake: Mistake, mix: &Generator) -> Vec<TestCase> {
     let generator = match mistake.least_time() {
         Some(minutes) => {
             let side = (2 * minutes as usize).isqrt() + 4;
@@ -72,15 +72,13 @@ fn expose(mistake: Mistake, mix: &Generator) -> Vec<TestCase> {
         }
         None => mix.sized(3..=9, 3..=9),
     };
-    let copies = if mistake.needs_earlier_cases() { 2 } else { 1 };
+    let copies = mistake.cases_needed();
     let exposing = |orders: usize, tries: u64| {
         let imitators: Vec<_> = Imitator::in_each_order(mistake, 0).take(orders).collect();
         (0..tries).map(|index| generator.case(index)).filter(move |case| {
-            let time = reference::escape_time(case.grid.view());
-            let differs = |answer| !answers_agree(mix.format, answer, case.answer());
-            imitators.iter().cloned().all(|mut imitator| {
-                (0..copies).any(|_| differs(imitator.answer(case.grid.view(), case.deadline, time)))
-            })
+            let grid = case.grid.view();
+            let trial = Trial::new(mix.format, grid, case.deadline, reference::escape_time(grid));
+            imitators.iter().cloned().all(|mut it| (0..copies).any(|_| trial.catches(&mut it)))
         })
     };
     let wanted = if mix.format.has_case_count() && mistake.least_time().is_none() { 5 } else { 1 };

@@ -1,6 +1,8 @@
 //! Tests the catalogue of mistakes, and the core set that must expose them.
 
-use firemaze_cases::{Generator, Imitator, Mistake, TestCase, answers_agree, core_set, reference};
+use firemaze_cases::{
+    Generator, Imitator, Mistake, Shape, TestCase, Trial, answers_agree, core_set, reference,
+};
 use firemaze_core::{Format, Reader};
 
 fn answer(imitator: &mut Imitator, case: &TestCase) -> Option<u32> {
@@ -64,4 +66,46 @@ fn a_line_that_the_runner_misses_may_be_missed_by_the_fire_too() {
     let answers: Vec<_> =
         Imitator::variations(mistake).map(|mut it| answer(&mut it, &case)).collect();
     assert_eq!(answers, [None, Some(6)]);
+}
+
+#[test]
+fn a_trial_skips_only_searches_that_would_catch_nothing() {
+    let mix = Generator::new(Format::Hrbust, 2);
+    let small = mix.sized(1..=9, 1..=9);
+    let mut burning = mix.sized(50..=70, 50..=70);
+    (burning.shape, burning.fire_density) = (Shape::Rubble, Some(0.05));
+    let cases = (0..1500).map(|index| small.case(index));
+    for case in cases.chain((0..30).map(|index| burning.case(index))) {
+        let grid = case.grid.view();
+        let trial = Trial::new(Format::Hrbust, grid, case.deadline, reference::escape_time(grid));
+        let variations = |mistake| Imitator::variations(mistake).take(3);
+        for mut imitator in Mistake::possible_in(Format::Hrbust).flat_map(variations) {
+            let is_wrong = answer(&mut imitator.clone(), &case) != case.answer();
+            assert_eq!(
+                trial.catches(&mut imitator),
+                is_wrong,
+                "{:?} {case:?}",
+                imitator.mistakes()
+            );
+        }
+    }
+}
+
+#[test]
+fn tests_against_mistakes_catch_them_all_and_none_is_needless() {
+    for &format in Format::ALL {
+        let mistakes: Vec<_> = Mistake::possible_in(format).collect();
+        let tests = firemaze_cases::tests_against(format, &mistakes);
+        let catchers = |&mistake: &Mistake| -> Vec<usize> {
+            let catches = |&test: &usize| {
+                let mut imitator = Imitator::new(mistake);
+                let mut cases = tests[test].0.iter();
+                cases.any(|case| !answers_agree(format, answer(&mut imitator, case), case.answer()))
+            };
+            (0..tests.len()).filter(catches).collect()
+        };
+        let catchers: Vec<_> = mistakes.iter().map(catchers).collect();
+        assert!(catchers.iter().all(|tests| !tests.is_empty()), "{format}");
+        assert!((0..tests.len()).all(|test| catchers.contains(&vec![test])), "{format}");
+    }
 }

@@ -146,6 +146,15 @@ impl<'t> GridView<'t> {
         (next.row < self.rows && next.col < self.cols).then_some(next)
     }
 
+    /// The runner's start, and then his place after each of the `steps`. It ignores walls and fire,
+    /// and ends before a step that leaves the grid.
+    pub fn walk(self, steps: impl IntoIterator<Item = Step>) -> impl Iterator<Item = Position> {
+        let mut steps = steps.into_iter();
+        std::iter::successors(Some(self.runner()), move |&place| {
+            self.neighbour(place, steps.next()?)
+        })
+    }
+
     /// An editable copy.
     pub fn to_grid(&self) -> Grid {
         let mut text = Vec::with_capacity(self.rows * (self.cols + 1));

@@ -4,14 +4,16 @@ use firemaze_core::{GridView, Step};
 
 use super::{
     Mistake,
-    model::{Form, Model},
+    kind::Effect,
+    model::{Maze, Model},
+    twist::Form,
 };
 
 /// Answers cases as a solution with a [`Mistake`], or with several, would.
 #[derive(Clone, Debug)]
 pub struct Imitator {
     mistakes: Vec<Mistake>,
-    model: Model,
+    pub(super) model: Model,
 }
 
 impl Imitator {
@@ -25,9 +27,9 @@ impl Imitator {
         (0..mistake.kind().variants).flat_map(move |variant| Self::in_each_order(mistake, variant))
     }
 
-    /// One for each order of steps that can make a difference.
+    /// One imitator for each order of the four steps, if that order matters.
     pub(crate) fn in_each_order(mistake: Mistake, variant: usize) -> impl Iterator<Item = Self> {
-        (0..if mistake.kind().is_order_seen { 24 } else { 1 }).map(move |permutation| {
+        (0..if mistake.kind().depends_on_order { 24 } else { 1 }).map(move |permutation| {
             let mut steps = Step::ALL;
             steps.swap(0, permutation % 4);
             steps.swap(1, 1 + permutation / 4 % 3);
@@ -42,7 +44,7 @@ impl Imitator {
         Self { mistakes: vec![mistake], model: Model { twists, steps, stale_marks: Vec::new() } }
     }
 
-    /// One that also makes the mistakes of `other`.
+    /// An imitator that also makes the mistakes of `other`.
     #[must_use]
     pub fn and(&self, other: &Self) -> Self {
         let mut both = self.clone();
@@ -59,22 +61,48 @@ impl Imitator {
         &self.mistakes
     }
 
-    /// Its answer to the next case of the file, given the `true_time` of escape, deadline aside.
+    pub(super) fn effect(&self) -> Effect {
+        let is_first_variant = self.model.twists.iter().all(|(_, form)| form.variant == 0);
+        match self.mistakes[..] {
+            [mistake] if is_first_variant => mistake.kind().effect,
+            _ => Effect::Other,
+        }
+    }
+
+    pub(super) fn may_show_on(&self, grid: GridView) -> bool {
+        match self.mistakes[..] {
+            [mistake] => (mistake.kind().may_show_on)(grid, mistake.side()),
+            _ => true,
+        }
+    }
+
+    /// Its answer to the next case of the file. `true_time` is the right escape time, even if that
+    /// misses the deadline.
     pub fn answer(
         &mut self,
         grid: GridView<'_>,
         deadline: Option<u64>,
         true_time: Option<u32>,
     ) -> Option<u32> {
-        let time = self.model.time(grid, true_time);
+        self.answer_on(&Maze::new(grid), deadline, true_time)
+    }
+
+    pub(super) fn answer_on(
+        &mut self,
+        maze: &Maze,
+        deadline: Option<u64>,
+        true_time: Option<u32>,
+    ) -> Option<u32> {
+        let time = self.model.time(maze, true_time);
         time.filter(|&time| {
             deadline.is_none_or(|last| u64::from(time) <= self.model.deadline(last))
         })
     }
 
-    /// Whether its searches go astray on `grid`, even if its answer comes out right.
+    /// Whether its fire times or visited cells on `grid` are wrong, even if its answer is right.
     pub fn goes_astray(&self, grid: GridView<'_>) -> bool {
         let mut right = Model { twists: Vec::new(), ..self.model.clone() };
-        self.model.clone().race(grid) != right.race(grid)
+        let maze = Maze::new(grid);
+        self.model.clone().race(&maze) != right.race(&maze)
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, sync::LazyLock};
 
 use firemaze_core::{Format, Step};
 
-use super::{kind::Kind, model::Twist, table::KINDS};
+use super::{kind::Kind, table::KINDS, twist::Twist};
 use crate::max_side;
 
 struct Entry {
@@ -59,12 +59,12 @@ impl Mistake {
         &ENTRIES[self.0].summary
     }
 
-    /// How to put it right.
+    /// How to fix it.
     pub fn advice(self) -> &'static str {
         self.kind().advice
     }
 
-    /// The escape time from which it shows, if it shows on no shorter route.
+    /// The least escape time at which it can show, for a mistake that needs a long route.
     pub fn least_time(self) -> Option<u32> {
         self.kind().least_time
     }
@@ -72,6 +72,11 @@ impl Mistake {
     /// Whether the answer to a case depends on the cases before it.
     pub fn needs_earlier_cases(self) -> bool {
         self.kind().twists.iter().any(|twist| matches!(twist, Twist::StaleMarks))
+    }
+
+    /// How many copies of a case it takes to show the mistake.
+    pub(crate) fn cases_needed(self) -> usize {
+        1 + usize::from(self.needs_earlier_cases())
     }
 
     pub(super) fn kind(self) -> &'static Kind {

@@ -4,7 +4,11 @@ mod imitator;
 mod kind;
 mod mistake;
 mod model;
+mod search;
 mod table;
+mod trial;
+mod twist;
 
 pub use imitator::Imitator;
 pub use mistake::Mistake;
+pub use trial::Trial;

@@ -1,119 +1,58 @@
 //! One plain solver that can make any mistake, always in linear time.
 //!
-//! It times the fire and then searches for the runner. A mistake is a few [`Twist`]s, each of
-//! which gets what the solver had decided and may change it. So mistakes combine.
+//! It finds the fire's times and then searches for the runner. A mistake is a few [`Twist`]s. Each
+//! changes one decision of the solver, so mistakes can be combined.
 //!
 //! ```text
-//! F . F     the fire's time of the cell above J is 1
-//! . J .     Burns(|_, time| time + 1) makes it 2, and the runner wins the tie
+//! F . F     the fire reaches the cell above J at minute 1
+//! . J .     Burns(|_, _, time| time + 1) makes that 2, and the runner wins the tie
 //! . F .
 //! ```
 
-use std::collections::VecDeque;
+use std::cell::OnceCell;
 
-use firemaze_core::{Cell, Grid, GridView, Position, Step};
+use firemaze_core::{GridView, Position, Step};
 
+use super::{
+    search::{Marks, Node, Search, VISITED, decide, walls},
+    twist::{Form, Twist, Who},
+};
 use crate::reference::{NEVER, Times};
 
-/// Down and to the right.
-pub(super) type Offset = (isize, isize);
+/// In rows, columns and minutes.
+const NEAR: u32 = 24;
 
-pub(super) fn offset(step: Step) -> Offset {
-    [(-1, 0), (1, 0), (0, -1), (0, 1)][step as usize]
+/// A grid, and what all models that read it rightly can share.
+#[derive(Debug)]
+pub(super) struct Maze<'g> {
+    pub grid: GridView<'g>,
+    walls: OnceCell<Marks>,
+    fires: OnceCell<Vec<Position>>,
+    true_fire: OnceCell<Times>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Who {
-    Fire,
-    Runner,
-    Both,
-}
-
-/// Which cell a search goes on from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
-    Queue,
-    Stack,
-    /// As a stack, but a cell is marked only when its turn comes.
-    Recursion,
-}
-
-/// One form of a mistake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Form {
-    /// The direction, or the edge that lies that way.
-    pub side: Step,
-    pub variant: usize,
-}
-
-/// A cell as a search comes to it.
-#[derive(Clone, Copy)]
-pub(super) struct Visit<'a> {
-    pub grid: &'a GridView<'a>,
-    /// A negative index counts from the far end, as in Python.
-    pub index: Offset,
-    pub place: Position,
-    pub cell: Cell,
-    pub minute: u32,
-    /// When the fire gets here, for the runner.
-    pub fire: u32,
-    /// The cells that this search has taken from its queue.
-    pub dequeued: u32,
-}
-
-impl Visit<'_> {
-    pub fn is_inside(&self) -> bool {
-        self.index.0 >= 0 && self.index.1 >= 0
+impl<'g> Maze<'g> {
+    pub fn new(grid: GridView<'g>) -> Self {
+        Self { grid, walls: OnceCell::new(), fires: OnceCell::new(), true_fire: OnceCell::new() }
     }
 
-    pub fn is_on(&self, edge: Step) -> bool {
-        self.grid.neighbour(self.place, edge).is_none()
+    pub fn fires(&self) -> &[Position] {
+        self.fires.get_or_init(|| self.grid.fires().collect())
     }
 
-    pub fn is_on_edge_other_than(&self, edge: Step) -> bool {
-        Step::ALL.into_iter().any(|other| other != edge && self.is_on(other))
+    fn fresh_marks(&self) -> Marks {
+        self.walls.get_or_init(|| walls(self.grid)).clone()
     }
-}
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Twist {
-    /// The grid that is read.
-    Reading(fn(GridView) -> Grid),
-    /// The fires that spread.
-    Fires(fn(&mut Vec<Position>)),
-    /// The fire's times, in place of a search.
-    FireTimes(fn(GridView, &[Position]) -> Times),
-    /// The steps to a cell's neighbours.
-    Steps(Who, fn(Form, &mut Vec<Offset>)),
-    Search(Who, fn(Form) -> Order),
-    /// Whether a cell may be entered, fire aside.
-    Passable(Who, fn(Form, &Visit, bool) -> bool),
-    /// The minute at which the runner believes a cell to burn.
-    Burns(fn(Form, &Visit, u32) -> u32),
-    /// Whether he can leave from a cell.
-    Exit(fn(Form, &Visit, bool) -> bool),
-    /// The time that an exit gives.
-    Clock(fn(&Visit) -> u32),
-    /// The search goes on, and a later exit replaces an earlier.
-    LastExit,
-    /// His marks stay from case to case.
-    StaleMarks,
-    Answer(fn(u32) -> u32),
-    Deadline(fn(u64) -> u64),
-}
-
-/// All that a solver works out about a grid.
-#[derive(PartialEq, Eq)]
-pub(super) struct Race {
-    pub time: Option<u32>,
-    fire: Times,
-    trodden: Vec<bool>,
+    fn true_fire(&self) -> &Times {
+        self.true_fire.get_or_init(|| Model::default().fire_times(self, NEVER))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Model {
     pub twists: Vec<(Twist, Form)>,
-    /// The order of a cell's neighbours, which some mistakes let into the answer.
+    /// The order of a cell's neighbours. With some mistakes it changes the answer.
     pub steps: [Step; 4],
     /// By row and column.
     pub stale_marks: Vec<Vec<bool>>,
@@ -121,149 +60,139 @@ pub(super) struct Model {
 
 /// Passes `$value` through each twist that matches the pattern.
 macro_rules! twisted {
-    ($model:expr, $value:ident = $start:expr, $pattern:pat $(if $guard:expr)? => $changed:expr) => {
+    ($model:expr, $value:ident = $start:expr, $pattern:pat => $changed:expr) => {
         $model.twists.iter().fold($start, |$value, twist| match *twist {
-            $pattern $(if $guard)? => $changed,
+            $pattern => $changed,
             _ => $value,
         })
     };
 }
 
+impl Default for Model {
+    fn default() -> Self {
+        Self { twists: Vec::new(), steps: Step::ALL, stale_marks: Vec::new() }
+    }
+}
+
 impl Model {
-    /// The escape time that it reports, deadline aside. `true_time` spares a search where it can.
-    pub fn time(&mut self, grid: GridView, true_time: Option<u32>) -> Option<u32> {
-        let is_late =
-            |(twist, _): &(Twist, Form)| matches!(twist, Twist::Answer(_) | Twist::Deadline(_));
-        let time = if self.twists.iter().all(is_late) { true_time } else { self.race(grid).time };
+    /// The escape time that it reports, if there is no deadline.
+    pub fn time(&mut self, maze: &Maze, true_time: Option<u32>) -> Option<u32> {
+        let time = if self.has(|twist| matches!(twist, Twist::Reading(_))) {
+            self.race(maze).0
+        } else {
+            let fire = self.fire(maze);
+            let is_right = !self.has(Twist::changes_runner) && fire.is_none();
+            if is_right { true_time } else { self.run(maze, fire.as_ref(), maze.fresh_marks()).0 }
+        };
         Some(twisted!(self, time = time?, (Twist::Answer(change), _) => change(time)))
+    }
+
+    /// The escape time that it finds if the runner may only enter the cells of `route`.
+    pub fn time_along(&mut self, maze: &Maze, route: &[Position]) -> Option<u32> {
+        let mut marks = vec![VISITED; maze.grid.rows() * maze.grid.cols()];
+        for place in route {
+            marks[place.row * maze.grid.cols() + place.col] = 0;
+        }
+        self.run(maze, self.fire(maze).as_ref(), marks).0
+    }
+
+    /// Whether a few minutes of the fires near the runner are enough to trap him. More fire can
+    /// then only do the same, unless a twist looks at the fire's times or changes the order.
+    pub fn is_trapped_by_near_fires(&mut self, maze: &Maze) -> bool {
+        let is_other = |twist| {
+            !matches!(
+                twist,
+                Twist::Fires(_) | Twist::Steps(..) | Twist::Passable(..) | Twist::Exit(_)
+            )
+        };
+        !self.has(is_other)
+            && self.run(maze, Some(&self.fire_times(maze, NEAR)), maze.fresh_marks()).0.is_none()
     }
 
     pub fn deadline(&self, deadline: u64) -> u64 {
         twisted!(self, last = deadline, (Twist::Deadline(change), _) => change(last))
     }
 
-    pub fn race(&mut self, grid: GridView) -> Race {
+    /// All that it works out: the escape time, the runner's visited cells and the fire's times.
+    pub fn race(&mut self, maze: &Maze) -> (Option<u32>, Marks, Times) {
         let misread =
-            twisted!(self, grid_read = None, (Twist::Reading(read), _) => Some(read(grid)));
-        let grid = misread.as_ref().map_or(grid, Grid::view);
-        let mut fires: Vec<_> = grid.fires().collect();
+            twisted!(self, grid = None, (Twist::Reading(read), _) => Some(read(maze.grid)));
+        let misread = misread.as_ref().map(|grid| Maze::new(grid.view()));
+        let maze = misread.as_ref().unwrap_or(maze);
+        let fire = self.fire_times(maze, NEVER);
+        let (time, visited) = self.run(maze, Some(&fire), maze.fresh_marks());
+        (time, visited, fire)
+    }
+
+    fn has(&self, is_wanted: fn(Twist) -> bool) -> bool {
+        self.twists.iter().any(|&(twist, _)| is_wanted(twist))
+    }
+
+    /// Its own fire times, unless they are the right ones.
+    fn fire(&self, maze: &Maze) -> Option<Times> {
+        let fire = self.has(Twist::changes_fire).then(|| self.fire_times(maze, NEVER));
+        fire.filter(|fire| maze.true_fire.get() != Some(fire))
+    }
+
+    /// Spreads the fires within `reach` rows and columns of the runner, for `reach` minutes.
+    fn fire_times(&self, maze: &Maze, reach: u32) -> Times {
+        let grid = maze.grid;
+        let mut fires = maze.fires().to_vec();
         for (twist, _) in &self.twists {
             if let Twist::Fires(choose) = twist {
                 choose(&mut fires);
             }
         }
-        let fire =
+        let runner = grid.runner();
+        fires.retain(|it| {
+            it.row.abs_diff(runner.row).max(it.col.abs_diff(runner.col)) <= reach as usize
+        });
+        let replaced =
             twisted!(self, times = None, (Twist::FireTimes(time), _) => Some(time(grid, &fires)));
-        let fire = fire.unwrap_or_else(|| self.burn(grid, &fires));
-        let (time, trodden) = self.run(grid, &fire);
-        Race { time, fire, trodden }
+        replaced.unwrap_or_else(|| {
+            let mut times = Times::never(grid);
+            let note = |node: Node, _| {
+                times.minutes[node.slot as usize] = node.minute;
+                node.minute < reach
+            };
+            let search = Search::new(Who::Fire, self.steps, &self.twists);
+            search.run(&grid, &mut maze.fresh_marks(), &fires, |_, _| true, note);
+            times
+        })
     }
 
-    fn burn(&self, grid: GridView, fires: &[Position]) -> Times {
-        let mut times = Times::never(grid);
-        let note = |visit: &Visit| {
-            times[visit.place] = visit.minute;
-            true
-        };
-        self.search(Who::Fire, &grid, fires, |_| true, note);
-        times
-    }
-
-    fn run(&mut self, grid: GridView, fire: &Times) -> (Option<u32>, Vec<bool>) {
-        let has = |wanted: fn(&Twist) -> bool| self.twists.iter().any(|(twist, _)| wanted(twist));
-        let goes_on = has(|twist| matches!(twist, Twist::LastExit));
-        let keeps_marks = has(|twist| matches!(twist, Twist::StaleMarks));
+    fn run(&mut self, maze: &Maze, fire: Option<&Times>, mut marks: Marks) -> (Option<u32>, Marks) {
+        let (grid, fire) = (&maze.grid, fire.unwrap_or_else(|| maze.true_fire()));
+        let goes_on = self.has(|twist| matches!(twist, Twist::LastExit));
+        let keeps_marks = self.has(|twist| matches!(twist, Twist::StaleMarks));
         let (mut time, mut stale_marks) = (None, std::mem::take(&mut self.stale_marks));
-        let is_safe = |visit: &Visit| {
-            let visit = &Visit { fire: fire[visit.place], ..*visit };
-            visit.minute
-                < twisted!(self, burns = visit.fire, (Twist::Burns(change), form) => change(form, visit, burns))
-                && !(keeps_marks && mark(&mut stale_marks, visit.place))
+        let (mut burns, mut exits) = (Vec::new(), Vec::new());
+        for &(twist, form) in &self.twists {
+            match twist {
+                Twist::Burns(change) => burns.push((change, form)),
+                Twist::Exit(change) => exits.push((change, form)),
+                _ => {}
+            }
+        }
+        let fire_at = |node: Node| fire.minutes[node.slot as usize];
+        let is_safe = |node: Node, dequeued| {
+            node.minute
+                < decide(&burns, fire_at(node), || node.visit(grid, fire_at(node), dequeued))
+                && !(keeps_marks && mark(&mut stale_marks, node.place(grid)))
         };
-        let look_for_exit = |visit: &Visit| {
-            let visit = &Visit { fire: fire[visit.place], ..*visit };
-            let on_border = grid.is_on_border(visit.place);
-            if twisted!(self, is_exit = on_border, (Twist::Exit(change), form) => change(form, visit, is_exit))
-            {
+        let look_for_exit = |node: Node, dequeued| {
+            let visit = || node.visit(grid, fire_at(node), dequeued);
+            if decide(&exits, grid.is_on_border(node.place(grid)), visit) {
                 time = Some(
-                    twisted!(self, time = visit.minute + 1, (Twist::Clock(read), _) => read(visit)),
+                    twisted!(self, time = node.minute + 1, (Twist::Clock(read), _) => read(&visit())),
                 );
             }
             time.is_none() || goes_on
         };
-        let trodden = self.search(Who::Runner, &grid, &[grid.runner()], is_safe, look_for_exit);
+        let search = Search::new(Who::Runner, self.steps, &self.twists);
+        search.run(grid, &mut marks, &[grid.runner()], is_safe, look_for_exit);
         self.stale_marks = stale_marks;
-        (time, trodden)
-    }
-
-    /// Calls `take` on each cell in its turn, until that says no. Returns the cells that it marked.
-    fn search(
-        &self,
-        who: Who,
-        grid: &GridView,
-        starts: &[Position],
-        mut is_safe: impl FnMut(&Visit) -> bool,
-        mut take: impl FnMut(&Visit) -> bool,
-    ) -> Vec<bool> {
-        let applies = |to: Who| to == who || to == Who::Both;
-        let order = twisted!(self, order = Order::Queue, (Twist::Search(to, order), form) if applies(to) => order(form));
-        let mut steps = self.steps.map(offset).to_vec();
-        for &(twist, form) in &self.twists {
-            match twist {
-                Twist::Steps(to, change) if applies(to) => change(form, &mut steps),
-                _ => {}
-            }
-        }
-        let (rows, cols) = (grid.rows() as isize, grid.cols() as isize);
-        let visit = |index @ (row, col): Offset, minute, dequeued| {
-            let wrap = |at: isize, len: isize| (if at < 0 { at + len } else { at }) as usize;
-            let place = Position::new(wrap(row, rows), wrap(col, cols));
-            let is_held = place.row < grid.rows() && place.col < grid.cols();
-            is_held.then(|| Visit {
-                grid,
-                index,
-                place,
-                cell: grid.cell(place),
-                minute,
-                fire: NEVER,
-                dequeued,
-            })
-        };
-        let mut marked = vec![false; grid.rows() * grid.cols()];
-        let slot = |place: Position| place.row * grid.cols() + place.col;
-        let mut waiting: VecDeque<_> =
-            starts.iter().map(|it| ((it.row as i32, it.col as i32), 0)).collect();
-        for &start in starts {
-            marked[slot(start)] = order != Order::Recursion;
-        }
-        let mut dequeued = 0;
-        while let Some(((row, col), minute)) =
-            if order == Order::Queue { waiting.pop_front() } else { waiting.pop_back() }
-        {
-            dequeued += 1;
-            let Some(here) = visit((row as isize, col as isize), minute, dequeued) else {
-                continue;
-            };
-            if order == Order::Recursion && std::mem::replace(&mut marked[slot(here.place)], true) {
-                continue;
-            }
-            if !take(&here) {
-                break;
-            }
-            for &(down, right) in &steps {
-                let index = (here.index.0 + down, here.index.1 + right);
-                let Some(next) = visit(index, minute + 1, dequeued) else { continue };
-                let is_open = next.is_inside() && next.cell != Cell::Wall;
-                if !marked[slot(next.place)]
-                    && twisted!(self, may = is_open, (Twist::Passable(to, change), form) if applies(to) => change(form, &next, may))
-                    && is_safe(&next)
-                {
-                    marked[slot(next.place)] = order != Order::Recursion;
-                    waiting.push_back(((index.0 as i32, index.1 as i32), minute + 1));
-                }
-            }
-        }
-        marked
+        (time, marks)
     }
 }
 

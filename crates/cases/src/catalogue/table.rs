@@ -8,7 +8,7 @@ use firemaze_core::{Cell, Format, Grid, GridView, Position, Step};
 
 use super::{
     kind::{Kind, kind},
-    model::{
+    twist::{
         Form, Offset, Order,
         Twist::{
             self, Answer, Burns, Clock, Deadline, Exit, FireTimes, Fires, LastExit, Passable,
@@ -34,8 +34,8 @@ const USE_A_QUEUE: &str =
 
 /// A fire that is left out is floor or wall to the runner (bit 0), and to the other fires (bit 1).
 const UNLIT: [Twist; 2] = [
-    Passable(Runner, |form, at, may| may && (at.cell != Cell::Fire || form.variant & 1 == 1)),
-    Passable(Fire, |form, at, may| may && (at.cell != Cell::Fire || form.variant & 2 == 0)),
+    Passable(Runner, |form, at, may| may && (at.cell() != Cell::Fire || form.variant & 1 == 1)),
+    Passable(Fire, |form, at, may| may && (at.cell() != Cell::Fire || form.variant & 2 == 0)),
 ];
 /// Variant 1 gets out by a step off the grid, so a step that it lacks also closes an edge.
 const STEPS_OUT: Twist =
@@ -48,54 +48,77 @@ fn has_times(format: Format) -> bool {
     !format.wants_route()
 }
 
+fn two_fires(grid: GridView, _: Step) -> bool {
+    grid.fires().nth(1).is_some()
+}
+
+fn unequal_sides(grid: GridView, _: Step) -> bool {
+    grid.rows() != grid.cols()
+}
+
+fn open_edge(grid: GridView, edge: Step) -> bool {
+    let is_open = |row, col| grid.cell(Position::new(row, col)) != Cell::Wall;
+    match edge {
+        Step::Up => (0..grid.cols()).any(|col| is_open(0, col)),
+        Step::Down => (0..grid.cols()).any(|col| is_open(grid.rows() - 1, col)),
+        Step::Left => (0..grid.rows()).any(|row| is_open(row, 0)),
+        Step::Right => (0..grid.rows()).any(|row| is_open(row, grid.cols() - 1)),
+    }
+}
+
 #[rustfmt::skip]
 pub(super) static KINDS: &[Kind] = &[
     kind("only-first-fire", "only the first fire spreads", ALL_FIRES,
-        &[Fires(|fires| fires.truncate(1)), UNLIT[0], UNLIT[1]]).variants(4),
+        &[Fires(|fires| fires.truncate(1)), UNLIT[0], UNLIT[1]])
+        .variants(4).weakens_fire().needs(two_fires),
     kind("only-last-fire", "only the last fire spreads", ALL_FIRES,
-        &[Fires(|fires| *fires = fires.pop().into_iter().collect()), UNLIT[0], UNLIT[1]]).variants(4),
+        &[Fires(|fires| *fires = fires.pop().into_iter().collect()), UNLIT[0], UNLIT[1]])
+        .variants(4).weakens_fire().needs(two_fires),
     kind("never-burns-is-zero", "a cell that never burns counts as already burning",
         "Cells that the fire cannot reach keep their initial 0 or -1. Start them at infinity.",
-        &[Burns(|_, _, time| if time == NEVER { 0 } else { time })]),
+        &[Burns(|_, _, time| if time == NEVER { 0 } else { time })]).hinders_runner(),
     kind("runner-wins-ties", "the runner wins ties",
         "The runner must enter a cell strictly before the fire: compare with <, or move the fire first.",
-        &[Burns(|_, _, time| time.saturating_add(1))]),
+        &[Burns(|_, _, time| time.saturating_add(1))]).weakens_fire(),
     kind("burnt-while-leaving", "the runner burns on the cell he is leaving",
         "He may leave a cell, or the maze, in the minute that the fire enters it. Test only the cell he moves to.",
-        &[Exit(|_, at, may| may && at.minute + 1 < at.fire)]),
+        &[Exit(|_, at, may| may && at.minute + 1 < at.fire)]).hinders_runner(),
     kind("fire-drains-first", "the fire spreads everywhere before the runner moves",
         "Spread the fire one layer per minute, or record when it reaches each cell.",
-        &[Burns(|_, _, time| if time == NEVER { time } else { 0 })]),
+        &[Burns(|_, _, time| if time == NEVER { time } else { 0 })]).hinders_runner(),
     kind("fire-step-per-dequeue", "the fire advances each time a runner state is dequeued",
         "Advance the fire only when the runner's minute changes.",
         &[Burns(|_, at, time| if at.dequeued < time { time } else { 0 })]).in_any_order(),
     kind("in-place-sweep", "the fire is swept in place, and races right and down",
         "A cell lit in this minute must not spread until the next. Use a queue or a second grid.",
-        &[FireTimes(sweep_in_place)]),
+        &[FireTimes(sweep_in_place)]).hinders_runner(),
     kind("fire-through-walls", "the fire passes through walls",
         "Walls stop the fire as they stop the runner.",
-        &[Passable(Fire, |_, at, _| at.is_inside())]),
+        &[Passable(Fire, |_, at, _| at.is_inside())]).hinders_runner(),
     kind("dequeue-count-as-time", "dequeued cells are counted as minutes",
         "Store a time with each cell: one more than that of the cell it was reached from.",
         &[Clock(|at| at.dequeued)]).in_any_order().only_if(has_times),
     kind("exit-only-after-move", "the exit is tested only after a move",
         "A runner who starts on the border is out in 1 minute.",
-        &[Exit(|_, at, may| may && at.minute > 0)]),
+        &[Exit(|_, at, may| may && at.minute > 0)]).hinders_runner(),
     kind("step-out-not-counted", "the step out of the maze is not counted",
         "Leaving a border cell takes one more minute.",
         &[Answer(|time| time - 1)]).only_if(has_times),
     kind("sides-swapped", "rows and columns are swapped",
         "Check the order of the two numbers in this judge's header.",
-        &[Reading(with_sides_swapped)]),
+        &[Reading(with_sides_swapped)]).needs(unequal_sides),
     kind("state-left-over", "state is left from the last case",
         "Reset every array and empty every queue for each case, also after an early return.",
         &[StaleMarks]).only_if(Format::has_case_count),
     kind("infinity-2000", "infinity is only about 2000", TRUE_INFINITY,
-        &[Burns(|form, _, time| capped(2000, form, time))]).variants(8).shows_from(2000),
+        &[Burns(|form, _, time| capped(2000, form, time))])
+        .variants(8).shows_from(2000).hinders_runner(),
     kind("infinity-10001", "infinity is only about 10000", TRUE_INFINITY,
-        &[Burns(|form, _, time| capped(10_001, form, time))]).variants(8).shows_from(10_001),
+        &[Burns(|form, _, time| capped(10_001, form, time))])
+        .variants(8).shows_from(10_001).hinders_runner(),
     kind("infinity-100000", "infinity is only about 100000", TRUE_INFINITY,
-        &[Burns(|form, _, time| capped(100_000, form, time))]).variants(8).shows_from(100_000),
+        &[Burns(|form, _, time| capped(100_000, form, time))])
+        .variants(8).shows_from(100_000).hinders_runner(),
     kind("deadline-ignored", "the deadline is ignored", DEADLINE,
         &[Deadline(|_| u64::MAX)]).only_if(Format::has_deadline),
     kind("deadline-exclusive", "an escape on the deadline is refused", DEADLINE,
@@ -104,23 +127,24 @@ pub(super) static KINDS: &[Kind] = &[
         &[Deadline(|last| last.saturating_add(1))]).only_if(Format::has_deadline),
 
     kind("one-fire-per-row", "only the first fire of each row spreads", ALL_FIRES,
-        &[Fires(|fires| fires.dedup_by_key(|fire| fire.row)), UNLIT[0], UNLIT[1]]).variants(4),
+        &[Fires(|fires| fires.dedup_by_key(|fire| fire.row)), UNLIT[0], UNLIT[1]])
+        .variants(4).weakens_fire().needs(two_fires),
     kind("fire-never-spreads", "the fire does not spread, or is not looked at",
         "Check that the fires are queued, that their search runs, and that the runner compares times.",
-        &[Burns(|_, _, _| NEVER), UNLIT[0]]).variants(2),
+        &[Burns(|_, _, _| NEVER), UNLIT[0]]).variants(2).weakens_fire(),
     kind("first-fires-unmarked", "the cells where the fires start are not marked as burning",
         "Give each of them the time 0 when it is queued.",
-        &[Burns(|form, at, time| match at.cell {
+        &[Burns(|form, at, time| match at.cell() {
             Cell::Fire if form.variant == 0 || !is_beside_fire(at.grid, at.place) => 2,
             _ => time,
-        })]).variants(2),
+        })]).variants(2).weakens_fire(),
     kind("exit-after-fire-moves", "the runner needs a minute to spare at the exit",
         "Test the exit before the fire moves again, and start his clock and the fire's at the same number.",
-        &[Exit(|_, at, may| may && (at.minute == 0 || at.minute + 1 < at.fire))]),
+        &[Exit(|_, at, may| may && (at.minute == 0 || at.minute + 1 < at.fire))]).hinders_runner(),
     kind("runner-depth-first", "the runner's search is depth-first", USE_A_QUEUE,
         &[Search(Runner, depth_first)]).variants(2).in_any_order(),
     kind("fire-depth-first", "the fire's search is depth-first", USE_A_QUEUE,
-        &[Search(Fire, depth_first)]).variants(2).in_any_order(),
+        &[Search(Fire, depth_first)]).variants(2).in_any_order().weakens_fire(),
     kind("last-exit-taken", "the search goes on past the first exit, and a later one is reported",
         "Stop at the first border cell that leaves the queue.",
         &[LastExit]).only_if(has_times),
@@ -131,36 +155,42 @@ pub(super) static KINDS: &[Kind] = &[
         "Test for a wall before testing for the border.",
         &[Passable(Runner, |_, at, may| may || at.is_inside() && at.grid.is_on_border(at.place))]),
     kind("exit-ignores-fire", "the runner walks into fire on the border", TEST_EVERY_CELL,
-        &[Burns(|_, at, time| if at.grid.is_on_border(at.place) { NEVER } else { time }), UNLIT[0]]).variants(2),
+        &[Burns(|_, at, time| if at.grid.is_on_border(at.place) { NEVER } else { time }), UNLIT[0]])
+        .variants(2).weakens_fire(),
     kind("fire-ignored-in-{edge}", "the runner walks into fire in the {line}", TEST_EVERY_CELL,
-        &[Burns(|form, at, time| if at.is_on(form.side) { NEVER } else { time }), UNLIT[0]]).variants(2),
+        &[Burns(|form, at, time| if at.is_on(form.side) { NEVER } else { time }), UNLIT[0]])
+        .variants(2).weakens_fire().needs(open_edge),
     kind("fire-misses-{edge}", "the fire never enters the {line}", BOUNDS,
-        &[Passable(Fire, |form, at, may| may && !at.is_on(form.side))]),
+        &[Passable(Fire, |form, at, may| may && !at.is_on(form.side))]).weakens_fire().needs(open_edge),
     kind("runner-misses-{edge}", "the runner never enters the {line}", BOUNDS,
-        &[Passable(Runner, |form, at, may| may && !at.is_on(form.side)), SAME_BOUNDS]).variants(2),
+        &[Passable(Runner, |form, at, may| may && !at.is_on(form.side)), SAME_BOUNDS])
+        .variants(2).hinders_runner().needs(open_edge),
     kind("no-exit-at-{edge}", "the {edge} edge is not taken for an exit",
         "He can leave from the first and the last row, and from the first and the last column.",
-        &[Exit(|form, at, may| may && at.is_on_edge_other_than(form.side))]),
+        &[Exit(|form, at, may| may && at.is_on_edge_other_than(form.side))])
+        .hinders_runner().needs(open_edge),
     kind("right-edge-by-rows",
         "the right edge is tested against the number of rows, which fails when the grid is not square",
         "The last column is columns - 1.",
-        &[Exit(|_, at, _| at.is_on_edge_other_than(Step::Right) || at.place.col + 1 == at.grid.rows())]),
+        &[Exit(|_, at, _| at.is_on_edge_other_than(Step::Right) || at.place.col + 1 == at.grid.rows())])
+        .needs(unequal_sides),
     kind("bottom-edge-by-columns",
         "the bottom edge is tested against the number of columns, which fails when the grid is not square",
         "The last row is rows - 1.",
-        &[Exit(|_, at, _| at.is_on_edge_other_than(Step::Down) || at.place.row + 1 == at.grid.cols())]),
+        &[Exit(|_, at, _| at.is_on_edge_other_than(Step::Down) || at.place.row + 1 == at.grid.cols())])
+        .needs(unequal_sides),
     kind("fire-wraps-round", "the fire wraps round an edge, from the top to the bottom or from the left to the right",
         "A negative index counts from the far end. Test for 0 <= index too.",
         &[Passable(Fire, |form, at, may| {
             let (row, col) = at.index;
-            may || at.cell != Cell::Wall && [true, col >= 0, row >= 0][form.variant]
-        })]).variants(3),
+            may || at.cell() != Cell::Wall && [true, col >= 0, row >= 0][form.variant]
+        })]).variants(3).hinders_runner(),
     kind("nothing-moves-{way}", "nothing moves {way}", FOUR_STEPS,
         &[Steps(Both, lose_step), STEPS_OUT]).variants(2),
     kind("fire-never-moves-{way}", "the fire never moves {way}", FOUR_STEPS,
-        &[Steps(Fire, lose_step)]),
+        &[Steps(Fire, lose_step)]).weakens_fire(),
     kind("runner-never-moves-{way}", "the runner never moves {way}", FOUR_STEPS,
-        &[Steps(Runner, lose_step), STEPS_OUT]).variants(2),
+        &[Steps(Runner, lose_step), STEPS_OUT]).variants(2).hinders_runner(),
     kind("step-mistyped", "one of the four steps goes diagonally or too far", FOUR_STEPS,
         &[Steps(Both, mistype_step)]).variants(20),
     kind("fire-step-mistyped", "one of the fire's four steps goes diagonally or too far", FOUR_STEPS,
@@ -169,13 +199,13 @@ pub(super) static KINDS: &[Kind] = &[
         &[Steps(Runner, mistype_step)]).variants(20),
     kind("fire-moves-diagonally", "the fire also spreads diagonally",
         "It spreads to four neighbours, not eight.",
-        &[Steps(Fire, |_, steps| steps.extend(DIAGONALS))]),
+        &[Steps(Fire, |_, steps| steps.extend(DIAGONALS))]).hinders_runner(),
     kind("runner-never-moves", "the runner never leaves his first cell",
         "Check the test that lets him enter a cell, and the loop around it.",
-        &[Steps(Runner, |_, steps| steps.clear())]),
+        &[Steps(Runner, |_, steps| steps.clear())]).hinders_runner(),
     kind("never-escapes", "no escape is ever found",
         "Check that his first cell is queued, the test for an exit, and how the answer is kept.",
-        &[Exit(|_, _, _| false)]),
+        &[Exit(|_, _, _| false)]).hinders_runner(),
 ];
 
 const DIAGONALS: [Offset; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];

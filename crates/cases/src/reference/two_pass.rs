@@ -21,7 +21,7 @@ pub(crate) const NEVER: u32 = u32::MAX;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Times {
     cols: usize,
-    minutes: Vec<u32>,
+    pub(crate) minutes: Vec<u32>,
 }
 
 impl Times {

@@ -70,7 +70,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  firemaze show tests.in --case 17 --svg case17.svg")]
     Show(Show),
     /// Say which known mistakes a set of tests would let through
-    #[command(after_help = "Example:\n  firemaze audit tests/")]
+    #[command(after_help = "Example:\n  firemaze audit tests/ --fill tests/extra")]
     Audit(Audit),
     /// Measure throughput, alone or against other programs
     #[command(after_help = "Example:\n  firemaze bench -j 1,2 --against ./solution")]
@@ -329,6 +329,9 @@ pub struct Audit {
     /// Files, folders of tests, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", required = true)]
     pub inputs: Vec<PathBuf>,
+    /// Write small tests that catch the surviving mistakes into this folder, with their answers
+    #[arg(long, value_name = "DIR")]
+    pub fill: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// Report in JSON

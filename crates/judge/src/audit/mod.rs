@@ -1,18 +1,17 @@
-//! Says which catalogued mistakes a set of tests lets through.
+//! Says which known mistakes a set of tests lets through.
 
 mod spread;
+mod window;
 
-use std::{
-    ops::ControlFlow,
-    sync::{Mutex, PoisonError},
-};
+use std::ops::ControlFlow;
 
-use firemaze_batch::{Batch, Error, Input, Job, Part, Summary};
-use firemaze_cases::{Imitator, Mistake, answers_agree};
+use firemaze_batch::{Batch, Error, Input, Job, Summary};
+use firemaze_cases::{Imitator, Mistake};
 use firemaze_core::{Case, Format, Solver};
 pub use spread::Spread;
+use window::{Held, Window};
 
-/// Where a mistake first gives a wrong answer.
+/// A case on which a mistake gives a wrong answer. Small cases are tried first, in file order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Catch {
@@ -26,7 +25,7 @@ pub struct Catch {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Audit {
-    /// That of the first file.
+    /// The format of the first file.
     pub format: Option<Format>,
     /// How many cases there are.
     pub cases: u64,
@@ -48,24 +47,31 @@ impl Audit {
         "breaking on CRLF line ends",
     ];
 
-    /// Tries the mistakes that are still at large on one more file.
+    /// Tries the mistakes that have survived so far on one more file. It is fastest to add the
+    /// small files first.
     ///
     /// # Errors
-    /// If it is unreadable or malformed.
+    /// If the file is unreadable or malformed.
     pub fn add(&mut self, batch: &Batch, input: Input<'_>) -> Result<Summary, Error> {
-        let probe = Probe(Mutex::new(self.caught.iter().map(|&(mistake, _)| mistake).collect()));
-        let (file, mut with_memory) = (self.files, Vec::new());
+        let all_are_caught = self.format.is_some() && self.mistakes().all(|it| it.1.is_some());
+        let (job, file) = (Collect { keeps_cases: !all_are_caught }, self.files);
+        let mut window = None;
         self.files += 1;
-        let summary = batch.run(input, &probe, |part, probed| {
-            self.probe_in_order(file, part, &mut with_memory);
-            for (mistake, number) in probed.caught {
-                self.caught.push((mistake, Catch { file, case: part.first_case() + number - 1 }));
-                probe.0.lock().unwrap_or_else(PoisonError::into_inner).push(mistake);
+        let summary = batch.run(input, &job, |part, collected| {
+            self.sides.merge(&collected.sides);
+            self.answers.merge(&collected.answers);
+            let window = window.get_or_insert_with(|| {
+                let survivors =
+                    Mistake::possible_in(part.format()).filter(|&it| self.catch(it).is_none());
+                Window::new(part.format(), batch.pool(), survivors.map(Imitator::new).collect())
+            });
+            for case in collected.cases {
+                window.push(Held { number: part.first_case() + case.number - 1, ..case });
             }
-            self.sides.merge(&probed.sides);
-            self.answers.merge(&probed.answers);
             Ok(ControlFlow::Continue(()))
         })?;
+        let caught = window.into_iter().flat_map(Window::finish);
+        self.caught.extend(caught.map(|(mistake, case)| (mistake, Catch { file, case })));
         self.format.get_or_insert(summary.format);
         self.cases += summary.cases;
         Ok(summary)
@@ -79,63 +85,30 @@ impl Audit {
     fn catch(&self, mistake: Mistake) -> Option<Catch> {
         self.caught.iter().find(|(caught, _)| *caught == mistake).map(|&(_, catch)| catch)
     }
-
-    /// Tries the mistakes that carry state from case to case, and so cannot be shared out.
-    fn probe_in_order(
-        &mut self,
-        file: usize,
-        part: &Part,
-        at_large: &mut Vec<(Mistake, Imitator)>,
-    ) {
-        if part.first_case() == 1 {
-            let mistakes = Mistake::possible_in(part.format())
-                .filter(|&it| it.needs_earlier_cases() && self.catch(it).is_none());
-            *at_large = mistakes.map(|mistake| (mistake, Imitator::new(mistake))).collect();
-        }
-        let (mut reader, mut solver) = (part.reader(), Solver::new());
-        while !at_large.is_empty()
-            && let Some(Ok(case)) = reader.next_case()
-        {
-            let time = solver.escape_time(case.grid);
-            let fooled = at_large
-                .extract_if(.., |(_, imitator)| is_caught(imitator, &case, part.format(), time));
-            self.caught.extend(fooled.map(|(it, _)| (it, Catch { file, case: case.number })));
-        }
-    }
 }
 
-/// The mistakes that earlier parts have caught, which need no more tries.
-struct Probe(Mutex<Vec<Mistake>>);
+/// Solves and counts the cases.
+struct Collect {
+    keeps_cases: bool,
+}
 
 #[derive(Default)]
-struct Probed {
-    /// Set up at the first case.
-    at_large: Option<Vec<(Mistake, Imitator)>>,
-    /// With the number, within the part, of the case that caught each.
-    caught: Vec<(Mistake, u64)>,
+struct Collected {
+    cases: Vec<Held>,
     sides: Spread,
     answers: Spread,
 }
 
-impl Job for Probe {
-    type Output = Probed;
+impl Job for Collect {
+    type Output = Collected;
 
-    fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, probed: &mut Probed) {
-        let at_large = probed.at_large.get_or_insert_with(|| {
-            let caught = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let mistakes = Mistake::possible_in(format)
-                .filter(|it| !it.needs_earlier_cases() && !caught.contains(it));
-            mistakes.map(|mistake| (mistake, Imitator::new(mistake))).collect()
-        });
-        let time = solver.escape_time(case.grid);
-        let fooled =
-            at_large.extract_if(.., |(_, imitator)| is_caught(imitator, case, format, time));
-        probed.caught.extend(fooled.map(|(mistake, _)| (mistake, case.number)));
-        probed.sides.add(case.grid.rows().max(case.grid.cols()) as u64);
-        probed.answers.add(case.in_time(time).map_or(0, u64::from));
+    fn case(&self, case: &Case<'_>, _: Format, solver: &mut Solver, collected: &mut Collected) {
+        let Case { grid, deadline, number, .. } = *case;
+        let time = solver.escape_time(grid);
+        collected.sides.add(grid.rows().max(grid.cols()) as u64);
+        collected.answers.add(case.in_time(time).map_or(0, u64::from));
+        if self.keeps_cases {
+            collected.cases.push(Held { grid: grid.to_grid(), deadline, time, number });
+        }
     }
-}
-
-fn is_caught(imitator: &mut Imitator, case: &Case, format: Format, time: Option<u32>) -> bool {
-    !answers_agree(format, imitator.answer(case.grid, case.deadline, time), case.in_time(time))
 }

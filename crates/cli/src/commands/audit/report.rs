@@ -1,52 +1,20 @@
-//! `firemaze audit`
+//! What an audit found, as text or JSON.
 
 use std::{borrow::Cow, fmt::Write};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use console::style;
-use firemaze_batch::Batch;
 use firemaze_core::Format;
 use firemaze_judge::{Audit, Catch, Spread};
 use serde::Serialize;
 
+use super::fill::Written;
 use crate::{
-    args,
-    exit::FOUND,
-    finder,
-    inputs::{self, Source},
-    messages::count,
-    output,
-    progress::Progress,
-    remarks,
+    inputs::Source,
+    messages::{count, shown},
 };
 
-pub fn run(args: &args::Audit) -> Result<u8> {
-    let sources = finder::expand(&args.inputs)?;
-    let (batch, progress) =
-        (Batch::new(args.reading.options()), Progress::bytes(inputs::total_len(&sources)));
-    let mut audit = Audit::default();
-    for source in &sources {
-        let input =
-            source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
-        let summary = audit.add(&batch, input).map_err(|error| remarks::about(source, error))?;
-        remarks::mention(source, &summary);
-        let (format, first) = (summary.format, audit.format.unwrap_or_default());
-        ensure!(
-            format == first,
-            "{source} is in {format} format, but the files before it are in {first}"
-        );
-    }
-    drop(progress);
-    let catches_all = audit.mistakes().all(|(_, catch)| catch.is_some());
-    if args.json {
-        output::report_json(catches_all, Report::new(&audit, &sources))?;
-    } else {
-        output::report(describe(&audit, &sources)?)?;
-    }
-    Ok(if catches_all { 0 } else { FOUND })
-}
-
-fn describe(audit: &Audit, sources: &[Source]) -> Result<String> {
+pub fn describe(audit: &Audit, sources: &[Source], written: &[Written]) -> Result<String> {
     let (cases, files) = (count(audit.cases, "case"), count(sources.len() as u64, "file"));
     let mut text = format!("{cases} in {files} ({})\n\n", audit.format.unwrap_or_default());
     for (mistake, catch) in audit.mistakes() {
@@ -73,17 +41,30 @@ fn describe(audit: &Audit, sources: &[Source]) -> Result<String> {
     writeln!(text, "\nAnswers alone cannot show:\n  {}", Audit::NOT_JUDGED.join("\n  "))?;
     let caught = audit.mistakes().filter(|(_, catch)| catch.is_some()).count();
     write!(text, "\n{caught} of {} mistakes are caught", audit.mistakes().count())?;
+    for Written { path, mistakes } in written {
+        write!(text, "\n\nwrote {}, which catches:", shown(path))?;
+        for mistake in mistakes {
+            write!(text, "\n  {}", mistake.summary())?;
+        }
+    }
     Ok(text)
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+pub struct Report<'a> {
     format: Option<&'static str>,
     cases: u64,
     mistakes: Vec<Mistake<'a>>,
     not_judged: &'static [&'static str],
     longer_sides: Vec<Class>,
     answers: Vec<Class>,
+    written: Vec<Test<'a>>,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    file: Cow<'a, str>,
+    catches: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -107,7 +88,7 @@ struct Class {
 }
 
 impl<'a> Report<'a> {
-    fn new(audit: &Audit, sources: &'a [Source]) -> Self {
+    pub fn new(audit: &Audit, sources: &'a [Source], written: &'a [Written]) -> Self {
         let place =
             |it: Catch| Place { file: sources[it.file].path.to_string_lossy(), case: it.case };
         let mistakes = audit.mistakes().map(|(it, catch)| Mistake {
@@ -118,6 +99,10 @@ impl<'a> Report<'a> {
         let classes = |spread: &Spread| {
             spread.classes().map(|(min, max, cases)| Class { min, max, cases }).collect()
         };
+        let test = |it: &'a Written| Test {
+            file: it.path.to_string_lossy(),
+            catches: it.mistakes.iter().map(|mistake| mistake.name()).collect(),
+        };
         Self {
             format: audit.format.map(Format::name),
             cases: audit.cases,
@@ -125,6 +110,7 @@ impl<'a> Report<'a> {
             not_judged: Audit::NOT_JUDGED,
             longer_sides: classes(&audit.sides),
             answers: classes(&audit.answers),
+            written: written.iter().map(test).collect(),
         }
     }
 }
