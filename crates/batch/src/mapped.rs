@@ -8,12 +8,16 @@
 //! cases    [ 0 ][ 0 ][    0    ][          1            ][2]
 //! ```
 
-use std::{cell::Cell, num::NonZeroUsize, ops::Range};
+use std::{
+    cell::Cell,
+    num::NonZeroUsize,
+    ops::{ControlFlow, Range},
+};
 
 use firemaze_core::{Reader, split};
 
 use crate::{
-    Job,
+    Job, Pool,
     ledger::{Flow, Ledger},
     mapping::Mapping,
     places::Gaps,
@@ -55,7 +59,7 @@ pub(crate) fn run<J: Job>(
         mapping.release(range.start..start + tally.bytes);
         (start, range, tally)
     };
-    let lines = Lines { mapping, counted: Cell::new((0, 1)) };
+    let lines = Lines { mapping, pool, counted: Cell::new((0, 1)) };
     let ranges = ranges(first..text.len(), case_len, pool.threads(), fixed_len);
     // Only a range with a giant case in it is heavy enough to need threads by itself.
     let weight = |range: &Range<usize>| if range.len() > 8 * MIN_RANGE { 2 } else { 1 };
@@ -104,21 +108,29 @@ fn ranges(
 /// Counts lines on demand, for offsets that never fall.
 struct Lines<'m> {
     mapping: &'m Mapping,
+    pool: &'m Pool,
     counted: Cell<(usize, u64)>,
 }
 
 impl Lines<'_> {
     fn at(&self, offset: usize) -> u64 {
-        let text = self.mapping.text();
-        let (mut start, mut line) = self.counted.get();
-        while start < offset {
-            let mut end = offset.min(start + (4 << 20));
-            end += usize::from(end < offset && text[end - 1..].starts_with(b"\r\n"));
-            line += split::count_lines(&text[start..end]);
-            self.mapping.release(start..end);
-            start = end;
-        }
-        self.counted.set((start, line));
+        let (mapping, text) = (self.mapping, self.mapping.text());
+        let (start, mut line) = self.counted.get();
+        let count = |start: usize| {
+            let piece = start..offset.min(start + SWEEP_LEN);
+            // A CRLF that is cut in two would count in both pieces.
+            let ends_in_crlf = piece.end < offset && text[piece.end - 1..].starts_with(b"\r\n");
+            mapping.fetch(piece.clone());
+            let lines = split::count_lines(&text[piece.clone()]) - u64::from(ends_in_crlf);
+            mapping.release(piece);
+            lines
+        };
+        let _: ControlFlow<()> =
+            self.pool.map_in_order((start..offset).step_by(SWEEP_LEN), count, |lines| {
+                line += lines;
+                ControlFlow::Continue(())
+            });
+        self.counted.set((start.max(offset), line));
         line
     }
 }

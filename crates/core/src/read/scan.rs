@@ -107,6 +107,13 @@ pub(super) fn starts_with_number(text: &[u8], line: usize) -> bool {
 
 /// Counts line ends: LF, CRLF and a lone CR.
 pub fn count_lines(text: &[u8]) -> u64 {
-    let lone_returns = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
-    (memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
+    let (mut lines, mut start) = (0, 0);
+    // The second pass over a piece finds it in the cache.
+    for piece in text.chunks(16 << 10) {
+        let is_lone = |at: &usize| text.get(start + at + 1) != Some(&b'\n');
+        lines +=
+            memchr_iter(b'\n', piece).count() + memchr_iter(b'\r', piece).filter(is_lone).count();
+        start += piece.len();
+    }
+    lines as u64
 }

@@ -1,22 +1,19 @@
 //! Solves an input and judges outputs against it, as they stream by.
 
+mod candidate;
 mod shift;
 
 use std::{
-    io::{self, BufRead, BufReader, Read},
+    io::{self, Read},
     ops::ControlFlow,
 };
 
-use firemaze_batch::{Batch, Error, Input, Job, Part, Summary};
-use firemaze_core::{Case, Format, Grid, Position, Solver};
-
+use candidate::Candidate;
+use firemaze_batch::{Batch, Error, Input, Job, Summary};
+use firemaze_core::{Case, Format, Position, Solver};
 pub use shift::Shift;
-use shift::Watch;
 
-use crate::{Claim, Fault, FaultKind, Judge};
-
-/// How many faults are described. The rest are counted.
-const DESCRIBED: usize = 5;
+use crate::Fault;
 
 /// One fault of an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,10 +84,17 @@ struct Solve;
 #[derive(Default)]
 struct Solutions {
     times: Vec<Option<u32>>,
-    /// The same as a judge writes them, in formats where that takes only the time.
+    /// The answers as text, in formats with no labels and no routes.
     text: Vec<u8>,
-    /// Where our own routes end, in formats that want them.
-    exits: Vec<Option<Position>>,
+    /// Only in formats that want routes.
+    routes: Vec<Route>,
+}
+
+struct Route {
+    /// Where our own route ends.
+    exit: Option<Position>,
+    /// The size of the grid, which bounds the length of a route.
+    cells: usize,
 }
 
 impl Job for Solve {
@@ -107,9 +111,8 @@ impl Job for Solve {
         }
         let (grid, route) = (case.grid, solver.route(case.grid));
         found.times.push(route.map(|steps| steps.len() as u32 + 1));
-        found.exits.push(route.and_then(|steps| {
-            steps.iter().try_fold(grid.runner(), |place, &step| grid.neighbour(place, step))
-        }));
+        let exit = route.and_then(|steps| grid.walk(steps.iter().copied()).last());
+        found.routes.push(Route { exit, cells: grid.rows() * grid.cols() });
     }
 
     fn takes_times(&self, format: Format) -> bool {
@@ -122,86 +125,4 @@ impl Job for Solve {
             format.write_times(times, &mut found.text);
         }
     }
-}
-
-struct Candidate<R> {
-    judge: Judge<BufReader<R>>,
-    findings: Findings,
-    /// From the first fault on.
-    shift: Option<Watch>,
-    has_run_out: bool,
-}
-
-impl<R: Read> Candidate<R> {
-    fn new(text: R, format: Format) -> Self {
-        let judge = Judge::new(BufReader::with_capacity(1 << 16, text), format);
-        Self { judge, findings: Findings::default(), shift: None, has_run_out: false }
-    }
-
-    fn judge_part(&mut self, part: &Part, solutions: &Solutions) -> io::Result<()> {
-        let (mut cases, mut exits) = (part.reader(), solutions.exits.iter());
-        // Only a route needs its grid, so other cases are not read again.
-        let no_grid = Grid::new(1, 1, Position::new(0, 0));
-        let (mut index, mut text) = (0, solutions.text.as_slice());
-        loop {
-            if !text.is_empty() && !self.shift.as_ref().is_some_and(Watch::is_open) {
-                index += self.judge.skip_right(&mut text)?;
-            }
-            let Some(&time) = solutions.times.get(index) else { return Ok(()) };
-            let number = part.first_case() + index as u64;
-            index += 1;
-            text.skip_until(b'\n')?;
-            let exit = exits.next().copied();
-            let case = exit.and_then(|_| cases.next_case()?.ok());
-            let grid = case.map_or(no_grid.view(), |case| case.grid);
-            let claim = self.judge.claim(grid.rows() * grid.cols())?;
-            if claim == Claim::Time(time) && !self.shift.as_ref().is_some_and(Watch::is_open) {
-                continue;
-            }
-            let fault = self.judge.assess_with_exit(claim, time, grid, exit.flatten());
-            if exit.is_none() {
-                self.watch_for_shift(time, fault.as_ref());
-            }
-            if let Some(fault) = fault {
-                self.findings.wrong_cases += 1;
-                if self.findings.first.len() < DESCRIBED {
-                    let place = Some((number, line_of(part, number)));
-                    self.findings.first.push(Finding { place, fault });
-                }
-            }
-        }
-    }
-
-    fn watch_for_shift(&mut self, time: Option<u32>, fault: Option<&Fault>) {
-        if self.shift.as_ref().is_none_or(Watch::is_open) {
-            let expected = self.judge.describe(time);
-            let said = fault.map_or(&expected, |fault| &fault.actual);
-            self.has_run_out = fault.is_some_and(|fault| fault.kind == FaultKind::Missing);
-            match &mut self.shift {
-                Some(shift) => shift.next(&expected, said),
-                None => self.shift = Some(Watch::new(&expected, said)),
-            }
-        }
-    }
-
-    fn finish(mut self) -> io::Result<Findings> {
-        let extra = [self.judge.finish()?, self.judge.finish()?];
-        let rest: Vec<_> = extra.iter().flatten().map(|fault| fault.actual.clone()).collect();
-        let [extra, _] = extra;
-        self.findings.first.extend(extra.map(|fault| Finding { place: None, fault }));
-        let shift = self.shift.filter(|_| self.findings.first.len() > 1);
-        Ok(Findings {
-            shift: shift.and_then(|it| it.finish(self.has_run_out, &rest)),
-            ..self.findings
-        })
-    }
-}
-
-fn line_of(part: &Part, number: u64) -> u64 {
-    let mut reader = part.reader();
-    for _ in part.first_case()..number {
-        reader.next_case();
-    }
-    let offset = reader.offset();
-    part.line_at(reader.next_case().and_then(Result::ok).map_or(offset, |case| case.offset))
 }

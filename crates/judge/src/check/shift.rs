@@ -1,4 +1,4 @@
-//! Tells an output that is merely shifted by one line from one that is wrong throughout.
+//! Finds out whether an output is only shifted by one line.
 //!
 //! ```text
 //! right    4 7 2 9 5
@@ -13,47 +13,41 @@ pub struct Shift {
     pub is_missing: bool,
 }
 
-/// Follows both possibilities from the first fault on. Answers are compared as their last words,
-/// since a label is out of step too.
+/// An escape time or no escape. `None` if the line has neither.
+#[allow(clippy::option_option)]
+pub(super) type Said = Option<Option<u32>>;
+
+/// Follows both possibilities from the first fault on.
 pub(super) struct Watch {
-    expected: String,
-    said: String,
+    expected: Option<u32>,
+    said: Said,
     may_be_missing: bool,
     may_be_extra: bool,
 }
 
 impl Watch {
-    pub fn new(expected: &str, said: &str) -> Self {
-        Self {
-            expected: last_word(expected),
-            said: last_word(said),
-            may_be_missing: true,
-            may_be_extra: true,
-        }
+    pub fn new(expected: Option<u32>, said: Said) -> Self {
+        Self { expected, said, may_be_missing: true, may_be_extra: true }
     }
 
     pub fn is_open(&self) -> bool {
         self.may_be_missing || self.may_be_extra
     }
 
-    pub fn next(&mut self, expected: &str, said: &str) {
-        let (expected, said) = (last_word(expected), last_word(said));
-        self.may_be_missing &= self.said == expected;
-        self.may_be_extra &= said == self.expected;
+    #[inline]
+    pub fn next(&mut self, expected: Option<u32>, said: Said) {
+        self.may_be_missing &= self.said == Some(expected);
+        self.may_be_extra &= said == Some(self.expected);
         (self.expected, self.said) = (expected, said);
     }
 
-    /// `rest` is what follows the last answer, line by line.
-    pub fn finish(self, has_run_out: bool, rest: &[String]) -> Option<Shift> {
+    /// `missing` is the number of cases with no answer. `rest` is the lines after the last answer.
+    pub fn finish(self, missing: u64, rest: &[Said]) -> Option<Shift> {
         match rest {
-            [] => (self.may_be_missing && has_run_out).then_some(Shift { is_missing: true }),
-            [last] => (self.may_be_extra && last_word(last) == self.expected)
+            [] => (self.may_be_missing && missing == 1).then_some(Shift { is_missing: true }),
+            [last] => (self.may_be_extra && *last == Some(self.expected))
                 .then_some(Shift { is_missing: false }),
             _ => None,
         }
     }
-}
-
-fn last_word(text: &str) -> String {
-    text.rsplit(' ').next().unwrap_or_default().to_owned()
 }

@@ -1,11 +1,13 @@
 //! Judges a program's output, token by token.
 
-mod replay;
+pub(crate) mod replay;
 mod tokens;
 
 use std::io::{self, BufRead};
 
+use firemaze_cases::reference::fire_times;
 use firemaze_core::{Format, GridView, Position};
+use replay::BadRoute;
 use tokens::Tokens;
 
 /// The way in which an answer fails.
@@ -68,12 +70,22 @@ pub struct Judge<R> {
     tokens: Tokens<R>,
     format: Format,
     answers_read: u64,
+    /// `Case k:` for the answer that is being read, if the format has such labels.
+    label: Vec<u8>,
+    /// Whether to leave the descriptions in claims empty, which is much faster.
+    pub(crate) is_quiet: bool,
 }
 
 impl<R: BufRead> Judge<R> {
     /// A judge at the start of `output`.
     pub fn new(output: R, format: Format) -> Self {
-        Self { tokens: Tokens::new(output), format, answers_read: 0 }
+        Self {
+            tokens: Tokens::new(output),
+            format,
+            answers_read: 0,
+            label: Vec::new(),
+            is_quiet: false,
+        }
     }
 
     /// Compares the next answer with the `expected` escape time of `grid`. A route is replayed on
@@ -88,37 +100,60 @@ impl<R: BufRead> Judge<R> {
 
     /// The second half of [`Self::next`]: judges the claim that was read last.
     pub fn assess(&self, claim: Claim, expected: Option<u32>, grid: GridView<'_>) -> Option<Fault> {
-        self.assess_with_exit(claim, expected, grid, None)
+        let bad_route = match &claim {
+            Claim::Time(time) if *time == expected => return None,
+            Claim::Route(moves) => {
+                let fire = fire_times(grid);
+                match replay::replay(grid, moves, |place| Some(fire[place])) {
+                    Ok(_) if expected.is_some() => return None,
+                    verdict => verdict.err(),
+                }
+            }
+            _ => None,
+        };
+        Some(self.fault(claim, expected, grid, bad_route))
     }
 
-    /// Is faster on routes that end at `exit`, where a right one does.
-    pub(crate) fn assess_with_exit(
+    /// Describes the claim that was read last, which is known to be wrong.
+    pub(crate) fn fault(
         &self,
         claim: Claim,
         expected: Option<u32>,
         grid: GridView<'_>,
-        exit: Option<Position>,
-    ) -> Option<Fault> {
+        bad_route: Option<BadRoute>,
+    ) -> Fault {
         let mut route = Vec::new();
-        let (kind, actual) = match claim {
-            Claim::Time(time) if time == expected => return None,
-            Claim::Time(time) => (FaultKind::Wrong, self.describe(time)),
-            Claim::Route(moves) => match replay::replay(grid, &moves, exit.zip(expected)) {
-                Ok(()) if expected.is_some() => return None,
-                Ok(()) => (FaultKind::Wrong, "YES".to_owned()),
-                Err((steps, flaw)) => {
-                    route = replay::places(grid, &moves[..steps]);
-                    (FaultKind::Wrong, flaw)
-                }
-            },
-            Claim::Unusable(kind, text) => (kind, text),
+        let (kind, actual) = match (claim, bad_route) {
+            (Claim::Time(time), _) => (FaultKind::Wrong, self.describe(time)),
+            (Claim::Route(_), None) => (FaultKind::Wrong, "YES".to_owned()),
+            (Claim::Route(moves), Some(bad)) => {
+                route.extend(replay::places(grid, &moves[..bad.moves]));
+                (FaultKind::Wrong, bad.describe(&moves))
+            }
+            (Claim::Unusable(kind, text), _) => (kind, text),
         };
-        let mut label = Vec::new();
-        if kind == FaultKind::Malformed {
-            self.format.write_label(self.answers_read, &mut label);
+        let label = if kind == FaultKind::Malformed { &self.label[..] } else { &[] };
+        let expected = String::from_utf8_lossy(label).into_owned() + &self.describe(expected);
+        Fault { kind, expected, typed: self.tokens.as_typed(&actual), actual, route }
+    }
+
+    /// The time in the claim that was read last, even if its label is wrong.
+    #[allow(clippy::option_option)]
+    #[inline]
+    pub(crate) fn said(&self, claim: &Claim) -> Option<Option<u32>> {
+        match *claim {
+            Claim::Time(time) => Some(time),
+            _ => self.answer_at_line_end(),
         }
-        let expected = String::from_utf8_lossy(&label).into_owned() + &self.describe(expected);
-        Some(Fault { kind, expected, typed: self.tokens.as_typed(&actual), actual, route })
+    }
+
+    /// The answer that the last word of a malformed or extra line stands for.
+    #[allow(clippy::option_option)]
+    pub(crate) fn answer_at_line_end(&self) -> Option<Option<u32>> {
+        let is_space = |&byte: &u8| byte == b' ';
+        let word = self.tokens.token.trim_ascii_end().rsplit(is_space).next()?;
+        let is_no_escape = self.format.no_escape_text().as_bytes().rsplit(is_space).next()? == word;
+        if is_no_escape { Some(None) } else { number(word).map(Some) }
     }
 
     /// Takes answers off `right`, one to a line, that the output repeats to the byte. Counts them.
@@ -138,7 +173,8 @@ impl<R: BufRead> Judge<R> {
         if self.tokens.next()?.is_empty() {
             return Ok(None);
         }
-        let (expected, actual) = ("the end of the output".to_owned(), self.tokens.quote_line()?);
+        self.tokens.finish_line()?;
+        let (expected, actual) = ("the end of the output".to_owned(), self.tokens.quote());
         Ok(Some(Fault {
             kind: FaultKind::Extra,
             expected,
@@ -163,75 +199,98 @@ impl<R: BufRead> Judge<R> {
     ///
     /// # Errors
     /// If the output cannot be read.
-    #[inline]
+    #[inline(always)]
     pub fn claim(&mut self, cells: usize) -> io::Result<Claim> {
         self.answers_read += 1;
-        if self.tokens.next()?.is_empty() {
-            return Ok(Claim::Unusable(FaultKind::Missing, "nothing".to_owned()));
+        if self.format.numbers_answers()
+            && let Some(claim) = self.read_label()?
+        {
+            return Ok(claim);
         }
-        if self.format.numbers_answers() {
-            let label = format!("Case {}: ", self.answers_read);
-            if let Err(claim) = self.expect_words(&label)? {
-                return Ok(claim);
-            }
-            self.tokens.next()?;
+        let no_escape = self.format.no_escape_text().as_bytes();
+        if self.tokens.skip_words(no_escape)? {
+            return Ok(Claim::Time(None));
         }
-        match number(&self.tokens.token) {
+        let token = self.tokens.next()?;
+        match number(token) {
             Some(time) if !self.format.wants_route() => Ok(Claim::Time(Some(time))),
-            _ if self.format.wants_route() && self.tokens.token == b"YES" => self.route(cells),
-            _ if self.tokens.token == self.format.no_escape_text().as_bytes() => {
-                Ok(Claim::Time(None))
-            }
-            _ => Ok(self
-                .expect_words(self.format.no_escape_text())?
-                .err()
-                .unwrap_or(Claim::Time(None))),
+            _ if self.format.wants_route() && token == b"YES" => self.route(cells),
+            _ if token.is_empty() && self.label.is_empty() => Ok(self.missing()),
+            _ => Ok(self.expect_words(no_escape)?.unwrap_or(Claim::Time(None))),
         }
     }
 
-    /// Matches `words`, starting with the token already read.
-    fn expect_words(&mut self, words: &str) -> io::Result<Result<(), Claim>> {
-        let mut matched = String::new();
-        for word in words.split_whitespace() {
-            if !matched.is_empty() {
-                self.tokens.next()?;
+    /// Returns a claim only if the label is not there.
+    fn read_label(&mut self) -> io::Result<Option<Claim>> {
+        let mut label = std::mem::take(&mut self.label);
+        label.clear();
+        self.format.write_label(self.answers_read, &mut label);
+        let claim = if self.tokens.skip_words(label.trim_ascii_end())? {
+            None
+        } else if self.tokens.next()?.is_empty() {
+            Some(self.missing())
+        } else {
+            self.expect_words(label.trim_ascii_end())?
+        };
+        self.label = label;
+        Ok(claim)
+    }
+
+    /// Matches `words`, starting with the token already read. Returns a claim only if they differ.
+    #[inline]
+    fn expect_words(&mut self, words: &[u8]) -> io::Result<Option<Claim>> {
+        let mut matched = 0;
+        loop {
+            match words[matched..].strip_prefix(&self.tokens.token[..]) {
+                Some([]) => return Ok(None),
+                Some([b' ', rest @ ..]) => matched = words.len() - rest.len(),
+                _ => return self.unusable(&words[..matched]).map(Some),
             }
-            if self.tokens.token != word.as_bytes() {
-                return self.unusable(&matched).map(Err);
-            }
-            matched = matched + word + " ";
+            self.tokens.next()?;
         }
-        Ok(Ok(()))
     }
 
     fn route(&mut self, cells: usize) -> io::Result<Claim> {
         let Some(len) = number(self.tokens.next()?).map(|len| len as usize) else {
-            return self.unusable("YES ");
+            return self.unusable(b"YES ");
         };
         if len == 0 {
             return Ok(Claim::Route(Vec::new()));
         }
         let moves = self.tokens.next_up_to(cells + 1)?;
         let flaw = match moves.len() {
+            found if found == len && found <= cells => return Ok(Claim::Route(moves.to_vec())),
+            _ if self.is_quiet => String::new(),
             found if found > cells => {
                 format!("a route of more moves than the grid has cells ({cells})")
             }
-            found if found != len => {
-                format!("a route said to have length {len} that has length {found}")
-            }
-            _ => return Ok(Claim::Route(moves.to_vec())),
+            found => format!("a route said to have length {len} that has length {found}"),
         };
         Ok(Claim::Unusable(FaultKind::Wrong, flaw))
     }
 
-    fn unusable(&mut self, before: &str) -> io::Result<Claim> {
+    fn missing(&self) -> Claim {
+        Claim::Unusable(FaultKind::Missing, if self.is_quiet { "" } else { "nothing" }.to_owned())
+    }
+
+    /// The claim for the last token, which does not belong after the words `before`.
+    #[inline]
+    fn unusable(&mut self, before: &[u8]) -> io::Result<Claim> {
         // A negative or overflowed time is a wrong answer, not a wrong layout.
-        let token = str::from_utf8(&self.tokens.token).unwrap_or_default();
-        if before.is_empty() && token.parse::<i128>().is_ok_and(|it| u32::try_from(it).is_err()) {
-            return Ok(Claim::Unusable(FaultKind::Wrong, token.to_owned()));
+        let is_out_of_range =
+            |token: &str| token.parse::<i128>().is_ok_and(|it| u32::try_from(it).is_err());
+        let is_wrong_time = before.is_empty()
+            && self.tokens.token.last().is_some_and(u8::is_ascii_digit)
+            && str::from_utf8(&self.tokens.token).is_ok_and(is_out_of_range);
+        let kind = if is_wrong_time { FaultKind::Wrong } else { FaultKind::Malformed };
+        if !is_wrong_time {
+            self.tokens.finish_line()?;
         }
-        let quote = before.to_owned() + &self.tokens.quote_line()?;
-        Ok(Claim::Unusable(FaultKind::Malformed, quote.trim_end().to_owned()))
+        if self.is_quiet {
+            return Ok(Claim::Unusable(kind, String::new()));
+        }
+        let quote = String::from_utf8_lossy(before).into_owned() + &self.tokens.quote();
+        Ok(Claim::Unusable(kind, quote.trim_end().to_owned()))
     }
 }
 

@@ -1,7 +1,7 @@
-//! Walks a claimed route, since many routes can be right.
+//! Walks the route that a program prints, since many routes can be right.
 //!
 //! A fire that catches the runner anywhere can follow him to the end. So a route is safe exactly if
-//! its last cell is, and any route to a known safe exit needs no search if it is there in time.
+//! its last cell is. A route that reaches a known safe exit in time needs no search for the fire.
 //!
 //! ```text
 //! # # # # #
@@ -9,64 +9,78 @@
 //! # 1 2 3 x
 //! ```
 
-use firemaze_cases::reference::fire_times;
 use firemaze_core::{Cell, GridView, Position, Step};
 
-/// Says after how many `moves` what is wrong, if anything is. `safe_exit` is a border cell, and an
-/// escape time with which it is known to be reached before the fire.
-pub(super) fn replay(
-    grid: GridView,
-    moves: &[u8],
-    safe_exit: Option<(Position, u32)>,
-) -> Result<(), (usize, String)> {
-    if let Some((exit, time)) = safe_exit
-        && moves.len() < time as usize
-        && walk(grid, moves, |_, _| None) == Ok(exit)
-    {
-        return Ok(());
-    }
-    let fire = fire_times(grid);
-    walk(grid, moves, |place, minute| Some(fire[place]).filter(|&lit| lit <= minute)).map(drop)
+/// What is wrong with a route, and after how many moves.
+pub(crate) struct BadRoute {
+    pub moves: usize,
+    flaw: Flaw,
 }
 
-/// The start, and each place in the grid that `moves` lead to.
-pub(super) fn places(grid: GridView, moves: &[u8]) -> Vec<Position> {
-    let mut moves = moves.iter();
-    let next = |&place: &Position| grid.neighbour(place, step(*moves.next()?)?);
-    std::iter::successors(Some(grid.runner()), next).collect()
+enum Flaw {
+    NoMove,
+    LeavesGrid,
+    HitsWall(Position),
+    /// With the minute at which the cell caught fire.
+    Burns(Position, u32),
+    EndsInside(Position),
+}
+
+impl BadRoute {
+    pub fn describe(&self, moves: &[u8]) -> String {
+        let name = |place: Position| format!("row {}, column {}", place.row + 1, place.col + 1);
+        let what = match self.flaw {
+            Flaw::NoMove => "is not U, D, L or R".to_owned(),
+            Flaw::LeavesGrid => "leaves the grid".to_owned(),
+            Flaw::HitsWall(place) => format!("hits the wall at {}", name(place)),
+            Flaw::Burns(place, lit) => {
+                format!("enters {}, burning since minute {lit}", name(place))
+            }
+            Flaw::EndsInside(place) => {
+                return format!("a route that ends at {}, short of the border", name(place));
+            }
+        };
+        format!(
+            "a route whose step {} ({}) {what}",
+            self.moves,
+            moves[self.moves - 1].escape_ascii()
+        )
+    }
+}
+
+/// The start, and each place that `moves` lead to, as long as they are moves within the grid.
+pub(super) fn places<'a>(
+    grid: GridView<'a>,
+    moves: &'a [u8],
+) -> impl Iterator<Item = Position> + 'a {
+    grid.walk(moves.iter().map_while(|&letter| step(letter)))
 }
 
 fn step(letter: u8) -> Option<Step> {
     Step::ALL.into_iter().find(|step| step.letter() == char::from(letter))
 }
 
-/// The last cell of a route that leads to the border.
-fn walk(
+/// The last cell of a route that keeps off walls and off the fire, and leads to the border.
+pub(crate) fn replay(
     grid: GridView,
     moves: &[u8],
-    burning_since: impl Fn(Position, u32) -> Option<u32>,
-) -> Result<Position, (usize, String)> {
-    let name = |place: Position| format!("row {}, column {}", place.row + 1, place.col + 1);
-    let mut place = grid.runner();
-    for (minute, &letter) in (1..).zip(moves) {
-        let blame = |what: &str| {
-            (
-                minute as usize,
-                format!("a route whose step {minute} ({}) {what}", letter.escape_ascii()),
-            )
-        };
-        let step = step(letter).ok_or_else(|| blame("is not U, D, L or R"))?;
-        place = grid.neighbour(place, step).ok_or_else(|| blame("leaves the grid"))?;
+    fire_time: impl Fn(Position) -> Option<u32>,
+) -> Result<Position, BadRoute> {
+    let bad = |moves, flaw| Err(BadRoute { moves, flaw });
+    let (mut made, mut last) = (0, grid.runner());
+    for (minute, place) in places(grid, moves).enumerate() {
         if grid.cell(place) == Cell::Wall {
-            return Err(blame(&format!("hits the wall at {}", name(place))));
+            return bad(minute, Flaw::HitsWall(place));
         }
-        if let Some(lit) = burning_since(place, minute) {
-            return Err(blame(&format!("enters {}, burning since minute {lit}", name(place))));
+        if let Some(lit) = fire_time(place).filter(|&lit| lit as usize <= minute) {
+            return bad(minute, Flaw::Burns(place, lit));
         }
+        (made, last) = (minute, place);
     }
-    if grid.is_on_border(place) {
-        Ok(place)
-    } else {
-        Err((moves.len(), format!("a route that ends at {}, short of the border", name(place))))
+    match moves.get(made) {
+        Some(&letter) if step(letter).is_none() => bad(made + 1, Flaw::NoMove),
+        Some(_) => bad(made + 1, Flaw::LeavesGrid),
+        None if grid.is_on_border(last) => Ok(last),
+        None => bad(made, Flaw::EndsInside(last)),
     }
 }

@@ -6,6 +6,8 @@ use firemaze_core::printable;
 
 /// The most that a message quotes of a program's output.
 const QUOTED_LEN: usize = 60;
+/// Most words and lines are shorter than this, and are copied as one block.
+const SHORT: usize = 32;
 
 #[derive(Debug)]
 pub(super) struct Tokens<R> {
@@ -17,8 +19,9 @@ pub(super) struct Tokens<R> {
 }
 
 /// Ctrl-Z ends files saved by DOS tools.
+#[inline]
 fn is_space(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || byte == 0x1A
+    byte <= b' ' && (byte.is_ascii_whitespace() || byte == 0x1A)
 }
 
 impl<R: BufRead> Tokens<R> {
@@ -26,22 +29,36 @@ impl<R: BufRead> Tokens<R> {
         Self { text, token: Vec::new(), quote: Default::default() }
     }
 
+    #[inline]
     pub fn next(&mut self) -> io::Result<&[u8]> {
         self.next_up_to(QUOTED_LEN + 1)
     }
 
     /// The next token, cut off after `limit` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn next_up_to(&mut self, limit: usize) -> io::Result<&[u8]> {
         self.token.clear();
-        self.read_while(is_space, 0)?;
-        self.read_while(|byte| !is_space(byte), limit)?;
+        self.skip_spaces()?;
+        self.append_until(is_space, limit)?;
         Ok(&self.token)
+    }
+
+    /// Goes past `words` if the text at hand has them next, spaced alike.
+    #[inline]
+    pub fn skip_words(&mut self, words: &[u8]) -> io::Result<bool> {
+        self.skip_spaces()?;
+        let buffer = self.text.fill_buf()?;
+        let is_next = buffer.first() == words.first()
+            && buffer.strip_prefix(words).and_then(<[u8]>::first).is_some_and(|&it| is_space(it));
+        if is_next {
+            self.text.consume(words.len());
+        }
+        Ok(is_next)
     }
 
     /// Goes past the first of `lines` for as long as the text at hand repeats them. Returns those.
     pub fn skip_same<'l>(&mut self, lines: &'l [u8]) -> io::Result<&'l [u8]> {
-        self.read_while(is_space, 0)?;
+        self.skip_spaces()?;
         let buffer = self.text.fill_buf()?;
         let mut len = buffer.len().min(lines.len());
         if buffer[..len] != lines[..len] {
@@ -52,17 +69,22 @@ impl<R: BufRead> Tokens<R> {
         Ok(&lines[..len])
     }
 
-    /// The last token and the rest of its line, safe to print. Reading goes on with the next line.
-    pub fn quote_line(&mut self) -> io::Result<String> {
-        self.read_while(|byte| byte != b'\n' && byte != b'\r', QUOTED_LEN + 1)?;
+    /// Adds the rest of its line to the last token.
+    #[inline]
+    pub fn finish_line(&mut self) -> io::Result<()> {
+        self.append_until(|byte| byte == b'\n' || byte == b'\r', QUOTED_LEN + 1)
+    }
+
+    /// The last token, safe to print.
+    pub fn quote(&mut self) -> String {
         let text = self.token.trim_ascii();
         let ellipsis = if text.len() > QUOTED_LEN { "[..]" } else { "" };
         let text = &text[..text.len().min(QUOTED_LEN)];
         self.quote = [text.escape_ascii().to_string(), printable(text)].map(|it| it + ellipsis);
-        Ok(self.quote[0].clone())
+        self.quote[0].clone()
     }
 
-    /// A message that may end in the last quote, with that as it was typed.
+    /// If `message` ends in the last quote, gives it with that quote as it was typed.
     pub fn as_typed(&self, message: &str) -> String {
         let [ascii, typed] = &self.quote;
         message
@@ -70,12 +92,26 @@ impl<R: BufRead> Tokens<R> {
             .map_or_else(|| message.to_owned(), |start| format!("{start}{typed}"))
     }
 
-    #[inline]
-    fn read_while(&mut self, is_wanted: impl Fn(u8) -> bool, limit: usize) -> io::Result<()> {
+    #[inline(always)]
+    fn skip_spaces(&mut self) -> io::Result<()> {
+        while self.text.fill_buf()?.first().is_some_and(|&byte| is_space(byte)) {
+            self.text.consume(1);
+        }
+        Ok(())
+    }
+
+    /// Reads up to the first byte that `is_end`. The token keeps at most `limit` bytes.
+    #[inline(always)]
+    fn append_until(&mut self, is_end: impl Fn(u8) -> bool, limit: usize) -> io::Result<()> {
         loop {
             let buffer = self.text.fill_buf()?;
-            let len = buffer.iter().take_while(|&&byte| is_wanted(byte)).count();
-            self.token.extend(buffer[..len].iter().take(limit.saturating_sub(self.token.len())));
+            let len = buffer.iter().position(|&byte| is_end(byte)).unwrap_or(buffer.len());
+            let kept = limit.min(self.token.len() + len);
+            match buffer.first_chunk::<SHORT>().filter(|_| len <= SHORT) {
+                Some(block) => self.token.extend_from_slice(block),
+                None => self.token.extend_from_slice(&buffer[..len.min(limit)]),
+            }
+            self.token.truncate(kept);
             let is_done = len < buffer.len() || buffer.is_empty();
             self.text.consume(len);
             if is_done {
