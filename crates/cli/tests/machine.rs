@@ -43,7 +43,7 @@ fn a_hard_stack_limit_excuses_deep_calls_but_no_other_crash() {
 }
 
 #[test]
-fn rationed_memory_lets_compilers_work_and_excuses_a_failed_allocation() {
+fn a_memory_ulimit_lets_compilers_work_and_excuses_a_failed_allocation() {
     let shell = shell_with("a.rs", "fn main() { println!(\"2\") }");
     shell.expect(&format!("ulimit -v 2000000; {STRESS} a.rs"), 0, PASS);
     shell.write(

@@ -105,14 +105,14 @@ fn a_wrong_solution_gets_the_compilers_warnings_with_their_lines() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn endless_talk_on_standard_error_is_not_called_waiting() {
+fn endless_output_on_standard_error_is_not_called_waiting() {
     let report = "...\nactual:   still running after [..] KB written to standard error [..]\n...\n";
     let script = "firemaze stress --max-side 5 --duration 1ms --time-limit 0.5s -- sh -c 'yes >&2'";
     Shell::new().expect(script, 1, report);
 }
 
 #[test]
-fn a_guess_at_the_cause_gives_way_to_what_the_run_shows() {
+fn a_likely_cause_is_dropped_if_the_run_shows_another() {
     for (program, is_guessed) in [
         ("read a; echo IndexError >&2; exit 1", true),
         ("read a; echo NameError >&2; exit 1", false),

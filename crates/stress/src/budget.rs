@@ -24,7 +24,7 @@ pub const LEAST_SCALE_SIDE: usize = 20;
 pub const EXPLOSION_SIDE: usize = 70;
 /// With more cells catching fire in one minute, even accepted habits such as JavaScript's `shift`
 /// turn quadratic.
-pub const CROWDED_FRONT: usize = 12_000;
+pub const WIDE_FRONT: usize = 12_000;
 
 /// The longest side of each random small case, in turn.
 pub const SMALL_SIDES: [usize; 16] = [4, 5, 7, 9, 9, 16, 5, 9, 9, 16, 7, 9, 9, 16, 9, 40];
@@ -41,7 +41,7 @@ pub const CHEAPEST_RUN: Duration = ms(3);
 /// A run on tiny cases has hung after this long, beyond three start-ups for each case.
 pub const HANG: Duration = ms(700);
 /// The same for a try while shrinking, which accuses nobody.
-pub const HASTY_HANG: Duration = ms(100);
+pub const QUICK_HANG: Duration = ms(100);
 /// A reference is often a brute force, and its speed is not on trial.
 pub const REFERENCE_TIME: Duration = ms(60_000);
 /// A sanitized build is several times slower and larger, and neither is on trial.
@@ -57,7 +57,7 @@ pub const FEW_CASES: usize = 8;
 pub const MANY_CASES: usize = 100;
 /// The judge's number of tiny cases may take this many time limits, beyond the start-up. That is
 /// less than the usual leeway, as on the judge some of them would be large.
-pub const SET_UP_LEEWAY: f64 = 1.2;
+pub const FULL_FILE_LEEWAY: f64 = 1.2;
 /// How many files try whether one case disturbs the next.
 pub const MIXED_FILES: usize = 12;
 /// What a file of random cases should take, beyond two start-ups.
@@ -74,7 +74,7 @@ pub fn most_cases(format: Format) -> usize {
 // Stages.
 
 /// Random tiny cases before the cases at the limits.
-pub const BURST: Duration = ms(600);
+pub const RANDOM_SMALL_TIME: Duration = ms(600);
 /// While marking, random cases have this seed, and end after so many cases or full files.
 pub const MARKING_SEED: u64 = 1;
 pub const MARKING_CASES: usize = 2000;
@@ -95,12 +95,12 @@ pub const BISECTING: Duration = ms(8000);
 pub const REPEATS: usize = 2;
 
 /// Different flaws in the wording of answers that a report lists.
-pub const MOST_FLAWS: usize = 3;
+pub const MOST_FORMAT_ERRORS: usize = 3;
 
 // Growth.
 
 /// The cost must fall this many times when the one thing is taken away.
-pub const DROP: f64 = 6.0;
+pub const LEAST_COST_RATIO: f64 = 6.0;
 /// What the plain reference takes for a cell on a current core.
 pub const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
 /// A time limit is stretched on a machine that is between this many times slower.
@@ -109,12 +109,12 @@ pub const STRETCH: (f64, f64) = (1.2, 4.0);
 // Names.
 
 /// The CPU time that the solution gets for the fresh cases that check a name.
-pub const NAME_CHECKING: Duration = ms(3000);
+pub const CONFIRMING: Duration = ms(3000);
 /// The least and the most such cases.
-pub const NAME_CHECKS: (usize, usize) = (150, 30_000);
+pub const CONFIRMING_CASES: (usize, usize) = (150, 30_000);
 /// Some of them may crash it, but it must answer this many.
-pub const LEAST_NAME_ANSWERS: usize = 120;
+pub const LEAST_CONFIRMING_ANSWERS: usize = 120;
 /// By the wall clock, for all of naming.
-pub const NAMING: Duration = ms(15_000);
+pub const IDENTIFYING: Duration = ms(15_000);
 /// The most cases that are made for naming, with those that are only imitated.
-pub const FRESH_CASES: usize = 100_000;
+pub const MOST_NEW_CASES: usize = 100_000;

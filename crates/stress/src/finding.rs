@@ -8,12 +8,12 @@ use firemaze_core::Format;
 use crate::{
     Skill, Status, Warning,
     edit::longer_side,
-    lab::{Entry, Flaw, Mark, Setup, Slant, Slip},
-    ladder::Lean,
+    skills::Direction,
+    tester::{CaseResult, Distortion, FailureKind, FormatError, LogEntry, Setup},
 };
 
 #[derive(Default)]
-pub struct Notes {
+pub struct Draft {
     pub findings: Vec<Finding>,
     pub skills: Vec<Skill>,
     pub warnings: Vec<Warning>,
@@ -24,10 +24,10 @@ pub struct Notes {
     pub other_format: Option<Format>,
 }
 
-impl Notes {
+impl Draft {
     /// The findings that later runs make no allowance for.
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| !finding.is_allowed_for)
+        self.findings.iter().filter(|finding| !finding.has_workaround)
     }
 
     pub fn status(&self, skill: &str) -> Status {
@@ -35,18 +35,25 @@ impl Notes {
     }
 
     /// Records a skill's result, and returns a finding with the first failure as its example.
-    pub fn judge(&mut self, name: &str, tried: usize, failures: &[Rc<Entry>]) -> Option<Finding> {
+    pub fn judge(
+        &mut self,
+        name: &str,
+        tried: usize,
+        failures: &[Rc<LogEntry>],
+    ) -> Option<Finding> {
         let skill = self.skills.iter_mut().find(|skill| skill.name == name)?;
         *skill = Skill::new(skill.name, tried, failures.len());
         let example = failures.first()?;
-        let slip = example.slip().filter(|_| failures.iter().all(|it| it.slip() == example.slip()));
-        Some(Finding { skills: vec![skill.clone()], slip, ..Finding::new(Rc::clone(example), []) })
+        let kind = example
+            .failure_kind()
+            .filter(|_| failures.iter().all(|it| it.failure_kind() == example.failure_kind()));
+        Some(Finding { skills: vec![skill.clone()], kind, ..Finding::new(Rc::clone(example), []) })
     }
 
     /// Returns its place among the findings. It joins one like it, or that it may be an `echo_of`.
-    pub fn add(&mut self, finding: Finding, echo_of: Option<usize>) -> usize {
-        let alike = self.findings.iter().position(|it| !it.is_allowed_for && it.is_like(&finding));
-        let place = echo_of.or(alike).unwrap_or(self.findings.len());
+    pub fn add(&mut self, finding: Finding, merge_into: Option<usize>) -> usize {
+        let alike = self.findings.iter().position(|it| !it.has_workaround && it.is_like(&finding));
+        let place = merge_into.or(alike).unwrap_or(self.findings.len());
         match self.findings.get_mut(place) {
             Some(earlier) => earlier.absorb(finding),
             None => self.findings.push(finding),
@@ -67,39 +74,43 @@ impl Notes {
 
 /// A run that a judge would refuse, and what can be said about it.
 pub struct Finding {
-    pub example: Rc<Entry>,
+    pub example: Rc<LogEntry>,
     /// The skill that it fails, and any others that fail most likely for the same reason.
     pub skills: Vec<Skill>,
     /// How the first skill's inputs failed, if all did so in the same way.
-    pub slip: Option<Slip>,
-    pub claims: Vec<Claim>,
+    pub kind: Option<FailureKind>,
+    pub facts: Vec<Fact>,
     /// Whether later runs are fed or read so that it does not show.
-    pub is_allowed_for: bool,
+    pub has_workaround: bool,
     pub likely_cause: Option<&'static str>,
     pub mistake: Option<Mistake>,
 }
 
 impl Finding {
-    pub fn new(example: Rc<Entry>, claims: impl IntoIterator<Item = Claim>) -> Self {
+    pub fn new(example: Rc<LogEntry>, facts: impl IntoIterator<Item = Fact>) -> Self {
         Self {
             example,
             skills: Vec::new(),
-            slip: None,
-            claims: claims.into_iter().collect(),
-            is_allowed_for: false,
+            kind: None,
+            facts: facts.into_iter().collect(),
+            has_workaround: false,
             likely_cause: None,
             mistake: None,
         }
     }
 
     /// The same with a cause that is known, so that no guess is needed.
-    pub fn allowing_for(self, why: Claim) -> Self {
-        let slip = self.slip.filter(|_| matches!(why, Claim::Slant(_)));
-        Self { slip, claims: vec![why], is_allowed_for: true, likely_cause: None, ..self }
+    pub fn with_workaround(self, why: Fact) -> Self {
+        let kind = self.kind.filter(|_| matches!(why, Fact::Distortion(_)));
+        Self { kind, facts: vec![why], has_workaround: true, likely_cause: None, ..self }
     }
 
-    pub fn slant(&self) -> Option<Slant> {
-        if let Some(&Claim::Slant(slant)) = self.claims.first() { Some(slant) } else { None }
+    pub fn distortion(&self) -> Option<Distortion> {
+        if let Some(&Fact::Distortion(distortion)) = self.facts.first() {
+            Some(distortion)
+        } else {
+            None
+        }
     }
 
     /// A crash at one line is one finding, however many skills it fails. So is a hang.
@@ -108,28 +119,28 @@ impl Finding {
         let both_break_limits = one.breaks_limit() && other.breaks_limit();
         one.file.cases == other.file.cases && one.setup == other.setup
             || both_break_limits && one.file.is_tiny() == other.file.is_tiny()
-            || matches!(one.slip(), Some(Slip::Crash(_))) && one.fails_like(other)
+            || matches!(one.failure_kind(), Some(FailureKind::Crash(_))) && one.fails_like(other)
     }
 
     /// Takes in a finding that has the same cause.
     pub fn absorb(&mut self, other: Self) {
         if self.skills.is_empty() {
-            self.slip = other.slip.filter(|&slip| self.example.slip() == Some(slip));
+            self.kind = other.kind.filter(|&kind| self.example.failure_kind() == Some(kind));
             self.likely_cause = other.likely_cause;
         }
         self.skills.extend(other.skills);
     }
 }
 
-pub enum Claim {
+pub enum Fact {
     /// All the skill's mazes that fail have this in common.
-    Lean(Lean),
-    Flaw(Flaw),
+    Direction(Direction),
+    FormatError(FormatError),
     /// A case with no escape got other text, and not this word.
     LacksWord(&'static str),
-    Slant(Slant),
+    Distortion(Distortion),
     /// What is left of a slant that some answers lack: the later ones were still marked with it.
-    Allowance(Slant),
+    PartialDistortion(Distortion),
     SwapsSides,
     ReadsFile(String),
     /// Its source names this file, and it takes nothing from standard input.
@@ -144,7 +155,7 @@ pub enum Claim {
     /// No maze like the example fails up to this size.
     RightUpTo(Measure, usize),
     /// What the cost does, and a far cheaper run that lacks one thing that the example has.
-    Growth(&'static str, Rc<Entry>),
+    Growth(&'static str, Rc<LogEntry>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -169,14 +180,19 @@ impl Measure {
     }
 }
 
-impl Claim {
-    pub fn is_contradicted_by(&self, run: &Entry, example: &Entry) -> bool {
+impl Fact {
+    pub fn is_contradicted_by(&self, run: &LogEntry, example: &LogEntry) -> bool {
         let (cases, has_failed) = (&run.file.cases, run.has_failed());
         let is_same_kind = run.file.label == example.file.label;
         // A start on the border is often a case apart in the source.
-        let lacks_slant = |it: &Mark| it.is_right && !it.is_right_unslanted && it.right != Some(1);
+        let lacks_distortion =
+            |it: &CaseResult| it.is_right && !it.is_right_corrected && it.right != Some(1);
         match self {
-            Self::Slant(_) | Self::OtherwiseRight(..) if run.marks.iter().any(lacks_slant) => true,
+            Self::Distortion(_) | Self::OtherwiseRight(..)
+                if run.results.iter().any(lacks_distortion) =>
+            {
+                true
+            }
             Self::OtherwiseRight(setup, _) => {
                 run.setup == *setup && (run.has_symptom() || run.has_guess())
             }

@@ -8,12 +8,10 @@ use firemaze_judge::Program;
 
 use crate::{
     Hunt, Report, Result, budget, conclude,
-    finding::Notes,
-    flaws,
-    lab::{File, Lab},
-    ladder, name, own_tests, random,
+    finding::Draft,
+    identify, messages, output_format, own_tests, random, skills,
     subject::{Engines, Subject},
-    words,
+    tester::{File, Tester},
 };
 
 impl Hunt {
@@ -25,7 +23,7 @@ impl Hunt {
     pub fn run(&self, solution: Option<&Program>, mut progress: impl FnMut(u64)) -> Result<Report> {
         let engines = Engines(self.format);
         let subject = solution.map_or::<&dyn Subject, _>(&engines, |program| program);
-        course(Lab::new(self, subject, self.reference_subject(), &mut progress))
+        run_stages(Tester::new(self, subject, self.reference_subject(), &mut progress))
     }
 
     /// Whether `solution` gives a wrong output for `cases` or crashes. Limits do not count here.
@@ -34,9 +32,9 @@ impl Hunt {
     /// If a program cannot be started, or the reference fails.
     pub fn is_failed(&self, solution: &Program, cases: &[TestCase]) -> Result<bool> {
         let mut progress = drop;
-        let mut lab = Lab::new(self, solution, self.reference_subject(), &mut progress);
-        let run = lab.run(File::of(cases))?;
-        Ok(!run.is_clean() && !run.symptom.as_ref().is_some_and(|it| it.slip.is_about_limits()))
+        let mut tester = Tester::new(self, solution, self.reference_subject(), &mut progress);
+        let run = tester.run(File::of(cases))?;
+        Ok(!run.is_accepted() && !run.symptom.as_ref().is_some_and(|it| it.kind.is_about_limits()))
     }
 
     fn reference_subject(&self) -> Option<&dyn Subject> {
@@ -44,58 +42,60 @@ impl Hunt {
     }
 }
 
-pub(crate) fn course(mut lab: Lab) -> Result<Report> {
-    let (hunt, mut notes, mut start) = (lab.hunt, Notes::default(), lab.now());
-    lab.calibrate(ladder::first_case(hunt.format))?;
+pub(crate) fn run_stages(mut tester: Tester) -> Result<Report> {
+    let (hunt, mut draft, mut start) = (tester.hunt, Draft::default(), tester.now());
+    tester.calibrate(skills::first_case(hunt.format))?;
     if !hunt.tests.is_empty() {
-        own_tests::run(&mut lab, &mut notes)?;
-        start = lab.now();
+        own_tests::run(&mut tester, &mut draft)?;
+        start = tester.now();
     }
     let explores = hunt.tests.is_empty() || !hunt.duration.is_zero();
     let end = start.saturating_add(hunt.duration);
-    let last_call = end.max(start.saturating_add(hunt.patience));
-    let after_a_bug = |time| if hunt.is_marking { last_call } else { start + time };
+    let hard_end = end.max(start.saturating_add(hunt.patience));
+    let after_a_bug = |time| if hunt.is_marking { hard_end } else { start + time };
     // Skills and names assume our rule for the problem. The user's reference may have another.
-    let explains = lab.rig.reference.is_none();
+    let explains = tester.harness.reference.is_none();
 
-    if explains && (explores || lab.has_trouble) {
-        let until = if lab.has_trouble { after_a_bug(budget::EXPLAINING) } else { last_call };
-        if !ladder::climb(&mut lab, &mut notes, until)? {
+    if explains && (explores || tester.is_rejected) {
+        let until = if tester.is_rejected { after_a_bug(budget::EXPLAINING) } else { hard_end };
+        if !skills::test_all(&mut tester, &mut draft, until)? {
             // That is why the user's test failed too.
-            notes.findings.retain(|finding| finding.is_allowed_for);
-            notes.untried.extend([words::CHOSEN_CASES, words::LIMIT_CASES].map(str::to_owned));
-            return conclude::report(lab, notes);
+            draft.findings.retain(|finding| finding.has_workaround);
+            draft
+                .untried
+                .extend([messages::CHOSEN_CASES, messages::LIMIT_CASES].map(str::to_owned));
+            return conclude::report(tester, draft);
         }
-        own_tests::merge_with_allowance(&mut lab, &mut notes)?;
+        own_tests::merge_with_workaround(&mut tester, &mut draft)?;
     }
     // The ladder may have met a failure that it could not put down to any skill.
-    random::report_failure(&mut lab, &mut notes)?;
+    random::report_failure(&mut tester, &mut draft)?;
 
     // Small cases would only find a known small failure again.
-    if explores && notes.failures().any(|finding| finding.example.file.is_tiny()) {
-        notes.leave_untried(words::CHOSEN_CASES);
+    if explores && draft.failures().any(|finding| finding.example.file.is_tiny()) {
+        draft.leave_untried(messages::CHOSEN_CASES);
     } else if explores {
-        random::try_small(&mut lab, &mut notes, last_call)?;
+        random::try_small(&mut tester, &mut draft, hard_end)?;
     }
     if explores {
-        let soon = last_call.min(start + budget::AFTER_A_BUG);
-        let until = if lab.has_trouble { soon } else { last_call };
-        random::try_limits(&mut lab, &mut notes, until)?;
+        let soon = hard_end.min(start + budget::AFTER_A_BUG);
+        let until = if tester.is_rejected { soon } else { hard_end };
+        random::try_limits(&mut tester, &mut draft, until)?;
         if !explains {
-            ladder::try_only_large_cases(&mut lab, &mut notes, until)?;
+            skills::try_only_large_cases(&mut tester, &mut draft, until)?;
         }
     }
-    let is_open_ended = explores && !lab.has_trouble;
+    let is_open_ended = explores && !tester.is_rejected;
     if is_open_ended {
-        random::try_all_sizes(&mut lab, end)?;
+        random::try_all_sizes(&mut tester, end)?;
     }
-    random::report_failure(&mut lab, &mut notes)?;
-    random::warn_of_crowds(&lab, &mut notes);
+    random::report_failure(&mut tester, &mut draft)?;
+    random::warn_of_wide_front(&tester, &mut draft);
 
-    flaws::judge(&mut lab, &mut notes)?;
+    output_format::judge(&mut tester, &mut draft)?;
     // An open-ended hunt does not keep its right answers, so no name could be held against them.
     if explains && !is_open_ended {
-        name::name_mistakes(&mut lab, &mut notes)?;
+        identify::identify_mistakes(&mut tester, &mut draft)?;
     }
-    conclude::report(lab, notes)
+    conclude::report(tester, draft)
 }

@@ -1,28 +1,28 @@
 #![doc = include_str!("../README.md")]
 
 mod budget;
+mod compat;
 mod conclude;
 mod edit;
 mod finding;
-mod flaws;
-mod guess;
 mod hunt;
-mod lab;
-mod ladder;
-mod name;
+mod identify;
+mod likely_cause;
+mod messages;
+mod output_format;
 mod own_tests;
 mod random;
-mod released;
 mod report;
 mod sanitize;
 mod settings;
 mod shrink;
+mod skills;
 mod subject;
+mod tester;
 #[cfg(test)]
 mod tests;
-mod words;
 
-pub use released::{
+pub use compat::{
     Ending, Fault, FaultKind, Generator, Imitator, Judge, Limits, Mistake, Program, ProgramError,
     Run, Shape, TestCase, TestFile, answers_agree, kill_programs, reference, suite,
 };

@@ -8,61 +8,66 @@ use firemaze_cases::{Generator, LimitCase, Shape, TestCase, core_set, reference}
 use crate::{
     Result, budget,
     edit::longer_side,
-    finding::{Claim, Finding, Notes},
-    lab::{Entry, File, Lab, Patience},
-    sanitize, shrink, words,
+    finding::{Draft, Fact, Finding},
+    messages, sanitize, shrink,
+    tester::{File, LimitRule, LogEntry, Tester},
 };
 
 /// Gives a finding to the smallest failure in the log, unless one that is known may be its cause.
-pub fn report_failure(lab: &mut Lab, notes: &mut Notes) -> Result<()> {
-    let is_news = |run: &&Rc<Entry>| {
-        notes.failures().all(|known| run.file.is_tiny() && !known.example.file.is_tiny())
+pub fn report_failure(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
+    let is_new = |run: &&Rc<LogEntry>| {
+        draft.failures().all(|known| run.file.is_tiny() && !known.example.file.is_tiny())
     };
-    if let Some(run) = lab.failures().filter(is_news).min_by_key(|run| run.cells()).cloned() {
-        notes.findings.push(shrunk(lab, run)?);
+    if let Some(run) = tester.failures().filter(is_new).min_by_key(|run| run.cells()).cloned() {
+        draft.findings.push(shrunk(tester, run)?);
     }
     Ok(())
 }
 
-pub fn shrunk(lab: &mut Lab, run: Rc<Entry>) -> Result<Finding> {
-    let part = lab.narrow(Rc::clone(&run))?.unwrap_or(run);
+pub fn shrunk(tester: &mut Tester, run: Rc<LogEntry>) -> Result<Finding> {
+    let part = tester.isolate_failure(Rc::clone(&run))?.unwrap_or(run);
     // A small failure shrinks in a moment, and may get a name and need no sanitizers.
     let small = if part.file.is_tiny() || part.breaks_limit() {
-        shrink::smallest_like(lab, part)?
+        shrink::smallest_like(tester, part)?
     } else {
-        sanitize::build_during(lab, |lab| shrink::smallest_like(lab, part))?
+        sanitize::build_during(tester, |tester| shrink::smallest_like(tester, part))?
     };
-    let needs_company = small.file.cases.len() > 1 && lab.are_right_alone(&small.file.cases)?;
-    Ok(Finding::new(small, needs_company.then_some(Claim::RightAlone)))
+    let needs_several_cases =
+        small.file.cases.len() > 1 && tester.are_right_alone(&small.file.cases)?;
+    Ok(Finding::new(small, needs_several_cases.then_some(Fact::RightAlone)))
 }
 
-pub fn chosen_cases(lab: &Lab) -> Vec<TestCase> {
-    let mut chosen = core_set(lab.format());
-    chosen.retain(|case| longer_side(case) <= lab.longest);
+pub fn chosen_cases(tester: &Tester) -> Vec<TestCase> {
+    let mut chosen = core_set(tester.format());
+    chosen.retain(|case| longer_side(case) <= tester.longest);
     chosen
 }
 
 /// The chosen cases, and then a burst of random ones.
-pub fn try_small(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
-    let mut chosen = chosen_cases(lab).into_iter().map(|case| (Shape::Mix, case));
-    if lab.sweep(&mut chosen, until)?.is_none() {
+pub fn try_small(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<()> {
+    let mut chosen = chosen_cases(tester).into_iter().map(|case| (Shape::Mix, case));
+    if tester.run_until_failure(&mut chosen, until)?.is_none() {
         if chosen.next().is_some() {
-            notes.leave_untried(words::CHOSEN_CASES);
+            draft.leave_untried(messages::CHOSEN_CASES);
         }
-        let (len, until) = match lab.fixed_cases() {
+        let (len, until) = match tester.fixed_cases() {
             Some(len) => (len, until),
-            None => (usize::MAX, until.min(lab.now() + budget::BURST.min(lab.hunt.duration / 4))),
+            None => (
+                usize::MAX,
+                until.min(tester.now() + budget::RANDOM_SMALL_TIME.min(tester.hunt.duration / 4)),
+            ),
         };
         // Beside a known failure, only a tiny one would be news.
-        let most_cells = notes.failures().next().map_or(usize::MAX, |_| budget::TINY_CELLS);
-        let cases = small_cases(lab, 0).take(len);
-        lab.sweep(&mut cases.filter(|(_, case)| case.cells() <= most_cells), until)?;
+        let most_cells = draft.failures().next().map_or(usize::MAX, |_| budget::TINY_CELLS);
+        let cases = small_cases(tester, 0).take(len);
+        tester
+            .run_until_failure(&mut cases.filter(|(_, case)| case.cells() <= most_cells), until)?;
     }
     Ok(())
 }
 
-fn small_cases(lab: &Lab, first: u64) -> impl Iterator<Item = (Shape, TestCase)> + use<> {
-    let (generator, longest) = (Generator::new(lab.format(), lab.seed), lab.longest);
+fn small_cases(tester: &Tester, first: u64) -> impl Iterator<Item = (Shape, TestCase)> + use<> {
+    let (generator, longest) = (Generator::new(tester.format(), tester.seed), tester.longest);
     (first..).zip(budget::SMALL_SIDES.into_iter().cycle()).map(move |(index, side)| {
         let side = side.min(longest);
         let sides = if index % 7 == 6 { 1 } else { side.min(3) }..=side;
@@ -70,75 +75,75 @@ fn small_cases(lab: &Lab, first: u64) -> impl Iterator<Item = (Shape, TestCase)>
     })
 }
 
-pub fn try_limits(lab: &mut Lab, notes: &mut Notes, until: Duration) -> Result<()> {
-    let (format, seed, side) = (lab.format(), lab.seed, lab.longest);
+pub fn try_limits(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<()> {
+    let (format, seed, side) = (tester.format(), tester.seed, tester.longest);
     let (all, mut tried): (Vec<_>, _) = (LimitCase::all().collect(), 0);
-    let may_go_on = |lab: &Lab| lab.failures().next().is_none() && lab.now() < until;
-    while tried < all.len() && notes.failures().next().is_none() && may_go_on(lab) {
+    let may_go_on = |tester: &Tester| tester.failures().next().is_none() && tester.now() < until;
+    while tried < all.len() && draft.failures().next().is_none() && may_go_on(tester) {
         let file =
             |it: &LimitCase| large_file(it.summary(), it.shape(), it.case(format, seed, side));
-        let mut files: Vec<_> = all[tried..].iter().take(lab.threads()).map(file).collect();
+        let mut files: Vec<_> = all[tried..].iter().take(tester.threads()).map(file).collect();
         // A second crowded front would take as long, for the same warning.
-        if slow_crowd(lab).is_some() {
-            tried += files.extract_if(.., |it| it.patience == Patience::Crowded).count();
+        if slow_wide_front(tester).is_some() {
+            tried += files.extract_if(.., |it| it.patience == LimitRule::WideFront).count();
         }
-        tried += lab.run_all(files, Entry::has_failed)?.len();
+        tried += tester.run_all(files, LogEntry::has_failed)?.len();
     }
     match tried {
-        0 => notes.leave_untried(words::LIMIT_CASES),
-        _ => all[tried..].iter().for_each(|limit| notes.leave_untried(limit.summary())),
+        0 => draft.leave_untried(messages::LIMIT_CASES),
+        _ => all[tried..].iter().for_each(|limit| draft.leave_untried(limit.summary())),
     }
     Ok(())
 }
 
 /// Random cases of all sizes, until one fails.
-pub fn try_all_sizes(lab: &mut Lab, until: Duration) -> Result<()> {
-    lab.seed = lab.hunt.seed;
-    let (generator, longest) = (Generator::new(lab.format(), lab.seed), lab.longest);
+pub fn try_all_sizes(tester: &mut Tester, until: Duration) -> Result<()> {
+    tester.seed = tester.hunt.seed;
+    let (generator, longest) = (Generator::new(tester.format(), tester.seed), tester.longest);
     // Far from the indices of the burst.
-    let (mut small, mut larger) = (small_cases(lab, 1 << 32), 1 << 63..);
-    lab.forgets_passes = true;
+    let (mut small, mut larger) = (small_cases(tester, 1 << 32), 1 << 63..);
+    tester.forgets_passes = true;
     for percents in budget::LARGER_SIDES.iter().cycle() {
-        lab.sweep(&mut small, until.min(lab.now() + budget::SMALL_TURN))?;
-        if lab.now() >= until || lab.has_trouble {
+        tester.run_until_failure(&mut small, until.min(tester.now() + budget::SMALL_TURN))?;
+        if tester.now() >= until || tester.is_rejected {
             break;
         }
         let [least, most] = percents.map(|percent| (longest * percent / 100).max(1));
         let file = |index| {
             let (shape, case) = generator.sized(least..=most, least..=most).shaped_case(index);
-            large_file(words::RANDOM_CASE, shape, case)
+            large_file(messages::RANDOM_CASE, shape, case)
         };
-        lab.first_failure(larger.by_ref().take(lab.threads()).map(file))?;
+        tester.first_failure(larger.by_ref().take(tester.threads()).map(file))?;
     }
-    lab.forgets_passes = false;
+    tester.forgets_passes = false;
     Ok(())
 }
 
 /// Warns of the first case whose crowded front broke a limit.
-pub fn warn_of_crowds(lab: &Lab, notes: &mut Notes) {
-    if let Some(run) = slow_crowd(lab) {
-        notes.warn(words::slow_on_crowded_front(run));
+pub fn warn_of_wide_front(tester: &Tester, draft: &mut Draft) {
+    if let Some(run) = slow_wide_front(tester) {
+        draft.warn(messages::slow_on_wide_front(run));
     }
 }
 
-fn slow_crowd<'a>(lab: &'a Lab) -> Option<&'a Rc<Entry>> {
-    lab.entries().find(|run| run.is_excused && run.file.patience == Patience::Crowded)
+fn slow_wide_front<'a>(tester: &'a Tester) -> Option<&'a Rc<LogEntry>> {
+    tester.entries().find(|run| run.is_excused && run.file.patience == LimitRule::WideFront)
 }
 
 fn large_file(label: &str, shape: Shape, case: TestCase) -> File {
-    let patience = if is_crowded(&case) { Patience::Crowded } else { Patience::Usual };
+    let patience = if has_wide_front(&case) { LimitRule::WideFront } else { LimitRule::Usual };
     File { shapes: vec![shape], patience, ..File::labelled(label, case) }
 }
 
-fn is_crowded(case: &TestCase) -> bool {
+fn has_wide_front(case: &TestCase) -> bool {
     let grid = case.grid.view();
     // The front of one fire is at most four sides long.
-    if case.cells() <= budget::CROWDED_FRONT || grid.fires().nth(1).is_none() {
+    if case.cells() <= budget::WIDE_FRONT || grid.fires().nth(1).is_none() {
         return false;
     }
     let (times, mut lit) = (reference::fire_times(grid), HashMap::new());
     for minute in grid.places().map(|place| times[place]).filter(|&minute| minute != u32::MAX) {
         *lit.entry(minute).or_insert(0) += 1;
     }
-    lit.into_values().any(|cells: usize| cells > budget::CROWDED_FRONT)
+    lit.into_values().any(|cells: usize| cells > budget::WIDE_FRONT)
 }

@@ -6,7 +6,7 @@ use firemaze_cases::{TestCase, max_side};
 use firemaze_core::{Format, ReadError, Reader};
 use firemaze_judge::{Limits, Program};
 
-use crate::{lab::KnownAnswers, ladder};
+use crate::{skills, tester::KnownAnswers};
 
 /// The settings of a hunt. Start from [`Hunt::new`] and assign to fields.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Hunt {
 
     /// The names of the skills that it judges, from the lowest up.
     pub fn skills(&self) -> Vec<&'static str> {
-        let skills = ladder::skills_of(self.format).filter(|_| self.reference.is_none());
+        let skills = skills::skills_of(self.format).filter(|_| self.reference.is_none());
         skills.map(|skill| skill.name).collect()
     }
 

@@ -16,20 +16,20 @@ use firemaze_core::{Cell, Format, Position};
 
 use crate::{
     Result, budget, edit,
-    lab::{Entry, File, Lab},
+    tester::{File, LogEntry, Tester},
 };
 
 /// Whether some cases still show the failure.
-type Test<'a> = &'a mut dyn FnMut(&mut Lab, &[TestCase]) -> Result<bool>;
+type Test<'a> = &'a mut dyn FnMut(&mut Tester, &[TestCase]) -> Result<bool>;
 
 /// The smallest cases found within `time` that still fail.
 pub fn shrink(
-    lab: &mut Lab,
+    tester: &mut Tester,
     cases: Vec<TestCase>,
     time: Duration,
     fails: Test,
 ) -> Result<Vec<TestCase>> {
-    let mut shrinker = Shrinker { stop: lab.now() + time, lab, fails, best: cases };
+    let mut shrinker = Shrinker { stop: tester.now() + time, tester, fails, best: cases };
     shrinker.shorten(&[List::Cases])?;
     shrinker.shrink_grids()?;
     shrinker.try_tiny_pairs()?;
@@ -37,21 +37,21 @@ pub fn shrink(
 }
 
 /// A run that fails as `entry` does, on an input as small as can be found.
-pub fn smallest_like(lab: &mut Lab, entry: Rc<Entry>) -> Result<Rc<Entry>> {
+pub fn smallest_like(tester: &mut Tester, entry: Rc<LogEntry>) -> Result<Rc<LogEntry>> {
     // A smaller input would only just break the limit, and prove less.
     let can_shrink = entry.file.is_tiny() || !entry.breaks_limit();
-    let Some(slip) = entry.slip().filter(|_| can_shrink) else { return Ok(entry) };
+    let Some(kind) = entry.failure_kind().filter(|_| can_shrink) else { return Ok(entry) };
     let time = if entry.breaks_limit() { budget::BRIEF_SHRINKING } else { budget::SHRINKING };
     let mut cases = entry.file.cases.clone();
     cases.truncate(entry.wrong_case().map_or(usize::MAX, |index| index + 1));
-    let needs_company = cases.len() > 1 && lab.are_right_alone(&cases)?;
-    let cases = shrink(lab, cases, time, &mut |lab, cases| {
-        let run = lab.run(File::hasty(cases))?;
-        let fails = run.symptom.as_ref().is_some_and(|it| it.slip.is_like(slip));
-        Ok(fails && (!needs_company || lab.are_right_alone(cases)?))
+    let needs_several_cases = cases.len() > 1 && tester.are_right_alone(&cases)?;
+    let cases = shrink(tester, cases, time, &mut |tester, cases| {
+        let run = tester.run(File::quick(cases))?;
+        let fails = run.symptom.as_ref().is_some_and(|it| it.kind.is_like(kind));
+        Ok(fails && (!needs_several_cases || tester.are_right_alone(cases)?))
     })?;
-    let small = lab.run(entry.file.part(&cases, entry.wrong_case().unwrap_or(0)))?;
-    Ok(if small.slip().is_some_and(|it| it.is_like(slip)) { small } else { entry })
+    let small = tester.run(entry.file.part(&cases, entry.wrong_case().unwrap_or(0)))?;
+    Ok(if small.failure_kind().is_some_and(|it| it.is_like(kind)) { small } else { entry })
 }
 
 /// Something in an input that pieces can be dropped from.
@@ -104,7 +104,7 @@ fn places(case: &TestCase, kind: Cell) -> Vec<Position> {
 }
 
 struct Shrinker<'a, 'b> {
-    lab: &'a mut Lab<'b>,
+    tester: &'a mut Tester<'b>,
     fails: Test<'a>,
     best: Vec<TestCase>,
     stop: Duration,
@@ -112,7 +112,7 @@ struct Shrinker<'a, 'b> {
 
 impl Shrinker<'_, '_> {
     fn attempt(&mut self, cases: Vec<TestCase>) -> Result<bool> {
-        let fails = self.lab.now() < self.stop && (self.fails)(self.lab, &cases)?;
+        let fails = self.tester.now() < self.stop && (self.fails)(self.tester, &cases)?;
         if fails {
             self.best = cases;
         }
@@ -151,9 +151,9 @@ impl Shrinker<'_, '_> {
         let stride = if len > 4 * tries { len / tries } else { 1 };
         // The whole list is tried at one size only.
         let mut end = if size < 2 * len { len } else { 0 };
-        while end > 0 && self.lab.now() < self.stop {
+        while end > 0 && self.tester.now() < self.stop {
             let shorter =
-                list.without(end.saturating_sub(size)..end, &self.best, self.lab.format());
+                list.without(end.saturating_sub(size)..end, &self.best, self.tester.format());
             let is_dropped = shorter.map_or(Ok(false), |cases| self.attempt(cases))?;
             end = end.saturating_sub(if is_dropped { size } else { size.max(stride) });
         }
@@ -162,7 +162,7 @@ impl Shrinker<'_, '_> {
 
     /// Two cases can be stuck at a size from which no one change leads down, so start afresh.
     fn try_tiny_pairs(&mut self) -> Result<()> {
-        let tiny = Generator::new(self.lab.format(), self.lab.seed).sized(3..=3, 3..=3);
+        let tiny = Generator::new(self.tester.format(), self.tester.seed).sized(3..=3, 3..=3);
         let is_stuck = self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3);
         // Every other pair is one case twice.
         for index in (0..budget::TINY_PAIRS).filter(|_| is_stuck) {

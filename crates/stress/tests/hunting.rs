@@ -65,7 +65,7 @@ fn size(bug: &Bug) -> (usize, usize) {
 }
 
 #[test]
-fn logic_bugs_are_named() {
+fn logic_bugs_are_identified() {
     let flaws = [
         "only-first-fire",
         "only-last-fire",
@@ -92,7 +92,7 @@ fn logic_bugs_are_named() {
 }
 
 #[test]
-fn a_mistake_is_named_whatever_form_it_takes() {
+fn every_variation_of_a_mistake_is_identified() {
     let name = |bug: Bug| bug.mistake.map(Mistake::name);
     let bug = find(&short_hunt(Format::Uva), &flawed("sides-swapped-by-word"));
     assert_eq!(name(bug), Some("sides-swapped"));
@@ -121,7 +121,7 @@ fn bugs_of_source(text: &str, format: Format) -> Vec<Bug> {
 }
 
 #[test]
-fn a_bad_route_of_the_wrong_length_fits_no_name() {
+fn a_bad_route_of_the_wrong_length_fits_no_known_mistake() {
     let text = "#include <stdio.h>\nint main(void) { puts(\"YES 0\"); }";
     let bugs = bugs_of_source(text, Format::Cses);
     assert!(!bugs.is_empty() && bugs.iter().all(|bug| bug.mistake.is_none()), "{bugs:?}");
@@ -129,12 +129,12 @@ fn a_bad_route_of_the_wrong_length_fits_no_name() {
 
 #[test]
 fn a_route_that_is_written_wrongly_is_one_finding_and_hides_no_other() {
-    let slips = [
+    let changes = [
         ("route[--len]", "route[--len, k++]", "the routes are written backwards"),
         ("putchar(", "printf(\"%c \", ", "the moves must be one word of capitals"),
         (", len);", ", len + 1);", "the stated length is 1 more than the number of moves"),
     ];
-    three_at_a_time(&slips, |(right, wrong, sentence)| {
+    three_at_a_time(&changes, |(right, wrong, sentence)| {
         let text = include_str!("solutions/monsters.c").replace(right, wrong);
         let bugs =
             bugs_of_source(&text.replace("for (printf(", "for (k = 0, printf("), Format::Cses);
@@ -145,7 +145,7 @@ fn a_route_that_is_written_wrongly_is_one_finding_and_hides_no_other() {
 }
 
 #[test]
-fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
+fn a_crash_at_the_size_limit_is_reported_with_its_standard_error() {
     let bug = find(&patient_hunt(Format::Uva), &flawed("crash-at-limit"));
     assert_eq!((bug.verdict, size(&bug), bug.mistake), (Verdict::RunTimeError, (1000, 3), None));
     assert_eq!(bug.fails_when[1], "this maze is right up to 999 rows, wrong at 1,000");
@@ -154,7 +154,7 @@ fn a_crash_at_the_size_limit_is_found_with_its_last_words() {
 }
 
 #[test]
-fn misbehaviour_gets_its_verdict() {
+fn a_hang_endless_output_and_a_memory_leak_get_their_verdicts() {
     let flaws = [
         ("hang", Verdict::TimeLimit),
         ("flood", Verdict::EndlessOutput),
@@ -216,7 +216,7 @@ fn said(bug: &Bug) -> String {
 }
 
 #[test]
-fn a_slow_method_is_told_by_what_its_time_grows_with() {
+fn the_report_on_a_slow_method_says_what_its_time_grows_with() {
     let (mut hunt, program) = (patient_hunt(Format::Uva), flawed("rescan"));
     hunt.limits = program.judges_limits(Format::Waterloo);
     let bug = find(&hunt, &program);
@@ -228,7 +228,7 @@ fn a_slow_method_is_told_by_what_its_time_grows_with() {
 }
 
 #[test]
-fn a_failure_in_the_users_test_is_placed_shrunk_and_named() {
+fn a_failure_in_the_users_test_is_located_shrunk_and_identified() {
     let mut hunt = patient_hunt(Format::Uva);
     let test = |text: &str| vec![OwnTest::new("mine".to_owned(), text.into(), None).unwrap()];
     (hunt.duration, hunt.tests) = (Duration::ZERO, test("2\n1 1\nJ\n3 5\n#####\n#J..F\n##.##\n"));
@@ -260,7 +260,7 @@ fn a_solution_that_opens_standard_input_by_name_is_not_told_that_it_reads_none()
 }
 
 #[test]
-fn garbage_from_a_file_that_cannot_be_planted_is_not_taken_for_answers() {
+fn garbage_is_not_taken_for_answers_if_the_input_file_cannot_be_created() {
     let text = r#"#include <stdio.h>
         #include <unistd.h>
         int main(void) { freopen("/nowhere/in.txt", "r", stdin); printf("%d", getpid()); }"#;

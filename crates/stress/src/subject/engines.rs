@@ -42,9 +42,9 @@ fn run(input: &[u8], format: Format) -> Run {
             })
             .collect::<Vec<_>>()
     });
-    let dissent = outputs.iter().position(|output| *output != outputs[0]);
+    let differing = outputs.iter().position(|output| *output != outputs[0]);
     let mut output = outputs.swap_remove(0);
-    if let Some((engine, level)) = dissent.map(|index| setups[index]) {
+    if let Some((engine, level)) = differing.map(|index| setups[index]) {
         let _ = writeln!(output, "engine {} at {level} differs", engine.name());
     }
     Run::finished(output, started.elapsed())

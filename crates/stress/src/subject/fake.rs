@@ -7,10 +7,10 @@ use firemaze_core::Format;
 use firemaze_judge::{Ending, Limits, Run};
 
 use super::Subject;
-use crate::{Answer, OwnTest, Result, name};
+use crate::{Answer, OwnTest, Result, identify};
 
 /// What the solution does with one case. It starts out right and quick.
-pub struct Turn<'a> {
+pub struct Reply<'a> {
     pub case: &'a TestCase,
     pub earlier: &'a [TestCase],
     /// How many cases follow.
@@ -27,12 +27,12 @@ pub struct Turn<'a> {
 pub struct Fake {
     format: Format,
     imitator: Option<Imitator>,
-    act: Box<dyn Fn(&mut Turn) + Sync>,
+    act: Box<dyn Fn(&mut Reply) + Sync>,
     now: Mutex<Duration>,
 }
 
 impl Fake {
-    pub fn new(format: Format, act: impl Fn(&mut Turn) + Sync + 'static) -> Self {
+    pub fn new(format: Format, act: impl Fn(&mut Reply) + Sync + 'static) -> Self {
         Self { format, imitator: None, act: Box::new(act), now: Mutex::default() }
     }
 
@@ -40,11 +40,11 @@ impl Fake {
         Self { imitator: Some(imitator), ..self }
     }
 
-    fn write(&self, number: usize, turn: Turn, output: &mut Vec<u8>) {
+    fn write(&self, number: usize, reply: Reply, output: &mut Vec<u8>) {
         let answer =
-            turn.answer.map_or(self.format.no_escape_text().to_owned(), |it| it.to_string());
+            reply.answer.map_or(self.format.no_escape_text().to_owned(), |it| it.to_string());
         self.format.write_label(number as u64, output);
-        output.extend(turn.text.unwrap_or(answer + "\n").bytes());
+        output.extend(reply.text.unwrap_or(answer + "\n").bytes());
     }
 }
 
@@ -55,9 +55,9 @@ impl Subject for Fake {
         let (mut run, mut imitator) =
             (Run::finished(Vec::new(), Duration::ZERO), self.imitator.clone());
         for (index, case) in cases.iter().enumerate() {
-            let answer = imitator.as_mut().map_or(case.answer(), |it| name::imitate(it, case));
+            let answer = imitator.as_mut().map_or(case.answer(), |it| identify::imitate(it, case));
             let (earlier, cost) = (&cases[..index], Duration::from_millis(5));
-            let mut turn = Turn {
+            let mut reply = Reply {
                 case,
                 earlier,
                 later: cases.len() - index - 1,
@@ -67,18 +67,18 @@ impl Subject for Fake {
                 crash_line: None,
                 ending: Ending::Finished,
             };
-            (self.act)(&mut turn);
-            run.cpu_time += turn.cost;
+            (self.act)(&mut reply);
+            run.cpu_time += reply.cost;
             if run.cpu_time > limits.most_time() {
                 (run.ending, run.cpu_time) = (Ending::OutOfTime, limits.most_time());
                 break;
             }
-            if turn.crash_line.is_some() {
-                (run.ending, run.source_line) = (Ending::Crashed("abort".into()), turn.crash_line);
+            if reply.crash_line.is_some() {
+                (run.ending, run.source_line) = (Ending::Crashed("abort".into()), reply.crash_line);
                 break;
             }
-            run.ending = turn.ending.clone();
-            self.write(index + 1, turn, &mut run.output);
+            run.ending = reply.ending.clone();
+            self.write(index + 1, reply, &mut run.output);
         }
         (run.elapsed, run.has_read_input) = (run.cpu_time, true);
         *self.now.lock().unwrap() += run.elapsed;

@@ -4,7 +4,7 @@ use firemaze_cases::reference;
 use firemaze_core::{Position, Step};
 
 use super::*;
-use crate::ladder::SKILLS;
+use crate::skills::SKILLS;
 
 /// The one skill that each mistake must fail. A name that ends in `-` stands for its four sides.
 const MEANT_FOR: &[(&str, &[&str])] = &[
@@ -58,7 +58,7 @@ fn meant_for(mistake: &str) -> &'static str {
 }
 
 #[test]
-fn each_mistake_fails_the_skill_meant_for_it_and_no_other_and_is_named() {
+fn each_mistake_fails_only_the_skill_meant_for_it_and_is_identified() {
     let format = *Format::ALL.iter().find(|it| it.has_deadline()).unwrap();
     let on_uva = Mistake::possible_in(Format::Uva).map(|it| (it, Format::Uva));
     let of_deadlines = Mistake::possible_in(format).filter(|it| it.name().starts_with("deadline"));
@@ -68,7 +68,7 @@ fn each_mistake_fails_the_skill_meant_for_it_and_no_other_and_is_named() {
         let side = mistake.least_time().map_or(12, |time| (2 * time as usize).isqrt() + 10);
         let fake = Fake::new(format, |_| ()).making(Imitator::new(mistake));
         let (report, name) = (run(&hunt(format, side), &fake), mistake.name());
-        let said = (skills(&report, Status::Failed), names(&report), report.bugs.len());
+        let said = (skills(&report, Status::Failed), identified(&report), report.bugs.len());
         if said != (vec![meant_for(name)], vec![name], 1) {
             wrong.push((name, said));
         }
@@ -91,7 +91,7 @@ fn making(mistakes: &[&str]) -> Report {
 }
 
 #[test]
-fn mistakes_made_together_each_fail_their_own_skill_and_get_no_name() {
+fn mistakes_made_together_each_fail_their_own_skill_and_are_not_identified() {
     let mixes: [&[&str]; 4] = [
         &["exit-only-after-move", "sides-swapped"],
         &["exit-only-after-move", "never-burns-is-zero"],
@@ -106,16 +106,16 @@ fn mistakes_made_together_each_fail_their_own_skill_and_get_no_name() {
 }
 
 #[test]
-fn a_mistake_is_named_behind_one_that_is_allowed_for() {
+fn a_mistake_is_identified_beside_one_that_has_a_workaround() {
     let mix = ["step-out-not-counted", "runner-wins-ties"];
-    assert_eq!(names(&making(&mix)), mix);
+    assert_eq!(identified(&making(&mix)), mix);
 }
 
 #[test]
-fn every_row_of_the_table_means_something() {
-    for (rung, skill) in SKILLS.iter().enumerate() {
-        let is_lower = |name| SKILLS[..rung].iter().any(|it| it.name == name);
-        assert!(skill.stands_on().all(is_lower), "{}", skill.name);
+fn the_table_has_only_known_keys_families_and_prerequisites() {
+    for (index, skill) in SKILLS.iter().enumerate() {
+        let is_lower = |name| SKILLS[..index].iter().any(|it| it.name == name);
+        assert!(skill.prerequisites().all(is_lower), "{}", skill.name);
         let large = skill.rows.iter().filter(|row| row.0 == "large");
         assert_eq!(skill.families().count(), large.count(), "{}", skill.name);
         let keys = "after maze oblong spare large wrong trapped missing unreadable crash limit";
@@ -134,30 +134,30 @@ fn failures_in_one_direction_say_so() {
     assert_eq!(only_bug(&making(&["nothing-moves-up"])).fails_when, expected);
 
     let report = making(&["no-exit-at-bottom", "no-exit-at-right", "runner-wins-ties"]);
-    let lean = "in each of these, the nearest exit is on the bottom or right edge";
-    assert_eq!(report.bugs[0].fails_when[1], lean);
+    let direction = "in each of these, the nearest exit is on the bottom or right edge";
+    assert_eq!(report.bugs[0].fails_when[1], direction);
     assert_eq!(skills(&report, Status::Failed), ["a straight corridor", "a tie with the fire"]);
 }
 
 #[test]
 fn a_detour_to_an_edge_that_is_known_to_fail_is_no_second_bug() {
-    let report = on_uva(12, |turn| {
-        let grid = turn.case.grid.view();
+    let report = on_uva(12, |reply| {
+        let grid = reply.case.grid.view();
         let times = reference::runner_times(grid);
         let is_exit = |it: Position| {
-            it.col + 1 == grid.cols() && Some(times[it]) == turn.answer.map(|time| time - 1)
+            it.col + 1 == grid.cols() && Some(times[it]) == reply.answer.map(|time| time - 1)
         };
         if grid.places().any(is_exit) {
-            turn.answer = turn.answer.map(|time| time + 5);
+            reply.answer = reply.answer.map(|time| time + 5);
         }
     });
     assert_eq!(skills(&report, Status::Failed), ["a straight corridor"]);
 }
 
 #[test]
-fn every_skill_whose_route_bends_stands_on_the_corridor_that_bends() {
-    let report = on_uva(12, |turn| {
-        let grid = turn.case.grid.view();
+fn every_skill_whose_route_bends_builds_on_the_corridor_that_bends() {
+    let report = on_uva(12, |reply| {
+        let grid = reply.case.grid.view();
         let Position { row, col } = grid.runner();
         let times = reference::runner_times(grid);
         let is_straight = |it: Position| {
@@ -166,14 +166,14 @@ fn every_skill_whose_route_bends_stands_on_the_corridor_that_bends() {
                 && Step::ALL.iter().any(|&step| grid.neighbour(it, step).is_none())
         };
         if !grid.places().any(is_straight) {
-            turn.answer = turn.answer.map(|time| time + 5);
+            reply.answer = reply.answer.map(|time| time + 5);
         }
     });
     assert_eq!(skills(&report, Status::Failed), ["a corridor that bends"]);
 }
 
 #[test]
-fn a_skill_that_stands_on_a_failed_one_is_not_judged() {
+fn a_skill_that_builds_on_a_failed_one_is_not_judged() {
     let report = making(&["runner-wins-ties"]);
     assert_eq!(skills(&report, Status::NotJudged), ["a tie at the exit"]);
 }

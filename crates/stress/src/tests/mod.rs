@@ -1,7 +1,7 @@
 //! Whole hunts on a fake solution: no process and no real clock.
 
 mod catalogue;
-mod honesty;
+mod reports;
 mod scale;
 mod score;
 
@@ -12,9 +12,9 @@ use firemaze_core::Format;
 
 use crate::{
     Bug, Hunt, Report, Status,
-    hunt::course,
-    lab::Lab,
-    subject::fake::{Fake, Turn},
+    hunt::run_stages,
+    subject::fake::{Fake, Reply},
+    tester::Tester,
 };
 
 fn hunt(format: Format, max_side: usize) -> Hunt {
@@ -26,10 +26,10 @@ fn hunt(format: Format, max_side: usize) -> Hunt {
 }
 
 fn run(hunt: &Hunt, fake: &Fake) -> Report {
-    course(Lab::new(hunt, fake, None, &mut drop)).unwrap()
+    run_stages(Tester::new(hunt, fake, None, &mut drop)).unwrap()
 }
 
-fn on_uva(max_side: usize, act: impl Fn(&mut Turn) + Sync + 'static) -> Report {
+fn on_uva(max_side: usize, act: impl Fn(&mut Reply) + Sync + 'static) -> Report {
     run(&hunt(Format::Uva, max_side), &Fake::new(Format::Uva, act))
 }
 
@@ -41,7 +41,7 @@ fn skills(report: &Report, status: Status) -> Vec<&'static str> {
     report.skills.iter().filter(|it| it.status == status).map(|it| it.name).collect()
 }
 
-fn names(report: &Report) -> Vec<&'static str> {
+fn identified(report: &Report) -> Vec<&'static str> {
     report.bugs.iter().filter_map(|bug| bug.mistake).map(Mistake::name).collect()
 }
 

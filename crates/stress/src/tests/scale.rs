@@ -6,12 +6,12 @@ use firemaze_cases::TestCase;
 use firemaze_core::Cell;
 
 use super::*;
-use crate::{OwnTest, Verdict, budget, words};
+use crate::{OwnTest, Verdict, budget, messages};
 
 #[test]
 fn a_threshold_is_found_exactly() {
-    let said = |is_beyond: fn(&Turn) -> bool| {
-        let report = on_uva(100, move |turn| turn.crash_line = is_beyond(turn).then_some(1));
+    let said = |is_beyond: fn(&Reply) -> bool| {
+        let report = on_uva(100, move |reply| reply.crash_line = is_beyond(reply).then_some(1));
         only_bug(&report).fails_when[1].clone()
     };
     assert_eq!(
@@ -34,33 +34,33 @@ fn a_threshold_is_found_exactly() {
 
 #[test]
 fn a_threshold_is_found_beside_a_bug_that_small_mazes_show() {
-    let fake = Fake::new(Format::Uva, |turn| {
-        turn.crash_line = (turn.case.grid.view().rows() > 55).then_some(1);
+    let fake = Fake::new(Format::Uva, |reply| {
+        reply.crash_line = (reply.case.grid.view().rows() > 55).then_some(1);
     });
     let report = run(&hunt(Format::Uva, 100), &fake.making(imitator("runner-wins-ties")));
     assert_eq!(report.bugs[0].fails_when[1], "this maze is right up to 55 rows, wrong at 56");
 }
 
 #[test]
-fn slowness_is_told_by_what_it_grows_with() {
-    let said = |work: fn(&Turn) -> usize| {
-        let report = on_uva(240, move |turn| {
-            turn.cost += Duration::from_nanos(5 * (work(turn) * turn.case.cells()) as u64);
+fn a_time_limit_report_says_what_the_time_grows_with() {
+    let said = |work: fn(&Reply) -> usize| {
+        let report = on_uva(240, move |reply| {
+            reply.cost += Duration::from_nanos(5 * (work(reply) * reply.case.cells()) as u64);
         });
         only_bug(&report).fails_when[1].clone()
     };
-    let minutes = said(|turn| turn.answer.unwrap_or(0) as usize);
+    let minutes = said(|reply| reply.answer.unwrap_or(0) as usize);
     assert!(minutes.starts_with("time grows with the number of minutes"), "{minutes}");
-    let fires = said(|turn| 10 * turn.case.grid.view().fires().count());
+    let fires = said(|reply| 10 * reply.case.grid.view().fires().count());
     assert!(fires.starts_with("time grows with the number of fires"), "{fires}");
 }
 
 #[test]
 fn minutes_are_blamed_even_if_an_open_hall_has_enough_of_them_to_be_slow() {
-    // At the higher price, the hall only just keeps to the limit.
-    for price in [600, 1900].map(Duration::from_nanos) {
-        let report = on_uva(100, move |turn| {
-            turn.cost += price * turn.answer.unwrap_or(0) * turn.case.cells() as u32;
+    // At the higher cost, the hall only just keeps to the limit.
+    for cost in [600, 1900].map(Duration::from_nanos) {
+        let report = on_uva(100, move |reply| {
+            reply.cost += cost * reply.answer.unwrap_or(0) * reply.case.cells() as u32;
         });
         let said = &only_bug(&report).fails_when[1];
         assert!(said.starts_with("time grows with the number of minutes"), "{said}");
@@ -68,23 +68,23 @@ fn minutes_are_blamed_even_if_an_open_hall_has_enough_of_them_to_be_slow() {
 }
 
 #[test]
-fn minutes_are_not_blamed_for_a_price_on_each_cell() {
+fn minutes_are_not_blamed_when_each_cell_is_slow() {
     for (kind, skill) in [(Cell::Floor, "the full size"), (Cell::Wall, "a long route")] {
-        let report = on_uva(100, move |turn| {
-            let grid = turn.case.grid.view();
+        let report = on_uva(100, move |reply| {
+            let grid = reply.case.grid.view();
             let cells = grid.places().filter(|&place| grid.cell(place) == kind).count();
-            turn.cost += Duration::from_millis(cells as u64);
+            reply.cost += Duration::from_millis(cells as u64);
         });
         let bug = only_bug(&report);
-        assert_eq!((bug.skill, bug.likely_cause), (Some(skill), Some(words::DEAR_CELLS)));
+        assert_eq!((bug.skill, bug.likely_cause), (Some(skill), Some(messages::SLOW_PER_CELL)));
         assert_eq!(bug.fails_when.len(), 1, "{:?}", bug.fails_when);
     }
 }
 
 #[test]
-fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() {
+fn a_slow_set_up_for_each_case_fails_only_where_the_judge_states_their_number() {
     let report = |format| {
-        let fake = Fake::new(format, |turn| turn.cost = Duration::from_millis(170));
+        let fake = Fake::new(format, |reply| reply.cost = Duration::from_millis(170));
         run(&hunt(format, 12), &fake)
     };
     let stated = report(Format::Bapc);
@@ -97,10 +97,11 @@ fn a_dear_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
 }
 
 /// Its start-up and its 100 cases take these percentages of the time limit.
-fn dear_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
+fn slow_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
     let percent = hunt.limits.time / 100;
-    let fake = Fake::new(Format::Bapc, move |turn| {
-        turn.cost = percent * cases / 100 + percent * start_up * u32::from(turn.earlier.is_empty());
+    let fake = Fake::new(Format::Bapc, move |reply| {
+        reply.cost =
+            percent * cases / 100 + percent * start_up * u32::from(reply.earlier.is_empty());
     });
     run(hunt, &fake)
 }
@@ -108,20 +109,20 @@ fn dear_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
 #[test]
 fn the_judges_number_of_tiny_cases_gets_less_leeway_beyond_its_start_up() {
     let hunt = hunt(Format::Bapc, 12);
-    let failed = |start_up, cases| skills(&dear_on_bapc(&hunt, start_up, cases), Status::Failed);
+    let failed = |start_up, cases| skills(&slow_on_bapc(&hunt, start_up, cases), Status::Failed);
     assert_eq!(failed(0, 130), ["many cases in one file"]);
     assert!(failed(0, 110).is_empty());
     assert!(failed(170, 10).is_empty());
-    assert_eq!(only_bug(&dear_on_bapc(&hunt, 170, 40)).likely_cause, None);
+    assert_eq!(only_bug(&slow_on_bapc(&hunt, 170, 40)).likely_cause, None);
 }
 
 #[test]
-fn a_file_of_many_cases_that_was_too_slow_is_so_again_as_a_test() {
+fn a_saved_file_of_many_cases_is_too_slow_again_as_the_users_test() {
     let mut hunt = hunt(Format::Bapc, 12);
-    let input = only_bug(&dear_on_bapc(&hunt, 0, 170)).input.clone();
+    let input = only_bug(&slow_on_bapc(&hunt, 0, 170)).input.clone();
     hunt.tests = vec![OwnTest::new("saved".into(), input, Some(Format::Bapc)).unwrap()];
     hunt.duration = Duration::ZERO;
-    let again = dear_on_bapc(&hunt, 0, 170);
+    let again = slow_on_bapc(&hunt, 0, 170);
     let bug = only_bug(&again);
     assert_eq!((bug.verdict, bug.skill), (Verdict::TimeLimit, Some("many cases in one file")));
     assert_eq!(bug.origin, Some(("saved".into(), 1)));
@@ -132,10 +133,10 @@ fn a_test_that_passes_by_luck_when_written_plainly_is_not_blamed_on_its_layout()
     let mut hunt = hunt(Format::Bapc, 12);
     let text = format!("100\r\n{}", "1 1\r\n@\r\n".repeat(100));
     hunt.tests = vec![OwnTest::new("t".into(), text.into(), Some(Format::Bapc)).unwrap()];
-    let (percent, turns) = (hunt.limits.time / 100, AtomicUsize::new(0));
-    let fake = Fake::new(Format::Bapc, move |turn| {
-        let is_unlucky = turns.fetch_add(1, Ordering::Relaxed) < 200;
-        turn.cost = percent * if is_unlucky { 130 } else { 110 } / 100;
+    let (percent, replies) = (hunt.limits.time / 100, AtomicUsize::new(0));
+    let fake = Fake::new(Format::Bapc, move |reply| {
+        let is_unlucky = replies.fetch_add(1, Ordering::Relaxed) < 200;
+        reply.cost = percent * if is_unlucky { 130 } else { 110 } / 100;
     });
     let report = run(&hunt, &fake);
     assert_eq!(only_bug(&report).fails_when, [""; 0]);
@@ -144,34 +145,34 @@ fn a_test_that_passes_by_luck_when_written_plainly_is_not_blamed_on_its_layout()
 #[test]
 fn a_slow_first_run_does_not_make_the_later_ones_hangs() {
     let runs = AtomicUsize::new(0);
-    let report = on_uva(12, move |turn| {
-        if turn.earlier.is_empty() {
+    let report = on_uva(12, move |reply| {
+        if reply.earlier.is_empty() {
             let is_cold = runs.fetch_add(1, Ordering::Relaxed) == 0;
-            turn.cost = Duration::from_secs(if is_cold { 5 } else { 1 });
+            reply.cost = Duration::from_secs(if is_cold { 5 } else { 1 });
         }
     });
     assert!(report.bugs.is_empty(), "{:?}", report.bugs);
 }
 
 #[test]
-fn a_solution_that_starts_at_once_is_not_run_many_thousand_times_for_a_name() {
+fn confirming_a_mistake_does_not_run_a_fast_solution_thousands_of_times() {
     static RUNS: AtomicUsize = AtomicUsize::new(0);
-    let fake = Fake::new(Format::Waterloo, |turn| {
+    let fake = Fake::new(Format::Waterloo, |reply| {
         RUNS.fetch_add(1, Ordering::Relaxed);
-        turn.cost = Duration::from_micros(300);
+        reply.cost = Duration::from_micros(300);
     });
     let report = run(&hunt(Format::Waterloo, 12), &fake.making(imitator("runner-wins-ties")));
-    assert_eq!(names(&report), ["runner-wins-ties"]);
+    assert_eq!(identified(&report), ["runner-wins-ties"]);
     assert!(RUNS.load(Ordering::Relaxed) < 2000, "{RUNS:?}");
 }
 
 /// A large case goes wrong after another, and each takes `cost`.
-fn untidy(cost: Duration) -> Fake {
+fn stale_state(cost: Duration) -> Fake {
     let is_large = |case: &TestCase| case.cells() > 1000;
-    Fake::new(Format::Uva, move |turn| {
-        turn.cost = if is_large(turn.case) { cost } else { cost / 20 };
-        if is_large(turn.case) && turn.earlier.iter().any(is_large) {
-            turn.answer = None;
+    Fake::new(Format::Uva, move |reply| {
+        reply.cost = if is_large(reply.case) { cost } else { cost / 20 };
+        if is_large(reply.case) && reply.earlier.iter().any(is_large) {
+            reply.answer = None;
         }
     })
 }
@@ -180,7 +181,7 @@ fn untidy(cost: Duration) -> Fake {
 fn state_that_only_a_large_case_leaves_behind_is_found_however_slow_the_solution() {
     // The slow one breaks the limit on a file of many tiny cases, which is no failure.
     for cost in [5, 1500].map(Duration::from_millis) {
-        let report = run(&hunt(Format::Uva, 40), &untidy(cost));
+        let report = run(&hunt(Format::Uva, 40), &stale_state(cost));
         let bug = only_bug(&report);
         assert_eq!((bug.skill, bug.cases.len()), (Some("several large cases in one file"), 2));
     }
@@ -192,24 +193,24 @@ fn a_fire_array_that_is_only_partly_cleared_is_found() {
         case.grid.view().fires().filter(|fire| fire.row >= 15 && case.cells() > 1000).collect()
     };
     // Old times bring an earlier fire back. Old marks keep a new one from spreading.
-    let old_times = on_uva(40, move |turn| {
-        let mut grid = turn.case.grid.clone();
-        let view = turn.case.grid.view();
-        for fire in turn.earlier.iter().flat_map(uncleared) {
+    let old_times = on_uva(40, move |reply| {
+        let mut grid = reply.case.grid.clone();
+        let view = reply.case.grid.view();
+        for fire in reply.earlier.iter().flat_map(uncleared) {
             if view.places().any(|it| it == fire && it != view.runner()) {
                 grid.set(fire, Cell::Fire);
             }
         }
-        turn.answer = TestCase::new(grid, None).answer();
+        reply.answer = TestCase::new(grid, None).answer();
     });
-    let old_marks = on_uva(40, move |turn| {
-        let mut grid = turn.case.grid.clone();
-        if turn.earlier.iter().any(|it| it.cells() > 1000) {
-            for fire in uncleared(turn.case) {
+    let old_marks = on_uva(40, move |reply| {
+        let mut grid = reply.case.grid.clone();
+        if reply.earlier.iter().any(|it| it.cells() > 1000) {
+            for fire in uncleared(reply.case) {
                 grid.set(fire, Cell::Floor);
             }
         }
-        turn.answer = TestCase::new(grid, None).answer();
+        reply.answer = TestCase::new(grid, None).answer();
     });
     for report in [old_times, old_marks] {
         assert_eq!(only_bug(&report).skill, Some("several large cases in one file"));
@@ -222,9 +223,9 @@ fn a_queue_that_overflows_at_the_second_large_fire_is_found() {
         let grid = case.grid.view();
         case.cells() > 1000 && grid.fires().any(|fire| fire.row > 1)
     };
-    let report = on_uva(40, move |turn| {
-        if burns(turn.case) && turn.earlier.iter().any(burns) {
-            turn.answer = None;
+    let report = on_uva(40, move |reply| {
+        if burns(reply.case) && reply.earlier.iter().any(burns) {
+            reply.answer = None;
         }
     });
     assert_eq!(only_bug(&report).skill, Some("several large cases in one file"));
@@ -235,17 +236,17 @@ fn large_cases_share_a_file_when_the_reference_is_the_users() {
     let (mut hunt, right) = (hunt(Format::Uva, 40), Fake::new(Format::Uva, |_| ()));
     // No random cases, which at this size could share a file by chance.
     hunt.duration = Duration::ZERO;
-    let untidy = untidy(Duration::from_millis(5));
-    let report = course(Lab::new(&hunt, &untidy, Some(&right), &mut drop)).unwrap();
+    let stale_state = stale_state(Duration::from_millis(5));
+    let report = run_stages(Tester::new(&hunt, &stale_state, Some(&right), &mut drop)).unwrap();
     assert_eq!(only_bug(&report).cases.len(), 2);
 }
 
 #[test]
 fn large_cases_that_share_a_file_do_not_share_a_time_limit() {
     let near_limit = Duration::from_millis(3900);
-    let report = on_uva(40, move |turn| {
-        if turn.case.cells() == 1600 {
-            turn.cost = near_limit;
+    let report = on_uva(40, move |reply| {
+        if reply.case.cells() == 1600 {
+            reply.cost = near_limit;
         }
     });
     assert!(skills(&report, Status::Passed).contains(&"several large cases in one file"));
@@ -257,10 +258,10 @@ fn small_cases_still_share_files_after_the_large_ones_have() {
     static MOST: AtomicUsize = AtomicUsize::new(0);
     let mut hunt = hunt(Format::Uva, 100);
     hunt.duration = Duration::from_secs(20);
-    let fake = Fake::new(Format::Uva, |turn| {
-        let is_large = turn.case.cells() > budget::SMALL_CELLS;
-        turn.cost = Duration::from_micros(if is_large { 500_000 } else { 200 });
-        MOST.fetch_max(turn.earlier.len(), Ordering::Relaxed);
+    let fake = Fake::new(Format::Uva, |reply| {
+        let is_large = reply.case.cells() > budget::SMALL_CELLS;
+        reply.cost = Duration::from_micros(if is_large { 500_000 } else { 200 });
+        MOST.fetch_max(reply.earlier.len(), Ordering::Relaxed);
     });
     assert!(run(&hunt, &fake).bugs.is_empty());
     assert!(MOST.load(Ordering::Relaxed) > budget::MANY_CASES);
@@ -268,9 +269,9 @@ fn small_cases_still_share_files_after_the_large_ones_have() {
 
 #[test]
 fn no_large_maze_is_started_long_after_a_bug_is_known() {
-    let fake = Fake::new(Format::Uva, |turn| {
-        let is_full = turn.case.cells() == 40 * 40;
-        turn.cost = if is_full { Duration::from_millis(3900) } else { Duration::from_micros(10) };
+    let fake = Fake::new(Format::Uva, |reply| {
+        let is_full = reply.case.cells() == 40 * 40;
+        reply.cost = if is_full { Duration::from_millis(3900) } else { Duration::from_micros(10) };
     });
     let report = run(&hunt(Format::Uva, 40), &fake.making(imitator("runner-wins-ties")));
     assert!(skills(&report, Status::Passed).contains(&"a large fire"));
@@ -278,7 +279,7 @@ fn no_large_maze_is_started_long_after_a_bug_is_known() {
 }
 
 #[test]
-fn the_skills_of_scale_that_a_failure_cuts_short_are_listed() {
-    let report = on_uva(100, |turn| turn.crash_line = (turn.answer > Some(300)).then_some(1));
+fn the_large_maze_skills_skipped_after_a_failure_are_listed() {
+    let report = on_uva(100, |reply| reply.crash_line = (reply.answer > Some(300)).then_some(1));
     assert_eq!(report.untried[..3], ["the full size", "a large fire", "many fires"]);
 }

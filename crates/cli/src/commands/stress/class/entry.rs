@@ -16,7 +16,7 @@ use crate::{
 pub const NOT_TRIED: &str = "not tried";
 const NO_BUILD: &str = "no build";
 /// The author has no manual.
-const KEY: &str = "
+const LEGEND: &str = "
 Each skill has a few inputs: \"2 of 8\" means that 2 of its 8 failed. The score is the share of skills
 passed. A skill that builds on a failed one is not judged, and earns nothing.
 ";
@@ -119,8 +119,8 @@ impl<'a> Entry<'a> {
             Err(error) => format!("{error:#}\n"),
         };
         let has_skills = !self.is_ok() && !self.skills().is_empty();
-        let key = if has_skills { KEY } else { "" };
-        let text = format!("{}: {}, {score}\n\n{body}{key}", shown(name), self.verdict());
+        let legend = if has_skills { LEGEND } else { "" };
+        let text = format!("{}: {}, {score}\n\n{body}{legend}", shown(name), self.verdict());
         Ok(console::strip_ansi_codes(&text).into_owned())
     }
 }

@@ -19,10 +19,10 @@ pub fn csv(entries: &[&Entry], skills: &[&str]) -> Result<Vec<u8>> {
             skill.map_or("", |skill| skill.status.name()).to_owned()
         };
         let cells = [
-            as_text(&shown(&entry.submission.name)),
+            escape_formula(&shown(&entry.submission.name)),
             entry.verdict().to_owned(),
             entry.score().map(|score| score.to_string()).unwrap_or_default(),
-            as_text(&entry.first_problem()),
+            escape_formula(&entry.first_problem()),
         ];
         sheet.write_record(cells.into_iter().chain(skills.iter().map(status)))?;
     }
@@ -31,7 +31,7 @@ pub fn csv(entries: &[&Entry], skills: &[&str]) -> Result<Vec<u8>> {
 
 /// A spreadsheet takes a cell that starts with one of `=+-@` for a formula. In many countries a
 /// new cell starts at each `;` too.
-fn as_text(cell: &str) -> String {
+fn escape_formula(cell: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start().starts_with(['=', '+', '-', '@']);
         format!("{}{part}", if is_formula { "'" } else { "" })

@@ -96,7 +96,7 @@ fn mark_all<'a>(session: &Session, pool: &Pool, all: &'a [Submission]) -> Result
             };
             let entry = Entry::mark(session, submission, show);
             if let Some(folder) = &session.args.save {
-                hand_back(session, &entry, &folder.join(&submission.folder))
+                save_report(session, &entry, &folder.join(&submission.folder))
                     .inspect_err(|_| next.store(all.len(), Relaxed))?;
             }
             entries.push((index, entry));
@@ -115,7 +115,7 @@ fn mark_all<'a>(session: &Session, pool: &Pool, all: &'a [Submission]) -> Result
 }
 
 /// The report comes last, so a folder that has one is complete.
-fn hand_back(session: &Session, entry: &Entry, folder: &Path) -> Result<()> {
+fn save_report(session: &Session, entry: &Entry, folder: &Path) -> Result<()> {
     output::create_folder(folder)?;
     save::remove_earlier_findings(folder);
     if let Some(outcome) = entry.outcome() {

@@ -12,7 +12,8 @@ use firemaze_judge::{Language, Program};
 use crate::finder;
 
 /// Folders that tools fill with sources which no student wrote. Hidden ones count too.
-const CLUTTER: [&str; 5] = ["__MACOSX", "CMakeFiles", "node_modules", "site-packages", "venv"];
+const IGNORED_FOLDERS: [&str; 5] =
+    ["__MACOSX", "CMakeFiles", "node_modules", "site-packages", "venv"];
 
 #[derive(Default)]
 pub struct Roster {
@@ -20,7 +21,7 @@ pub struct Roster {
     pub submissions: Vec<Submission>,
     pub skipped: Vec<PathBuf>,
     /// The folders in the class that hold no solution: a student may be missing.
-    pub empty_handed: Vec<PathBuf>,
+    pub without_solution: Vec<PathBuf>,
     /// The innermost folder that holds all that was named.
     root: PathBuf,
 }
@@ -50,7 +51,7 @@ impl Roster {
                     Language::of(&file).next().is_some() && (file.is_file() || !file.exists());
                 // A shell's `*` names notes and tests too.
                 let is_command = !is_folder && (!file.is_file() || Program::is_executable(&file));
-                if (is_source || is_command) && !(is_folder && roster.is_clutter(&file)) {
+                if (is_source || is_command) && !(is_folder && roster.is_ignored(&file)) {
                     let folder = folders.new_for(&name);
                     roster.submissions.push(Submission { path: file, name, folder });
                 } else if ours.as_ref().is_none_or(|ours| !file.starts_with(ours)) {
@@ -58,8 +59,9 @@ impl Roster {
                 }
             }
         }
-        roster.empty_handed = named.iter().flat_map(|it| roster.empty_handed_in(it, out)).collect();
-        roster.empty_handed.sort();
+        roster.without_solution =
+            named.iter().flat_map(|it| roster.without_solution_in(it, out)).collect();
+        roster.without_solution.sort();
         ensure!(
             !roster.submissions.is_empty(),
             "no source in a known language was found; `firemaze stress --help` lists them"
@@ -68,25 +70,26 @@ impl Roster {
     }
 
     /// The skipped files that may be somebody's work, by their paths within the class.
-    pub fn strays(&self) -> impl Iterator<Item = &Path> {
-        self.skipped.iter().filter(|file| !self.is_clutter(file)).map(|file| self.name_of(file))
+    pub fn unknown_files(&self) -> impl Iterator<Item = &Path> {
+        self.skipped.iter().filter(|file| !self.is_ignored(file)).map(|file| self.name_of(file))
     }
 
-    fn empty_handed_in(&self, class: &Path, out: Option<&Path>) -> Vec<PathBuf> {
+    fn without_solution_in(&self, class: &Path, out: Option<&Path>) -> Vec<PathBuf> {
         let ours = out.and_then(|out| inside(class, out));
-        let is_empty_handed = |folder: &PathBuf| {
+        let lacks_solution = |folder: &PathBuf| {
             let is_ours = ours.as_ref().is_some_and(|ours| ours.starts_with(folder));
             let has_solution = self.submissions.iter().any(|it| it.path.starts_with(folder));
-            folder.is_dir() && !(is_ours || has_solution || self.is_clutter(folder))
+            folder.is_dir() && !(is_ours || has_solution || self.is_ignored(folder))
         };
         let children = class.read_dir().into_iter().flatten().flatten();
-        children.map(|it| it.path()).filter(is_empty_handed).collect()
+        children.map(|it| it.path()).filter(lacks_solution).collect()
     }
 
-    fn is_clutter(&self, file: &Path) -> bool {
+    fn is_ignored(&self, file: &Path) -> bool {
         self.name_of(file).components().any(|part| {
             let Component::Normal(part) = part else { return false };
-            part.as_encoded_bytes().starts_with(b".") || CLUTTER.iter().any(|name| part == *name)
+            part.as_encoded_bytes().starts_with(b".")
+                || IGNORED_FOLDERS.iter().any(|name| part == *name)
         })
     }
 

@@ -25,17 +25,17 @@ pub fn describe(entries: &[&Entry], roster: &Roster, saved: Option<String>) -> R
     if unscored > 0 {
         write!(text, "; {unscored} got no score")?;
     }
-    let strays: Vec<_> = roster.strays().map(shown).collect();
-    if !strays.is_empty() {
-        let files = count(strays.len() as u64, "file");
+    let unknown_files: Vec<_> = roster.unknown_files().map(shown).collect();
+    if !unknown_files.is_empty() {
+        let files = count(unknown_files.len() as u64, "file");
         write!(
             text,
             "\nskipped {files} in no known language: {}",
-            text::first(&strays, NAMED_FILES)
+            text::first(&unknown_files, NAMED_FILES)
         )?;
     }
     writeln!(text)?;
-    for folder in &roster.empty_handed {
+    for folder in &roster.without_solution {
         writeln!(text, "no solution in {}", shown(folder))?;
     }
     saved.map(|line| writeln!(text, "{line}")).transpose()?;
@@ -86,11 +86,11 @@ fn problem(entry: &Entry) -> String {
 /// With how many fail each. Of two that are as common, the lower skill comes first.
 fn commonest_failures(entries: &[&Entry]) -> Vec<(&'static str, usize)> {
     let skills = entries.iter().map(|it| it.skills()).max_by_key(|it| it.len()).unwrap_or_default();
-    let failed = |rung| {
-        let statuses = entries.iter().filter_map(|it| it.skills().get(rung));
+    let failed = |index| {
+        let statuses = entries.iter().filter_map(|it| it.skills().get(index));
         statuses.filter(|skill: &&firemaze_stress::Skill| skill.status == Status::Failed).count()
     };
-    let counts = skills.iter().enumerate().map(|(rung, skill)| (skill.name, failed(rung)));
+    let counts = skills.iter().enumerate().map(|(index, skill)| (skill.name, failed(index)));
     let mut counts: Vec<_> = counts.filter(|&(_, failed)| failed > 0).collect();
     counts.sort_by_key(|&(_, failed)| Reverse(failed));
     counts

@@ -8,7 +8,7 @@ use crate::Answer;
 pub const OFFSETS: [i64; 4] = [-1, 1, -2, 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slant {
+pub enum Distortion {
     /// What is added to the time.
     Offset(i64),
     /// The letters that stand for `U`, `D`, `L` and `R`.
@@ -20,7 +20,7 @@ pub enum Slant {
     MoveTooMany,
 }
 
-impl Slant {
+impl Distortion {
     pub fn possible_in(format: Format) -> Vec<Self> {
         if !format.wants_route() {
             return OFFSETS.map(Self::Offset).to_vec();

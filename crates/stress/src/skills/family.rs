@@ -13,8 +13,8 @@
 
 use firemaze_core::{Cell, Format, Grid, Position};
 
-use super::skill::{self, Base, FOLLOWING, WALLED_OFF};
-use crate::{edit, finding::Measure, lab::File, words};
+use super::skill::{self, CellsBehind, FOLLOWING, WALLED_OFF};
+use crate::{edit, finding::Measure, messages, tester::File};
 
 /// As many fires or minutes as a maze of the side can have.
 pub const ALL: usize = usize::MAX;
@@ -23,34 +23,37 @@ pub struct Family {
     pub label: &'static str,
     /// What `amount` counts. The side is `side` in any case.
     pub measure: Measure,
-    draw: fn(side: usize, amount: usize, Base) -> Grid,
+    draw: fn(side: usize, amount: usize, CellsBehind) -> Grid,
     /// The family that lacks what makes this one dear, and what the cost then does.
-    pub twin: Option<(&'static Family, &'static str)>,
+    pub simpler: Option<(&'static Family, &'static str)>,
 }
 
 impl Family {
-    pub fn file(&self, side: usize, amount: usize, base: Base, format: Format) -> File {
-        File::labelled(self.label, skill::without_hurry((self.draw)(side, amount, base), format))
+    pub fn file(&self, side: usize, amount: usize, behind: CellsBehind, format: Format) -> File {
+        File::labelled(
+            self.label,
+            skill::with_max_deadline((self.draw)(side, amount, behind), format),
+        )
     }
 }
 
 pub const FAMILIES: &[Family] = &[HALL, ONE_FIRE, CHASE, WALK, MANY_FIRES];
 
 const HALL: Family =
-    Family { label: "an open hall", measure: Measure::Side, draw: hall, twin: None };
+    Family { label: "an open hall", measure: Measure::Side, draw: hall, simpler: None };
 
 const ONE_FIRE: Family = Family {
     label: "a burning hall",
     measure: Measure::Side,
     draw: |side, _, _| burning_hall(side, 1),
-    twin: Some((&HALL, words::WITH_AREA)),
+    simpler: Some((&HALL, messages::WITH_AREA)),
 };
 
 const CHASE: Family = Family {
     label: "a winding corridor with a fire behind",
     measure: Measure::Answer,
     draw: |side, minutes, _| winding(side, minutes, FOLLOWING),
-    twin: Some((&HALL, words::WITH_MINUTES)),
+    simpler: Some((&HALL, messages::WITH_MINUTES)),
 };
 
 const WALK: Family = Family {
@@ -63,7 +66,7 @@ const MANY_FIRES: Family = Family {
     label: "a hall with many fires",
     measure: Measure::Fires,
     draw: |side, fires, _| burning_hall(side, fires),
-    twin: Some((&ONE_FIRE, words::WITH_FIRES)),
+    simpler: Some((&ONE_FIRE, messages::WITH_FIRES)),
 };
 
 /// Three halls in which whatever is left near the door changes a later answer. The first one's
@@ -80,14 +83,14 @@ const MANY_FIRES: Family = Family {
 /// # . . . J . .     # . . . . . .     # . . . F . .
 /// # # # # # # #     # # # # # # #     # # # # # # #
 /// ```
-pub fn halls_in_a_row(side: usize, base: Base) -> [Grid; 3] {
+pub fn halls_in_a_row(side: usize, behind: CellsBehind) -> [Grid; 3] {
     let mut race = room(side, Position::new(side * 3 / 4, side * 5 / 8));
     let mut detour = race.clone();
     race.set(Position::new(side / 2, side / 2), Cell::Fire);
     detour.set(Position::new(side - 2, side - 4), Cell::Fire);
     // A far door, since a program whose queue has overflowed may find no way out by luck.
     detour.set(Position::new(1, 0), Cell::Floor);
-    [race, hall(side, ALL, base), detour]
+    [race, hall(side, ALL, behind), detour]
 }
 
 /// Walls all round, but for a door at the bottom right.
@@ -99,9 +102,9 @@ fn room(side: usize, runner: Position) -> Grid {
     })
 }
 
-fn hall(side: usize, _: usize, base: Base) -> Grid {
+fn hall(side: usize, _: usize, behind: CellsBehind) -> Grid {
     let mut grid = room(side, Position::new(1, 3));
-    for (col, cell) in (1..).zip(base) {
+    for (col, cell) in (1..).zip(behind) {
         grid.set(Position::new(1, col), cell);
         grid.set(Position::new(2, col), Cell::Wall);
     }
@@ -121,7 +124,7 @@ fn burning_hall(side: usize, fires: usize) -> Grid {
 }
 
 /// Keeps only as much of the corridor as the runner needs for an answer of `minutes`.
-fn winding(side: usize, minutes: usize, base: Base) -> Grid {
+fn winding(side: usize, minutes: usize, behind: CellsBehind) -> Grid {
     // From the exit backwards.
     let mut way = vec![Position::new(side - 2, side - 1)];
     for (turn, row) in (1..side - 1).rev().step_by(2).enumerate() {
@@ -130,11 +133,11 @@ fn winding(side: usize, minutes: usize, base: Base) -> Grid {
         way.extend((1..side - 1).map(|step| Position::new(row, col(step))));
     }
     way.truncate(minutes.saturating_add(2));
-    let (way, behind) = way.split_at(way.len() - 2);
+    let (way, last_two) = way.split_at(way.len() - 2);
     let mut grid = Grid::drawn(side, side, way[way.len() - 1], |_| Cell::Wall);
     for &place in way {
         grid.set(place, Cell::Floor);
     }
-    behind.iter().rev().zip(base).for_each(|(&place, cell)| grid.set(place, cell));
+    last_two.iter().rev().zip(behind).for_each(|(&place, cell)| grid.set(place, cell));
     grid
 }

@@ -5,19 +5,19 @@ use firemaze_core::{Format, Position};
 use firemaze_judge::{Claim, Ending, Fault, FaultKind, Judge, Limits, Run};
 
 use super::{
-    Flaw, Setup, lenient,
-    sift::{Doubt, Frame},
+    FormatError, Setup, extract,
+    pick_time::{Doubt, Pattern},
 };
-use crate::{Answer, Result, Verdict, words};
+use crate::{Answer, Result, Verdict, messages};
 
 /// What a run should print.
-pub enum Key {
+pub enum Expected {
     Answers(Vec<Answer>),
     /// The output of a reference that does not write its answers as the format does.
     Text(Vec<u8>),
 }
 
-impl Key {
+impl Expected {
     pub fn read(output: &[u8], format: Format, cases: &[TestCase]) -> Result<Self> {
         let mut judge = Judge::new(output, format);
         let answers: Option<Vec<_>> =
@@ -29,20 +29,20 @@ impl Key {
 
 /// What came of one case.
 #[derive(Clone, Default)]
-pub struct Mark {
+pub struct CaseResult {
     pub right: Answer,
     /// Its answer, with the slant undone, if it gave a clear one.
     pub said: Option<Answer>,
     /// With the slant undone, or as it stands: a start on the border is often a case apart.
     pub is_right: bool,
-    pub is_right_unslanted: bool,
+    pub is_right_corrected: bool,
     /// What is wrong with the way in which the answer is written.
-    pub flaw: Option<Flaw>,
+    pub format_error: Option<FormatError>,
     /// Why its answer, picked from among other text, may not be the one that was meant.
     pub doubt: Option<Doubt>,
 }
 
-impl Mark {
+impl CaseResult {
     /// Whether it is right only if other text is read in its favour.
     pub fn is_guess(&self) -> bool {
         self.doubt == Some(Doubt::MayBeWrong)
@@ -51,14 +51,14 @@ impl Mark {
 
 /// The way in which a run or an answer goes wrong.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slip {
+pub enum FailureKind {
     TooSmall,
     TooLarge,
     FalseEscape,
     NoEscape,
     BadRoute,
     OtherAnswer,
-    Nothing,
+    NoOutput,
     TooFewAnswers,
     TooManyAnswers,
     Unreadable,
@@ -66,26 +66,26 @@ pub enum Slip {
     Crash(Option<u32>),
     Time,
     Memory,
-    Flood,
+    EndlessOutput,
 }
 
-impl Slip {
+impl FailureKind {
     pub fn verdict(self) -> Verdict {
         match self {
-            Self::Nothing => Verdict::NoOutput,
+            Self::NoOutput => Verdict::NoOutput,
             Self::TooFewAnswers | Self::TooManyAnswers | Self::Unreadable => {
                 Verdict::MalformedOutput
             }
             Self::Crash(_) => Verdict::RunTimeError,
             Self::Time => Verdict::TimeLimit,
             Self::Memory => Verdict::MemoryLimit,
-            Self::Flood => Verdict::EndlessOutput,
+            Self::EndlessOutput => Verdict::EndlessOutput,
             _ => Verdict::WrongAnswer,
         }
     }
 
     pub fn is_about_limits(self) -> bool {
-        matches!(self, Self::Time | Self::Memory | Self::Flood)
+        matches!(self, Self::Time | Self::Memory | Self::EndlessOutput)
     }
 
     pub fn is_wrong_answer(self) -> bool {
@@ -102,107 +102,109 @@ impl Slip {
 
 #[derive(Clone)]
 pub struct Symptom {
-    pub slip: Slip,
+    pub kind: FailureKind,
     pub expected: String,
     pub actual: String,
     pub route: Vec<Position>,
 }
 
 /// The marks of a run's cases, and the first thing that went wrong.
-type Marked = (Vec<Mark>, Option<Symptom>);
+type Checked = (Vec<CaseResult>, Option<Symptom>);
 
-fn failed_as_a_whole(slip: Slip, expected: String, actual: String) -> Marked {
-    (Vec::new(), Some(Symptom { slip, expected, actual, route: Vec::new() }))
+fn failed_as_a_whole(kind: FailureKind, expected: String, actual: String) -> Checked {
+    (Vec::new(), Some(Symptom { kind, expected, actual, route: Vec::new() }))
 }
 
-pub fn mark(
+pub fn check(
     setup: Setup,
-    frame: Option<&Frame>,
+    pattern: Option<&Pattern>,
     cases: &[TestCase],
-    key: &Key,
+    expected_output: &Expected,
     run: &Run,
     limits: Limits,
-) -> Result<Marked> {
-    let slip = match (&run.ending, key) {
-        (Ending::Finished, Key::Answers(right)) => {
-            return mark_answers(setup, frame, cases, right, run);
+) -> Result<Checked> {
+    let kind = match (&run.ending, expected_output) {
+        (Ending::Finished, Expected::Answers(right)) => {
+            return check_answers(setup, pattern, cases, right, run);
         }
-        (Ending::Finished, Key::Text(text)) => return Ok(mark_tokens(cases, text, &run.output)),
-        (Ending::Crashed(_), _) => Slip::Crash(run.source_line),
-        (Ending::OutOfTime, _) => Slip::Time,
-        (Ending::OutOfMemory, _) => Slip::Memory,
-        _ => Slip::Flood,
+        (Ending::Finished, Expected::Text(text)) => {
+            return Ok(check_tokens(cases, text, &run.output));
+        }
+        (Ending::Crashed(_), _) => FailureKind::Crash(run.source_line),
+        (Ending::OutOfTime, _) => FailureKind::Time,
+        (Ending::OutOfMemory, _) => FailureKind::Memory,
+        _ => FailureKind::EndlessOutput,
     };
-    let expected = match key {
-        Key::Answers(right) => words::answers(right.last(), setup.format),
-        Key::Text(text) => words::first_words(tokens(text)),
+    let expected = match expected_output {
+        Expected::Answers(right) => messages::answers(right.last(), setup.format),
+        Expected::Text(text) => messages::first_words(tokens(text)),
     };
-    Ok(failed_as_a_whole(slip, expected, words::ending(run, limits)))
+    Ok(failed_as_a_whole(kind, expected, messages::ending(run, limits)))
 }
 
-fn mark_answers(
+fn check_answers(
     setup: Setup,
-    frame: Option<&Frame>,
+    pattern: Option<&Pattern>,
     cases: &[TestCase],
     right: &[Answer],
     run: &Run,
-) -> Result<Marked> {
-    let Setup { format, slant, .. } = setup;
+) -> Result<Checked> {
+    let Setup { format, distortion, .. } = setup;
     let read = |text: &str| Reading::new(text.as_bytes(), format, cases, right);
     let (mut text, mut found) = (String::from_utf8_lossy(&run.output).into_owned(), Vec::new());
     let mut plain = read(&text)?;
-    let likely: Vec<_> = right.iter().map(|&it| slant.map_or(it, |by| by.apply(it))).collect();
+    let likely: Vec<_> = right.iter().map(|&it| distortion.map_or(it, |by| by.apply(it))).collect();
     if plain.has_fault()
-        && let Some(answers) = lenient::answers(run, format, frame, &likely)
+        && let Some(answers) = extract::answers(run, format, pattern, &likely)
     {
         found = answers;
         text = found.iter().map(|it| it.answer.as_str()).collect();
         plain = read(&text)?;
     }
-    let undone = slant.map(|slant| read(&slant.undo(&text))).transpose()?;
-    let unslanted = undone.as_ref().unwrap_or(&plain);
-    if let Some(slip) = unslanted.disorder {
+    let undone = distortion.map(|distortion| read(&distortion.undo(&text))).transpose()?;
+    let corrected = undone.as_ref().unwrap_or(&plain);
+    if let Some(kind) = corrected.malformed {
         // Nobody can tell which words belong to which case, so all are shown.
-        let (expected, actual) = (words::answers(right, format), words::output(&run.output));
-        return Ok(failed_as_a_whole(slip, expected, actual));
+        let (expected, actual) = (messages::answers(right, format), messages::output(&run.output));
+        return Ok(failed_as_a_whole(kind, expected, actual));
     }
 
-    let (mut marks, mut symptom) = (Vec::with_capacity(cases.len()), None);
-    for (index, (&right, &(said, ref fault))) in right.iter().zip(&unslanted.answers).enumerate() {
-        let plain_fault = if plain.disorder.is_none() { &plain.answers[index].1 } else { fault };
+    let (mut results, mut symptom) = (Vec::with_capacity(cases.len()), None);
+    for (index, (&right, &(said, ref fault))) in right.iter().zip(&corrected.answers).enumerate() {
+        let plain_fault = if plain.malformed.is_none() { &plain.answers[index].1 } else { fault };
         let shown = plain_fault.as_ref().filter(|_| fault.is_some());
-        let flaw = found.get(index).and_then(|it| it.flaw.clone());
+        let format_error = found.get(index).and_then(|it| it.format_error.clone());
         let doubt = found.get(index).and_then(|it| it.doubt);
         let said = said.filter(|_| doubt != Some(Doubt::WhichWrongOne));
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
             // Among other text, the user must see all that was printed.
-            let is_among_text = flaw.is_some() && cases.len() == 1;
-            let actual = if is_among_text { words::output(&run.output) } else { typed };
-            let slip = wrong_answer(format, said, right);
-            symptom.get_or_insert(Symptom { slip, expected, actual, route });
+            let is_among_text = format_error.is_some() && cases.len() == 1;
+            let actual = if is_among_text { messages::output(&run.output) } else { typed };
+            let kind = wrong_answer(format, said, right);
+            symptom.get_or_insert(Symptom { kind, expected, actual, route });
         }
-        let (is_right, is_right_unslanted) = (shown.is_none(), fault.is_none());
-        marks.push(Mark { right, said, is_right, is_right_unslanted, flaw, doubt });
+        let (is_right, is_right_corrected) = (shown.is_none(), fault.is_none());
+        results.push(CaseResult { right, said, is_right, is_right_corrected, format_error, doubt });
     }
-    Ok((marks, symptom))
+    Ok((results, symptom))
 }
 
 /// Whether other text was read as no escape, although the judge's word for that is missing.
-pub fn lacks_word(marks: &[Mark], output: &[u8], format: Format) -> bool {
-    let no_escapes = || marks.iter().filter(|mark| mark.said == Some(None));
+pub fn lacks_word(results: &[CaseResult], output: &[u8], format: Format) -> bool {
+    let no_escapes = || results.iter().filter(|result| result.said == Some(None));
     let words = || String::from_utf8_lossy(output).matches(format.no_escape_text()).count();
-    no_escapes().any(|mark| mark.flaw.as_ref().is_some_and(Flaw::is_other_text))
+    no_escapes().any(|result| result.format_error.as_ref().is_some_and(FormatError::is_other_text))
         && words() < no_escapes().count()
 }
 
-fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> Slip {
+fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> FailureKind {
     match (said, right) {
-        (Some(Some(_)), None) => Slip::FalseEscape,
-        (Some(None), _) => Slip::NoEscape,
-        _ if format.wants_route() => Slip::BadRoute,
-        (Some(Some(said)), Some(right)) if said < right => Slip::TooSmall,
-        (Some(Some(_)), _) => Slip::TooLarge,
-        (None, _) => Slip::OtherAnswer,
+        (Some(Some(_)), None) => FailureKind::FalseEscape,
+        (Some(None), _) => FailureKind::NoEscape,
+        _ if format.wants_route() => FailureKind::BadRoute,
+        (Some(Some(said)), Some(right)) if said < right => FailureKind::TooSmall,
+        (Some(Some(_)), _) => FailureKind::TooLarge,
+        (None, _) => FailureKind::OtherAnswer,
     }
 }
 
@@ -210,7 +212,7 @@ fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> Slip {
 struct Reading {
     answers: Vec<(Option<Answer>, Option<Fault>)>,
     /// Why the rest cannot be matched to their cases.
-    disorder: Option<Slip>,
+    malformed: Option<FailureKind>,
 }
 
 impl Reading {
@@ -220,22 +222,22 @@ impl Reading {
             let claim = judge.claim(case.cells())?;
             let said = answer_in(&claim);
             let fault = judge.assess(claim, right, case.grid.view());
-            let slip = match fault.as_ref().map(|fault| fault.kind) {
+            let kind = match fault.as_ref().map(|fault| fault.kind) {
                 None | Some(FaultKind::Wrong) => {
                     answers.push((said, fault));
                     continue;
                 }
-                Some(FaultKind::Missing) if answers.is_empty() => Slip::Nothing,
-                Some(FaultKind::Missing) => Slip::TooFewAnswers,
-                Some(_) => Slip::Unreadable,
+                Some(FaultKind::Missing) if answers.is_empty() => FailureKind::NoOutput,
+                Some(FaultKind::Missing) => FailureKind::TooFewAnswers,
+                Some(_) => FailureKind::Unreadable,
             };
-            return Ok(Self { answers, disorder: Some(slip) });
+            return Ok(Self { answers, malformed: Some(kind) });
         }
-        Ok(Self { answers, disorder: judge.finish()?.map(|_| Slip::TooManyAnswers) })
+        Ok(Self { answers, malformed: judge.finish()?.map(|_| FailureKind::TooManyAnswers) })
     }
 
     fn has_fault(&self) -> bool {
-        self.disorder.is_some() || self.answers.iter().any(|(_, fault)| fault.is_some())
+        self.malformed.is_some() || self.answers.iter().any(|(_, fault)| fault.is_some())
     }
 }
 
@@ -251,13 +253,19 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
-fn mark_tokens(cases: &[TestCase], right: &[u8], said: &[u8]) -> Marked {
+fn check_tokens(cases: &[TestCase], right: &[u8], said: &[u8]) -> Checked {
     if tokens(right).eq(tokens(said)) {
-        let mark = Mark { is_right: true, is_right_unslanted: true, ..Mark::default() };
-        return (vec![mark; cases.len()], None);
+        let result =
+            CaseResult { is_right: true, is_right_corrected: true, ..CaseResult::default() };
+        return (vec![result; cases.len()], None);
     }
     let same = tokens(right).zip(tokens(said)).take_while(|(a, b)| a == b).count();
-    let [expected, actual] = [right, said].map(|text| words::first_words(tokens(text).skip(same)));
-    let slip = if tokens(said).next().is_none() { Slip::Nothing } else { Slip::OtherAnswer };
-    failed_as_a_whole(slip, expected, actual)
+    let [expected, actual] =
+        [right, said].map(|text| messages::first_words(tokens(text).skip(same)));
+    let kind = if tokens(said).next().is_none() {
+        FailureKind::NoOutput
+    } else {
+        FailureKind::OtherAnswer
+    };
+    failed_as_a_whole(kind, expected, actual)
 }

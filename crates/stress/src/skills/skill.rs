@@ -6,11 +6,11 @@ use firemaze_cases::TestCase;
 use firemaze_core::{Cell, Format, Grid, Position};
 
 use super::family::{FAMILIES, Family};
-use crate::{budget, edit, lab::Slip, words};
+use crate::{budget, edit, messages, tester::FailureKind};
 
 // The skills that the code has to know.
 pub const READING: &str = "reading standard input";
-pub const WORDING: &str = "the judge's output format";
+pub const OUTPUT_FORMAT: &str = "the judge's output format";
 pub const COUNTING: &str = "counting and writing the moves";
 pub const CORRIDOR: &str = "a straight corridor";
 pub const BEND: &str = "a corridor that bends";
@@ -23,12 +23,12 @@ pub const LARGE_CASES: &str = "several large cases in one file";
 pub const FULL_SIZE: &str = "the full size";
 
 /// The two cells behind the runner, the farther one first.
-pub type Base = [Cell; 2];
+pub type CellsBehind = [Cell; 2];
 
 /// Most solutions are right with a fire that follows the runner and reaches every cell after him.
-pub const BASES: [Base; 3] = [FOLLOWING, WALLED_OFF, [Cell::Wall; 2]];
-pub const FOLLOWING: Base = [Cell::Fire, Cell::Floor];
-pub const WALLED_OFF: Base = [Cell::Fire, Cell::Wall];
+pub const BEHIND_CHOICES: [CellsBehind; 3] = [FOLLOWING, WALLED_OFF, [Cell::Wall; 2]];
+pub const FOLLOWING: CellsBehind = [Cell::Fire, Cell::Floor];
+pub const WALLED_OFF: CellsBehind = [Cell::Fire, Cell::Wall];
 
 /// A name in `skills.txt`, and the key and value of each row under it.
 pub struct Skill {
@@ -59,7 +59,7 @@ impl Skill {
         self.rows.iter().filter(move |row| row.0 == key).map(|row| row.1)
     }
 
-    pub fn stands_on(&self) -> impl Iterator<Item = &'static str> {
+    pub fn prerequisites(&self) -> impl Iterator<Item = &'static str> {
         self.values("after").flat_map(|names| names.split("; "))
     }
 
@@ -81,36 +81,36 @@ impl Skill {
     /// Whether a right solution passes it with no side longer than `longest`.
     pub fn is_within(&self, longest: usize, format: Format) -> bool {
         let least = match self.name {
-            WORDING => return true,
+            OUTPUT_FORMAT => return true,
             READING | COUNTING => return named(CORRIDOR).is_within(longest, format),
             LONG_SIDE => super::size::SHORT + 1,
             _ if self.families().next().is_some() => budget::CONTROL_SIDE,
             _ => self.mazes(FOLLOWING, format).iter().map(edit::longer_side).min().unwrap_or(0),
         };
-        least <= longest && self.stands_on().all(|name| named(name).is_within(longest, format))
+        least <= longest && self.prerequisites().all(|name| named(name).is_within(longest, format))
     }
 
-    pub fn likely_cause(&self, slip: Slip) -> Option<&'static str> {
-        let keys: &[_] = match slip {
-            Slip::NoEscape => &["trapped", "wrong"],
-            Slip::Nothing | Slip::TooFewAnswers => &["missing"],
-            Slip::Unreadable => &["unreadable"],
-            Slip::TooManyAnswers => &[],
-            Slip::Crash(_) => &["crash"],
-            _ if slip.is_about_limits() => &["limit"],
+    pub fn likely_cause(&self, kind: FailureKind) -> Option<&'static str> {
+        let keys: &[_] = match kind {
+            FailureKind::NoEscape => &["trapped", "wrong"],
+            FailureKind::NoOutput | FailureKind::TooFewAnswers => &["missing"],
+            FailureKind::Unreadable => &["unreadable"],
+            FailureKind::TooManyAnswers => &[],
+            FailureKind::Crash(_) => &["crash"],
+            _ if kind.is_about_limits() => &["limit"],
             _ => &["wrong"],
         };
-        keys.iter().find_map(|key| self.values(key).next()).or(words::usual_cause(slip))
+        keys.iter().find_map(|key| self.values(key).next()).or(messages::usual_cause(kind))
     }
 
     /// Each drawing in every way that it can be turned and mirrored.
-    pub fn mazes(&self, base: Base, format: Format) -> Vec<TestCase> {
-        let square = self.values("maze").map(|drawing| squared(&draw(drawing, base)));
-        let oblong = self.values("oblong").map(|drawing| draw(drawing, base));
+    pub fn mazes(&self, behind: CellsBehind, format: Format) -> Vec<TestCase> {
+        let square = self.values("maze").map(|drawing| squared(&draw(drawing, behind)));
+        let oblong = self.values("oblong").map(|drawing| draw(drawing, behind));
         let mut mazes: Vec<TestCase> = Vec::new();
         for grid in square.chain(oblong).flat_map(edit::symmetries) {
             if mazes.iter().all(|maze| edit::trimmed(&maze.grid) != edit::trimmed(&grid)) {
-                let mut maze = without_hurry(grid, format);
+                let mut maze = with_max_deadline(grid, format);
                 if let Some((spare, answer)) = self.spare_minutes().zip(maze.answer()) {
                     maze.deadline = u64::from(answer).checked_add_signed(spare);
                 }
@@ -122,19 +122,19 @@ impl Skill {
 }
 
 /// A case whose deadline, if the format has one, is as late as can be.
-pub fn without_hurry(grid: Grid, format: Format) -> TestCase {
+pub fn with_max_deadline(grid: Grid, format: Format) -> TestCase {
     TestCase::new(grid, format.max_deadline())
 }
 
-pub fn draw(drawing: &str, base: Base) -> Grid {
+pub fn draw(drawing: &str, behind: CellsBehind) -> Grid {
     let rows: Vec<_> = drawing.split(' ').map(str::as_bytes).collect();
     let (runner, width) = (drawing.find('J').unwrap_or(0), rows[0].len());
     let runner = Position::new(runner / (width + 1), runner % (width + 1));
     Grid::drawn(rows.len(), width, runner, |place| match rows[place.row][place.col] {
         b'#' => Cell::Wall,
         b'F' => Cell::Fire,
-        b'f' => base[0],
-        b';' => base[1],
+        b'f' => behind[0],
+        b';' => behind[1],
         _ => Cell::Floor,
     })
 }

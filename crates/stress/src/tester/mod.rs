@@ -1,87 +1,92 @@
 //! Runs the solution, and keeps the log. Nothing here draws a conclusion.
 
 mod answers;
+mod checker;
+mod distortion;
 mod entry;
-mod lenient;
-mod marking;
-mod packing;
+mod extract;
+mod harness;
+mod multi_case;
+mod pick_time;
 mod reference;
-mod rig;
-mod sift;
-mod slant;
 mod totals;
 
 use std::{cell::Cell, ops::ControlFlow, rc::Rc, time::Duration};
 
 pub use answers::KnownAnswers;
-pub use entry::{Entry, File, Patience};
+pub use checker::{CaseResult, FailureKind, Symptom};
+pub use distortion::Distortion;
+pub use entry::{File, LimitRule, LogEntry};
+pub use extract::FormatError;
 use firemaze_batch::Pool;
 use firemaze_cases::TestCase;
 use firemaze_core::Format;
 use firemaze_judge::Run;
-pub use lenient::Flaw;
-pub use marking::{Mark, Slip, Symptom};
+pub use harness::{Harness, Setup};
 pub use reference::Reference;
-pub use rig::{Rig, Setup};
-pub use slant::Slant;
 
 use crate::{Hunt, Report, Result, budget, subject::Subject};
 
-pub struct Lab<'a> {
+pub struct Tester<'a> {
     pub hunt: &'a Hunt,
-    pub rig: Rig<'a>,
-    pub log: Vec<Rc<Entry>>,
+    pub harness: Harness<'a>,
+    pub log: Vec<Rc<LogEntry>>,
     /// An open-ended hunt cannot keep its runs. While this is set, those that pass are only counted.
     pub forgets_passes: bool,
     /// The fields of the report that count runs.
     pub totals: Report,
     /// Whether any run so far would have been refused by the judge.
-    pub has_trouble: bool,
+    pub is_rejected: bool,
     /// The longest side that is still worth trying.
     pub longest: usize,
     /// Whether tiny cases may share a file, to save start-ups.
-    pub may_pack: bool,
+    pub may_share_files: bool,
     /// For the random cases that are made next.
     pub seed: u64,
     /// What the runs so far would have taken on an idle machine.
     spent: Cell<Duration>,
     /// The setups with answers that make a file of several cases hard to read.
-    loose_setups: Vec<Setup>,
+    ambiguous_setups: Vec<Setup>,
     /// What one case added to the latest file of several small ones.
     case_time: Option<Duration>,
     pool: Pool,
     progress: &'a mut dyn FnMut(u64),
 }
 
-impl<'a> Lab<'a> {
+impl<'a> Tester<'a> {
     pub fn new(
         hunt: &'a Hunt,
         subject: &'a dyn Subject,
         reference: Option<&'a dyn Subject>,
         progress: &'a mut dyn FnMut(u64),
     ) -> Self {
-        let rig = Rig {
+        let harness = Harness {
             subject,
             answers: &hunt.answers,
             reference: reference.map(Reference::new),
-            readers: subject.with_input_files(),
-            setup: Setup { format: hunt.format, input_file: None, swaps_sides: false, slant: None },
-            frame: None,
+            file_readers: subject.with_input_files(),
+            setup: Setup {
+                format: hunt.format,
+                input_file: None,
+                swaps_sides: false,
+                distortion: None,
+            },
+            pattern: None,
             limits: hunt.limits,
             start_up: budget::SLOWEST_START_UP,
         };
         Self {
             hunt,
-            rig,
+            harness,
             log: Vec::new(),
             forgets_passes: false,
             totals: Report::default(),
-            has_trouble: false,
+            is_rejected: false,
             longest: hunt.longest_side(),
-            may_pack: hunt.format.has_case_count(),
+            may_share_files: hunt.format.has_case_count(),
             seed: if hunt.is_marking { budget::MARKING_SEED } else { hunt.seed },
             spent: Cell::default(),
-            loose_setups: Vec::new(),
+            ambiguous_setups: Vec::new(),
             case_time: None,
             pool: Pool::new(hunt.threads),
             progress,
@@ -89,12 +94,12 @@ impl<'a> Lab<'a> {
     }
 
     pub fn format(&self) -> Format {
-        self.rig.setup.format
+        self.harness.setup.format
     }
 
     /// While marking, only the solution's own time counts, so a busy machine cuts nothing short.
     pub fn now(&self) -> Duration {
-        if self.hunt.is_marking { self.spent.get() } else { self.rig.subject.clock() }
+        if self.hunt.is_marking { self.spent.get() } else { self.harness.subject.clock() }
     }
 
     pub fn spend(&self, run: &Run) {
@@ -106,46 +111,46 @@ impl<'a> Lab<'a> {
     }
 
     /// The runs that were fed and read as they are now.
-    pub fn entries(&self) -> impl Iterator<Item = &Rc<Entry>> {
-        self.log.iter().filter(|run| run.setup == self.rig.setup)
+    pub fn entries(&self) -> impl Iterator<Item = &Rc<LogEntry>> {
+        self.log.iter().filter(|run| run.setup == self.harness.setup)
     }
 
-    pub fn has_loose_output(&self) -> bool {
-        self.loose_setups.contains(&self.rig.setup)
+    pub fn has_ambiguous_output(&self) -> bool {
+        self.ambiguous_setups.contains(&self.harness.setup)
     }
 
     /// Whether loose output may be all that ails it: answers may have been matched to the wrong
     /// cases, or printing may have taken all the time.
-    pub fn is_unclear(&self, run: &Entry) -> bool {
-        self.has_loose_output()
-            && match run.slip() {
-                None | Some(Slip::Crash(_)) => false,
-                Some(slip) if slip.is_about_limits() => !run.file.is_tiny(),
+    pub fn is_unclear(&self, run: &LogEntry) -> bool {
+        self.has_ambiguous_output()
+            && match run.failure_kind() {
+                None | Some(FailureKind::Crash(_)) => false,
+                Some(kind) if kind.is_about_limits() => !run.file.is_tiny(),
                 Some(_) => run.file.cases.len() > 1,
             }
     }
 
     /// The runs that the solution can be blamed for.
-    pub fn failures(&self) -> impl Iterator<Item = &Rc<Entry>> {
+    pub fn failures(&self) -> impl Iterator<Item = &Rc<LogEntry>> {
         self.entries().filter(|run| run.has_failed() && !self.is_unclear(run))
     }
 
     /// Times the solution on a trivial case, and sees where it puts the answer. A first run may be
     /// slow from cold caches alone.
     pub fn calibrate(&mut self, case: TestCase) -> Result<()> {
-        let mut entry = self.rig.run(File::one(case))?;
+        let mut entry = self.harness.run(File::one(case))?;
         if entry.breaks_limit() {
-            entry = self.rig.run(entry.file)?;
+            entry = self.harness.run(entry.file)?;
         }
-        self.rig.start_up = if entry.breaks_limit() { Duration::ZERO } else { entry.time() };
+        self.harness.start_up = if entry.breaks_limit() { Duration::ZERO } else { entry.time() };
         if !entry.has_symptom() {
-            self.rig.learn_frame(&[Rc::new(entry)]);
+            self.harness.learn_pattern(&[Rc::new(entry)]);
         }
         Ok(())
     }
 
-    pub fn run(&mut self, file: File) -> Result<Rc<Entry>> {
-        let entry = self.rig.run(file)?;
+    pub fn run(&mut self, file: File) -> Result<Rc<LogEntry>> {
+        let entry = self.harness.run(file)?;
         Ok(self.record(entry))
     }
 
@@ -154,13 +159,13 @@ impl<'a> Lab<'a> {
     pub fn run_all(
         &mut self,
         files: impl IntoIterator<Item = File>,
-        is_last: impl Fn(&Entry) -> bool,
-    ) -> Result<Vec<Rc<Entry>>> {
+        is_last: impl Fn(&LogEntry) -> bool,
+    ) -> Result<Vec<Rc<LogEntry>>> {
         let (mut files, mut entries, mut is_over) = (files.into_iter().peekable(), vec![], false);
         while !is_over && files.peek().is_some() {
             for mut entry in self.side_by_side(files.by_ref().take(self.threads()))? {
                 let is_doubtful = entry.breaks_limit()
-                    && !self.rig.stops_early(&entry.file)
+                    && !self.harness.stops_early(&entry.file)
                     && !self.has_exploded(&entry);
                 entry.is_excused |= is_doubtful;
                 let mut entry = self.record(entry);
@@ -168,7 +173,7 @@ impl<'a> Lab<'a> {
                     continue;
                 }
                 if is_doubtful {
-                    self.allow_for_slow_machine(&entry.file);
+                    self.stretch_time_limit(&entry.file);
                     entry = self.run(entry.file.clone())?;
                 }
                 is_over = is_last(&entry);
@@ -181,62 +186,65 @@ impl<'a> Lab<'a> {
     pub fn first_failure(
         &mut self,
         files: impl IntoIterator<Item = File>,
-    ) -> Result<Option<Rc<Entry>>> {
-        Ok(self.run_all(files, Entry::has_failed)?.pop_if(|run| run.has_failed()))
+    ) -> Result<Option<Rc<LogEntry>>> {
+        Ok(self.run_all(files, LogEntry::has_failed)?.pop_if(|run| run.has_failed()))
     }
 
-    fn side_by_side(&self, files: impl Iterator<Item = File>) -> Result<Vec<Entry>> {
-        let (rig, mut entries) = (&self.rig, Vec::new());
+    fn side_by_side(&self, files: impl Iterator<Item = File>) -> Result<Vec<LogEntry>> {
+        let (harness, mut entries) = (&self.harness, Vec::new());
         let keep = |entry| {
             entries.push(entry);
             ControlFlow::Continue(())
         };
-        let _: ControlFlow<()> = self.pool.map_in_order(files, |file| rig.run(file), keep);
+        let _: ControlFlow<()> = self.pool.map_in_order(files, |file| harness.run(file), keep);
         entries.into_iter().collect()
     }
 
     /// No machine is so slow, or so busy, that a right method breaks a judge's limit on this.
-    fn has_exploded(&self, entry: &Entry) -> bool {
+    fn has_exploded(&self, entry: &LogEntry) -> bool {
         let is_small =
             entry.file.cases.len() == 1 && entry.cells() <= budget::EXPLOSION_SIDE.pow(2);
-        is_small && self.rig.limits.is_time_a_judges && !entry.file.is_tiny()
+        is_small && self.harness.limits.is_time_a_judges && !entry.file.is_tiny()
     }
 
     /// No right method comes near the limit on tiny cases, on any machine.
-    fn allow_for_slow_machine(&mut self, file: &File) {
-        let limits = &mut self.rig.limits;
+    fn stretch_time_limit(&mut self, file: &File) {
+        let limits = &mut self.harness.limits;
         if limits.is_time_a_judges && limits.time == self.hunt.limits.time && !file.is_tiny() {
-            limits.time = limits.time.mul_f64(self.rig.subject.slowness().unwrap_or(1.0));
+            limits.time = limits.time.mul_f64(self.harness.subject.slowness().unwrap_or(1.0));
         }
     }
 
     /// Labelled answers are matched to their cases only while each case has one line. Text whose
     /// meaning was guessed may be read otherwise when it stands in a later case.
-    fn is_loose(&self, entry: &Entry) -> bool {
+    fn is_ambiguous(&self, entry: &LogEntry) -> bool {
         let lines =
             entry.run.output.split(|&it| it == b'\n').filter(|it| !it.trim_ascii().is_empty());
         entry.has_guess()
-            || entry.flaws().any(Flaw::is_loose)
-            || entry.slip() == Some(Slip::Unreadable)
+            || entry.format_errors().any(FormatError::is_ambiguous)
+            || entry.failure_kind() == Some(FailureKind::Unreadable)
                 && lines.count() > entry.file.cases.len()
-                && self.entries().flat_map(|run| run.flaws()).any(Flaw::is_other_text)
+                && self
+                    .entries()
+                    .flat_map(|run| run.format_errors())
+                    .any(FormatError::is_other_text)
     }
 
-    fn record(&mut self, entry: Entry) -> Rc<Entry> {
-        if entry.marks.len() > 1 && entry.cells() <= entry.marks.len() * budget::SMALL_CELLS {
-            self.case_time = Some(entry.time() / entry.marks.len() as u32);
+    fn record(&mut self, entry: LogEntry) -> Rc<LogEntry> {
+        if entry.results.len() > 1 && entry.cells() <= entry.results.len() * budget::SMALL_CELLS {
+            self.case_time = Some(entry.time() / entry.results.len() as u32);
         }
-        if !self.has_loose_output() && self.is_loose(&entry) {
-            self.loose_setups.push(entry.setup);
+        if !self.has_ambiguous_output() && self.is_ambiguous(&entry) {
+            self.ambiguous_setups.push(entry.setup);
         }
-        if let Some(frame) = &mut self.rig.frame {
-            let says_no_escape = |it: &Mark| it.said == Some(None) && it.doubt.is_none();
-            frame.has_said_no_escape |= entry.marks.iter().any(says_no_escape);
+        if let Some(pattern) = &mut self.harness.pattern {
+            let says_no_escape = |it: &CaseResult| it.said == Some(None) && it.doubt.is_none();
+            pattern.has_said_no_escape |= entry.results.iter().any(says_no_escape);
         }
         self.spend(&entry.run);
         self.count(&entry);
         let entry = Rc::new(entry);
-        if !(self.forgets_passes && entry.is_clean()) {
+        if !(self.forgets_passes && entry.is_accepted()) {
             self.log.push(Rc::clone(&entry));
         }
         entry

@@ -6,8 +6,8 @@ use firemaze_cases::TestCase;
 use firemaze_core::Format;
 use firemaze_judge::{Ending, Limits, ProgramError, Run};
 
-use super::marking::tokens;
-use crate::{Result, budget, subject::Subject, words};
+use super::checker::tokens;
+use crate::{Result, budget, messages, subject::Subject};
 
 pub struct Reference<'a> {
     subject: &'a dyn Subject,
@@ -26,7 +26,7 @@ impl<'a> Reference<'a> {
         let Run { ending, output, .. } =
             self.subject.run(&TestCase::input_file(cases, format), limits)?;
         if ending != Ending::Finished || !cases.is_empty() && output.trim_ascii().is_empty() {
-            return Err(ProgramError::BadReference(words::bad_reference(ending)));
+            return Err(ProgramError::BadReference(messages::bad_reference(ending)));
         }
         // The number in `Case 7:` varies by itself.
         let words = tokens(&output).filter(|word| !word.ends_with(b":"));

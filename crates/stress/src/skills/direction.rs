@@ -11,10 +11,10 @@ use std::rc::Rc;
 use firemaze_cases::{TestCase, reference};
 use firemaze_core::{Cell, GridView, Step};
 
-use crate::{edit, lab::Entry};
+use crate::{edit, tester::LogEntry};
 
 #[derive(Clone, Copy)]
-pub struct Lean {
+pub struct Direction {
     pub feature: Feature,
     /// The step that leads off the edge in question, or that the fire takes.
     pub side: Step,
@@ -30,24 +30,28 @@ pub enum Feature {
     FireGoes,
 }
 
-impl Lean {
+impl Direction {
     /// What all the failures have, and the passes mostly lack. Two edges would often fit by
     /// chance, so they count only if the skill `is_bare`, with nothing in it but the way out.
-    pub fn find(failures: &[Rc<Entry>], passes: &[TestCase], is_bare: bool) -> Option<Self> {
+    pub fn find(
+        failures: &[Rc<LogEntry>],
+        passes: &[TestCase],
+        is_straight_corridor: bool,
+    ) -> Option<Self> {
         let features = [Feature::FireOnEdge, Feature::Exit, Feature::FireGoes];
         let of_sides =
             |feature, other_side| Step::ALL.map(|side| Self { feature, side, other_side });
         let singles = features.into_iter().flat_map(|feature| of_sides(feature, None));
         let pairs = Step::ALL.into_iter().flat_map(|side| of_sides(Feature::Exit, Some(side)));
-        singles.chain(pairs.filter(|_| is_bare)).find(|lean| {
+        singles.chain(pairs.filter(|_| is_straight_corridor)).find(|direction| {
             failures.len() > 1
-                && failures.iter().all(|it| lean.is_in(&it.file.cases[0]))
-                && 3 * passes.iter().filter(|it| lean.is_in(it)).count() < passes.len()
+                && failures.iter().all(|it| direction.is_in(&it.file.cases[0]))
+                && 3 * passes.iter().filter(|it| direction.is_in(it)).count() < passes.len()
         })
     }
 
     /// Whether a maze may fail for the same reason. The fire may drive the runner to a farther exit.
-    pub fn touches(self, case: &TestCase) -> bool {
+    pub fn may_affect(self, case: &TestCase) -> bool {
         let is_exit = matches!(self.feature, Feature::Exit);
         self.is_in(case) || is_exit && self.is_in_grid(case.grid.view())
     }

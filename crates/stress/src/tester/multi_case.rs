@@ -4,17 +4,17 @@ use std::{rc::Rc, time::Duration};
 
 use firemaze_cases::{Shape, TestCase};
 
-use super::{Entry, File, Lab};
+use super::{File, LogEntry, Tester};
 use crate::{Result, budget};
 
-impl Lab<'_> {
+impl Tester<'_> {
     /// Loose answers are hard to match to their cases, and a sweep does not run them again alone.
-    fn packs_cases(&self) -> bool {
-        self.may_pack && !self.has_loose_output()
+    fn shares_files(&self) -> bool {
+        self.may_share_files && !self.has_ambiguous_output()
     }
 
     pub fn most_in_a_file(&self) -> usize {
-        if self.packs_cases() { budget::most_cases(self.format()) } else { 1 }
+        if self.shares_files() { budget::most_cases(self.format()) } else { 1 }
     }
 
     /// While marking, the number of random cases to try where a hunt would go by the clock.
@@ -25,19 +25,22 @@ impl Lab<'_> {
 
     /// The tiny cases that are answered rightly, and a run of its own for each of the others.
     /// Hangs are dear, so the cases after one are in neither list.
-    pub fn ask(&mut self, cases: &[TestCase]) -> Result<(Vec<TestCase>, Vec<Rc<Entry>>)> {
-        let files = cases.chunks(budget::FEW_CASES).filter(|_| self.may_pack).map(File::of);
-        let shared = self.run_all(files.collect::<Vec<_>>(), Entry::breaks_limit)?;
+    pub fn run_tiny_cases(
+        &mut self,
+        cases: &[TestCase],
+    ) -> Result<(Vec<TestCase>, Vec<Rc<LogEntry>>)> {
+        let files = cases.chunks(budget::FEW_CASES).filter(|_| self.may_share_files).map(File::of);
+        let shared = self.run_all(files.collect::<Vec<_>>(), LogEntry::breaks_limit)?;
         // A case by itself is easier to read.
         let sure = shared.iter().filter(|run| !run.has_guess());
         let mut right: Vec<_> = sure.flat_map(|run| run.right_cases()).cloned().collect();
 
         let rest = cases.iter().filter(|case| !right.contains(case)).cloned().map(File::one);
-        let mut alone = self.run_all(rest, Entry::breaks_limit)?;
+        let mut alone = self.run_all(rest, LogEntry::breaks_limit)?;
         right.extend(alone.iter().flat_map(|run| run.right_cases()).cloned());
         alone.retain(|run| run.has_failed());
         // If sharing a file was the only trouble, it would be so again.
-        self.may_pack &= !alone.is_empty() || !shared.iter().any(|run| run.has_symptom());
+        self.may_share_files &= !alone.is_empty() || !shared.iter().any(|run| run.has_symptom());
         Ok((right, alone))
     }
 
@@ -49,18 +52,18 @@ impl Lab<'_> {
 
     /// What one more tiny case costs.
     pub fn case_time(&self) -> Duration {
-        let alone = self.rig.start_up.max(budget::CHEAPEST_RUN);
-        self.case_time.filter(|_| self.packs_cases()).unwrap_or(alone)
+        let alone = self.harness.start_up.max(budget::CHEAPEST_RUN);
+        self.case_time.filter(|_| self.shares_files()).unwrap_or(alone)
     }
 
     /// Runs small cases, as many to a file as take a moment, and returns the first run that fails.
-    pub fn sweep(
+    pub fn run_until_failure(
         &mut self,
         cases: &mut impl Iterator<Item = (Shape, TestCase)>,
         until: Duration,
-    ) -> Result<Option<Rc<Entry>>> {
+    ) -> Result<Option<Rc<LogEntry>>> {
         while self.now() < until {
-            let file_time = budget::FILE_TIME + 2 * self.rig.start_up;
+            let file_time = budget::FILE_TIME + 2 * self.harness.start_up;
             let most = self.most_in_a_file();
             let len = (file_time.div_duration_f64(self.case_time()) as usize).clamp(1, most);
             let file = |_| {
@@ -72,7 +75,7 @@ impl Lab<'_> {
                 break;
             }
             for run in self.run_all(files, |_| false)?.into_iter().filter(|it| it.has_symptom()) {
-                let failure = if run.is_excused { self.narrow(run)? } else { Some(run) };
+                let failure = if run.is_excused { self.isolate_failure(run)? } else { Some(run) };
                 if failure.is_some() {
                     return Ok(failure);
                 }
@@ -89,7 +92,7 @@ impl Lab<'_> {
     /// a b|c d|e F|g h     one part crashes
     ///         e|F
     /// ```
-    pub fn narrow(&mut self, entry: Rc<Entry>) -> Result<Option<Rc<Entry>>> {
+    pub fn isolate_failure(&mut self, entry: Rc<LogEntry>) -> Result<Option<Rc<LogEntry>>> {
         let cases = &entry.file.cases;
         let len = cases.len().div_ceil(budget::PARTS).max(1);
         let splits = (0..cases.len()).step_by(len).map(|first| first..cases.len().min(first + len));
@@ -97,7 +100,7 @@ impl Lab<'_> {
         for range in parts.filter(|range| range.len() < cases.len()) {
             let part = self.run(entry.file.part(&cases[range.clone()], range.start))?;
             if part.has_symptom()
-                && let Some(least) = self.narrow(part)?
+                && let Some(least) = self.isolate_failure(part)?
             {
                 return Ok(Some(least));
             }

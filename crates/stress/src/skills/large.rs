@@ -11,27 +11,27 @@
 use std::rc::Rc;
 
 use super::{
-    Climb,
+    SkillTests,
     family::{ALL, Family},
     skill::{SKILLS, Skill},
 };
 use crate::{
     Result, Status, budget,
     edit::longer_side,
-    finding::{Claim, Finding, Measure},
-    lab::{Entry, File, Slip},
-    words,
+    finding::{Fact, Finding, Measure},
+    messages,
+    tester::{FailureKind, File, LogEntry},
 };
 
 /// What the cost would do, and a run that lacks one thing that a slow one has.
-type Contrast = Option<(&'static str, Rc<Entry>)>;
+type Contrast = Option<(&'static str, Rc<LogEntry>)>;
 
-impl Climb<'_, '_> {
+impl SkillTests<'_, '_> {
     pub(super) fn try_large(&mut self) -> Result<()> {
         let is_large = |skill: &&Skill| skill.families().next().is_some();
         let mut skills: Vec<_> = SKILLS.iter().filter(is_large).collect();
         skills.retain(|skill| self.can_judge(skill));
-        let (sides, base, format) = (self.sides(), self.quiet_base(), self.lab.format());
+        let (sides, behind, format) = (self.sides(), self.harmless_behind(), self.tester.format());
         let (mut queue, mut first_finding) = (Vec::new(), None);
         for level in 0..sides.len() {
             for &skill in &skills {
@@ -40,10 +40,10 @@ impl Climb<'_, '_> {
         }
         while let Some(&(level, ..)) = queue.first().filter(|_| self.has_time()) {
             // One maze for each thread, so that the clock is looked at before the next ones.
-            let next = queue.iter().take(self.lab.threads());
+            let next = queue.iter().take(self.tester.threads());
             let families = next.take_while(|it| it.0 == level).map(|it| it.2);
-            let files = families.map(|family| family.file(sides[level], ALL, base, format));
-            let mut runs = self.lab.run_all(files, Entry::has_failed)?;
+            let files = families.map(|family| family.file(sides[level], ALL, behind, format));
+            let mut runs = self.tester.run_all(files, LogEntry::has_failed)?;
             let failure = runs.pop_if(|run| run.has_failed());
             queue.drain(..runs.len());
             let Some(failure) = failure else { continue };
@@ -52,28 +52,28 @@ impl Climb<'_, '_> {
             let is_of_scale = match first_finding {
                 _ if level == 0 => false,
                 Some(first) if !breaks_limit => {
-                    let finding = self.notes.judge(skill.name, level + 1, &[failure]);
-                    finding.map(|it| self.notes.add(it, Some(first))).is_some()
+                    let finding = self.draft.judge(skill.name, level + 1, &[failure]);
+                    finding.map(|it| self.draft.add(it, Some(first))).is_some()
                 }
                 _ => self.explain(skill, family, &sides[..level], failure)?,
             };
             // A bug of scale would most likely fail the others too, so only a score needs them.
             // After a broken limit they would take long, and pass or fail by the machine's speed.
-            if is_of_scale && (breaks_limit || !self.lab.hunt.is_marking) {
-                self.notes.is_cut_short |= !breaks_limit;
+            if is_of_scale && (breaks_limit || !self.tester.hunt.is_marking) {
+                self.draft.is_cut_short |= !breaks_limit;
                 break;
             }
             if is_of_scale && first_finding.is_none() {
-                first_finding = self.notes.findings.len().checked_sub(1);
+                first_finding = self.draft.findings.len().checked_sub(1);
             }
             queue.retain(|it| it.1.name != skill.name);
             skills.retain(|it| it.name != skill.name);
         }
         for skill in skills {
             if queue.iter().all(|it| it.1.name != skill.name) {
-                self.notes.judge(skill.name, sides.len() * skill.families().count(), &[]);
-            } else if self.notes.status(skill.name) == Status::NotJudged {
-                self.notes.leave_untried(skill.name);
+                self.draft.judge(skill.name, sides.len() * skill.families().count(), &[]);
+            } else if self.draft.status(skill.name) == Status::NotJudged {
+                self.draft.leave_untried(skill.name);
             }
         }
         Ok(())
@@ -81,10 +81,10 @@ impl Climb<'_, '_> {
 
     /// None, if the solution is known to fail on a long side.
     fn sides(&self) -> Vec<usize> {
-        let longest = self.lab.longest;
+        let longest = self.tester.longest;
         let larger = budget::SCALE_STEPS.map(|part| longest / part);
         let larger = larger.into_iter().filter(|&side| side > budget::CONTROL_SIDE);
-        let fits = longest >= budget::CONTROL_SIDE && longest == self.lab.hunt.longest_side();
+        let fits = longest >= budget::CONTROL_SIDE && longest == self.tester.hunt.longest_side();
         [budget::CONTROL_SIDE].into_iter().chain(larger).filter(|_| fits).collect()
     }
 
@@ -94,60 +94,65 @@ impl Climb<'_, '_> {
         skill: &Skill,
         family: &Family,
         right_sides: &[usize],
-        failure: Rc<Entry>,
+        failure: Rc<LogEntry>,
     ) -> Result<bool> {
-        let (base, format) = (self.quiet_base(), self.lab.format());
+        let (behind, format) = (self.harmless_behind(), self.tester.format());
         let (tried, right_side) = (right_sides.len() + 1, right_sides[right_sides.len() - 1]);
         if failure.breaks_limit() {
-            if !self.lab.is_unclear(&failure) {
+            if !self.tester.is_unclear(&failure) {
                 let contrast = self.contrast(family, right_side, &failure)?;
                 let finding = self.judge_slow(skill, tried, &failure, contrast);
-                self.notes.findings.extend(finding);
+                self.draft.findings.extend(finding);
             }
             return Ok(true);
         }
 
-        let by_side = |side| vec![family.file(side, ALL, base, format)];
+        let by_side = |side| vec![family.file(side, ALL, behind, format)];
         let (right, mut example) = self.bisect(right_side, Measure::Side, failure, by_side)?;
-        let (side, mut claim) = (longer_side(&example.file.cases[0]), (Measure::Side, right));
+        let (side, mut threshold) = (longer_side(&example.file.cases[0]), (Measure::Side, right));
         let is_small = example.cells() <= budget::SMALL_CELLS;
-        if side < budget::LEAST_SCALE_SIDE || is_small && self.is_old_news(&example) {
+        if side < budget::LEAST_SCALE_SIDE || is_small && self.is_known_failure(&example) {
             return Ok(false);
         }
         if family.measure != Measure::Side {
-            let by_amount = |amount| vec![family.file(side, amount, base, format)];
+            let by_amount = |amount| vec![family.file(side, amount, behind, format)];
             let (right, least) = self.bisect(0, family.measure, Rc::clone(&example), by_amount)?;
             if right > 0 {
-                (claim, example) = ((family.measure, right), least);
+                (threshold, example) = ((family.measure, right), least);
             }
         }
-        let claims = vec![Claim::RightUpTo(claim.0, claim.1)];
+        let facts = vec![Fact::RightUpTo(threshold.0, threshold.1)];
         let finding = self.judge(skill, tried, &[example]);
-        self.notes.findings.extend(finding.map(|it| Finding { claims, ..it }));
+        self.draft.findings.extend(finding.map(|it| Finding { facts, ..it }));
         Ok(true)
     }
 
-    fn contrast(&mut self, family: &Family, right_side: usize, slow: &Entry) -> Result<Contrast> {
-        let (base, format) = (self.quiet_base(), self.lab.format());
+    fn contrast(
+        &mut self,
+        family: &Family,
+        right_side: usize,
+        slow: &LogEntry,
+    ) -> Result<Contrast> {
+        let (behind, format) = (self.harmless_behind(), self.tester.format());
         let side = longer_side(&slow.file.cases[0]);
-        let (twin, law, twin_side) = match family.twin {
-            _ if side <= budget::EXPLOSION_SIDE => (family, words::EXPLODES, right_side),
-            Some((twin, law)) => (twin, law, side),
+        let (simpler, growth, simpler_side) = match family.simpler {
+            _ if side <= budget::EXPLOSION_SIDE => (family, messages::EXPLODES, right_side),
+            Some((simpler, growth)) => (simpler, growth, side),
             None => return Ok(None),
         };
-        let cases = twin.file(twin_side, ALL, base, format).cases;
-        let mut contrast = self.lab.entries().find(|run| run.file.cases == cases).cloned();
+        let cases = simpler.file(simpler_side, ALL, behind, format).cases;
+        let mut contrast = self.tester.entries().find(|run| run.file.cases == cases).cloned();
         // A hall takes many minutes too. It has twice the floor, so if it keeps to the limit at
         // all, the open cells are not to blame.
-        if family.measure == Measure::Answer && twin_side == side {
+        if family.measure == Measure::Answer && simpler_side == side {
             if contrast.is_none_or(|hall| hall.has_symptom()) {
                 return Ok(None);
             }
-            let short = family.file(side, budget::CONTROL_SIDE, base, format);
-            let label = Some(words::SHORT_CORRIDOR.to_owned());
-            contrast = Some(self.lab.run(File { label, ..short })?);
+            let short = family.file(side, budget::CONTROL_SIDE, behind, format);
+            let label = Some(messages::SHORT_CORRIDOR.to_owned());
+            contrast = Some(self.tester.run(File { label, ..short })?);
         }
-        Ok(contrast.map(|run| (law, run)))
+        Ok(contrast.map(|run| (growth, run)))
     }
 
     /// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
@@ -155,25 +160,25 @@ impl Climb<'_, '_> {
         &mut self,
         skill: &Skill,
         tried: usize,
-        slow: &Rc<Entry>,
+        slow: &Rc<LogEntry>,
         with: Contrast,
     ) -> Option<Finding> {
         let mut finding = self.judge(skill, tried, &[Rc::clone(slow)])?;
         let contrast = with.filter(|(_, run)| is_far_cheaper(run, slow));
         finding.likely_cause = match contrast {
-            None => (!slow.file.is_tiny()).then_some(words::DEAR_CELLS),
-            Some((words::EXPLODES, _)) => Some(words::MARKED_LATE),
+            None => (!slow.file.is_tiny()).then_some(messages::SLOW_PER_CELL),
+            Some((messages::EXPLODES, _)) => Some(messages::MARKED_LATE),
             Some(_) => finding.likely_cause,
         };
-        finding.claims.extend(contrast.map(|(law, run)| Claim::Growth(law, run)));
+        finding.facts.extend(contrast.map(|(growth, run)| Fact::Growth(growth, run)));
         Some(finding)
     }
 }
 
-fn is_far_cheaper(run: &Entry, slow: &Entry) -> bool {
-    let cost = |run: &Entry| match slow.slip() {
-        Some(Slip::Memory) => run.run.peak_memory as f64,
+fn is_far_cheaper(run: &LogEntry, slow: &LogEntry) -> bool {
+    let cost = |run: &LogEntry| match slow.failure_kind() {
+        Some(FailureKind::Memory) => run.run.peak_memory as f64,
         _ => run.time().as_secs_f64(),
     };
-    !run.has_symptom() && cost(run) * budget::DROP <= cost(slow)
+    !run.has_symptom() && cost(run) * budget::LEAST_COST_RATIO <= cost(slow)
 }

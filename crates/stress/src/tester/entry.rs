@@ -5,25 +5,25 @@ use std::time::Duration;
 use firemaze_cases::{Shape, TestCase};
 use firemaze_judge::Run;
 
-use super::{Flaw, Mark, Setup, Slip, Symptom};
+use super::{CaseResult, FailureKind, FormatError, Setup, Symptom};
 use crate::budget;
 
 /// How long a run may take.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Patience {
+pub enum LimitRule {
     /// The hunt's limits, but tiny cases are stopped once they have surely hung.
     #[default]
     Usual,
     /// The hunt's limits, as for a test on the judge.
     Full,
     /// The hunt's limits, but breaking them is no failure.
-    Trial,
+    WarnOnly,
     /// As a trial, for a crowded front of fire. It accuses nobody, so it needs no leeway.
-    Crowded,
+    WideFront,
     /// As a trial, with the whole time limit for each case.
     PerCase,
     /// Very little: running out of it proves nothing.
-    Hasty,
+    Quick,
 }
 
 /// The input of one run.
@@ -38,7 +38,7 @@ pub struct File {
     pub label: Option<String>,
     /// The user's test, and the number in it of the first case.
     pub origin: Option<(String, u64)>,
-    pub patience: Patience,
+    pub patience: LimitRule,
 }
 
 impl File {
@@ -54,8 +54,8 @@ impl File {
         Self { label: Some(label.to_owned()), ..Self::one(case) }
     }
 
-    pub fn hasty(cases: &[TestCase]) -> Self {
-        Self { patience: Patience::Hasty, ..Self::of(cases) }
+    pub fn quick(cases: &[TestCase]) -> Self {
+        Self { patience: LimitRule::Quick, ..Self::of(cases) }
     }
 
     /// Fewer or smaller cases, that stand at `index` here. Large ones keep their time.
@@ -74,12 +74,12 @@ impl File {
     }
 }
 
-pub struct Entry {
+pub struct LogEntry {
     pub file: File,
     pub setup: Setup,
     pub run: Run,
     /// One for each case, or none if the run failed as a whole.
-    pub marks: Vec<Mark>,
+    pub results: Vec<CaseResult>,
     /// The first thing that went wrong.
     pub symptom: Option<Symptom>,
     /// It broke a limit, but one of ours, or only by the number of its cases, or beside other runs.
@@ -88,10 +88,10 @@ pub struct Entry {
     pub lacks_word: bool,
 }
 
-impl Entry {
+impl LogEntry {
     /// What the solution can be blamed for.
-    pub fn slip(&self) -> Option<Slip> {
-        self.symptom.as_ref().filter(|_| !self.is_excused).map(|symptom| symptom.slip)
+    pub fn failure_kind(&self) -> Option<FailureKind> {
+        self.symptom.as_ref().filter(|_| !self.is_excused).map(|symptom| symptom.kind)
     }
 
     pub fn has_symptom(&self) -> bool {
@@ -99,47 +99,47 @@ impl Entry {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.slip().is_some()
+        self.failure_kind().is_some()
     }
 
     pub fn breaks_limit(&self) -> bool {
-        self.slip().is_some_and(Slip::is_about_limits)
+        self.failure_kind().is_some_and(FailureKind::is_about_limits)
     }
 
     pub fn fails_like(&self, other: &Self) -> bool {
         let both = self.symptom.as_ref().zip(other.symptom.as_ref());
-        both.is_some_and(|(one, other)| one.slip == other.slip && one.actual == other.actual)
+        both.is_some_and(|(one, other)| one.kind == other.kind && one.actual == other.actual)
     }
 
     /// Whether a judge would accept it.
-    pub fn is_clean(&self) -> bool {
-        !self.has_symptom() && self.flaws().next().is_none()
+    pub fn is_accepted(&self) -> bool {
+        !self.has_symptom() && self.format_errors().next().is_none()
     }
 
     /// Whether an answer counts as right that may have been meant otherwise.
     pub fn has_guess(&self) -> bool {
-        self.lacks_word || self.marks.iter().any(Mark::is_guess)
+        self.lacks_word || self.results.iter().any(CaseResult::is_guess)
     }
 
     pub fn has_guessed_time(&self) -> bool {
-        self.marks.iter().any(|mark| mark.is_guess() && mark.right.is_some())
+        self.results.iter().any(|result| result.is_guess() && result.right.is_some())
     }
 
-    pub fn flaws(&self) -> impl Iterator<Item = &Flaw> {
-        self.marks.iter().filter_map(|mark| mark.flaw.as_ref())
+    pub fn format_errors(&self) -> impl Iterator<Item = &FormatError> {
+        self.results.iter().filter_map(|result| result.format_error.as_ref())
     }
 
-    pub fn marked(&self) -> impl Iterator<Item = (&TestCase, &Mark)> {
-        self.file.cases.iter().zip(&self.marks)
+    pub fn case_results(&self) -> impl Iterator<Item = (&TestCase, &CaseResult)> {
+        self.file.cases.iter().zip(&self.results)
     }
 
     pub fn right_cases(&self) -> impl Iterator<Item = &TestCase> {
-        self.marked().filter(|(_, mark)| mark.is_right).map(|(case, _)| case)
+        self.case_results().filter(|(_, result)| result.is_right).map(|(case, _)| case)
     }
 
     /// The index of the first wrong answer.
     pub fn wrong_case(&self) -> Option<usize> {
-        self.marks.iter().position(|mark| !mark.is_right)
+        self.results.iter().position(|result| !result.is_right)
     }
 
     pub fn cells(&self) -> usize {

@@ -7,11 +7,12 @@ use firemaze_core::Format;
 use firemaze_judge::Limits;
 
 use super::{
-    Entry, File, KnownAnswers, Patience, Reference, Slant, lenient,
-    marking::{self, Key},
-    sift::Frame,
+    Distortion, File, KnownAnswers, LimitRule, LogEntry, Reference,
+    checker::{self, Expected},
+    extract,
+    pick_time::Pattern,
 };
-use crate::{Result, budget, subject::Subject, words};
+use crate::{Result, budget, messages, subject::Subject};
 
 /// How the solution is fed and read. All but the format allow for a bug that is known, so that the
 /// next can be seen.
@@ -21,75 +22,86 @@ pub struct Setup {
     /// Which of [`Rig::readers`] gets the input, in place of standard input.
     pub input_file: Option<usize>,
     pub swaps_sides: bool,
-    pub slant: Option<Slant>,
+    pub distortion: Option<Distortion>,
 }
 
-pub struct Rig<'a> {
+pub struct Harness<'a> {
     pub subject: &'a dyn Subject,
     pub answers: &'a KnownAnswers,
     pub reference: Option<Reference<'a>>,
     /// The subject again for each file that it may read, with that name.
-    pub readers: Vec<(String, Box<dyn Subject>)>,
+    pub file_readers: Vec<(String, Box<dyn Subject>)>,
     pub setup: Setup,
     /// Learnt from its answers to the easiest mazes.
-    pub frame: Option<Frame>,
+    pub pattern: Option<Pattern>,
     /// The hunt's, unless a slow machine has stretched them.
     pub limits: Limits,
     /// The time of a run with next to nothing to do.
     pub start_up: Duration,
 }
 
-impl Rig<'_> {
-    pub fn run(&self, file: File) -> Result<Entry> {
+impl Harness<'_> {
+    pub fn run(&self, file: File) -> Result<LogEntry> {
         let format = self.setup.format;
-        let (limits, may_accuse) = self.limits_for(&file);
-        let mut run = self.fed_subject().run(&self.input(&file), limits)?;
+        let (limits, counts_as_failure) = self.limits_for(&file);
+        let mut run = self.active_subject().run(&self.input(&file), limits)?;
         let theirs =
             self.reference.as_ref().map(|it| it.output(&file.cases, format)).transpose()?;
-        let key = match &theirs {
-            None => self.key(&file.cases),
-            Some(output) => Key::read(output, format, &file.cases)?,
+        let expected = match &theirs {
+            None => self.expected(&file.cases),
+            Some(output) => Expected::read(output, format, &file.cases)?,
         };
-        let (marks, mut symptom) =
-            marking::mark(self.setup, self.frame.as_ref(), &file.cases, &key, &run, limits)?;
+        let (results, mut symptom) = checker::check(
+            self.setup,
+            self.pattern.as_ref(),
+            &file.cases,
+            &expected,
+            &run,
+            limits,
+        )?;
         let mut is_excused = false;
-        if let Some(breach) = symptom.as_mut().filter(|it| it.slip.is_about_limits()) {
+        if let Some(breach) = symptom.as_mut().filter(|it| it.kind.is_about_limits()) {
             let answers = theirs.unwrap_or_else(|| TestCase::answer_file(&file.cases, format));
             if goes_on_after(&answers, &run.output) {
-                breach.actual.insert_str(0, words::GOES_ON);
+                breach.actual.insert_str(0, messages::GOES_ON);
             } else {
-                is_excused = !may_accuse;
+                is_excused = !counts_as_failure;
             }
         }
-        let lacks_word = marking::lacks_word(&marks, &run.output, format);
+        let lacks_word = checker::lacks_word(&results, &run.output, format);
         run.output.truncate(budget::KEPT_OUTPUT);
         run.output.shrink_to_fit();
-        Ok(Entry { file, setup: self.setup, run, marks, symptom, is_excused, lacks_word })
+        Ok(LogEntry { file, setup: self.setup, run, results, symptom, is_excused, lacks_word })
     }
 
-    fn key(&self, cases: &[TestCase]) -> Key {
-        Key::Answers(cases.iter().map(|case| self.answers.of(case)).collect())
+    fn expected(&self, cases: &[TestCase]) -> Expected {
+        Expected::Answers(cases.iter().map(|case| self.answers.of(case)).collect())
     }
 
     /// Whether the answers of a run would be right with `slant` undone.
-    pub fn is_right_with(&self, slant: Slant, Entry { file, run, .. }: &Entry) -> Result<bool> {
-        let (setup, key) = (Setup { slant: Some(slant), ..self.setup }, self.key(&file.cases));
-        let (marks, symptom) =
-            marking::mark(setup, self.frame.as_ref(), &file.cases, &key, run, self.limits)?;
+    pub fn is_right_with(
+        &self,
+        distortion: Distortion,
+        LogEntry { file, run, .. }: &LogEntry,
+    ) -> Result<bool> {
+        let (setup, expected) =
+            (Setup { distortion: Some(distortion), ..self.setup }, self.expected(&file.cases));
+        let (results, symptom) =
+            checker::check(setup, self.pattern.as_ref(), &file.cases, &expected, run, self.limits)?;
         Ok(symptom.is_none()
-            && marks.iter().all(|mark| mark.is_right_unslanted && !mark.is_guess()))
+            && results.iter().all(|result| result.is_right_corrected && !result.is_guess()))
     }
 
     /// Learns where the answer stands among other text, from runs of one case that are right.
     /// If they do not tell, what it had learnt is forgotten.
-    pub fn learn_frame(&mut self, right: &[Rc<Entry>]) {
-        let frames = right.iter().filter_map(|it| lenient::frame(&it.run, self.setup.format));
-        self.frame =
-            frames.reduce(Frame::merge).filter(|_| !right.iter().any(|run| run.has_guess()));
+    pub fn learn_pattern(&mut self, right: &[Rc<LogEntry>]) {
+        let patterns = right.iter().filter_map(|it| extract::pattern(&it.run, self.setup.format));
+        self.pattern =
+            patterns.reduce(Pattern::merge).filter(|_| !right.iter().any(|run| run.has_guess()));
     }
 
-    pub fn fed_subject(&self) -> &dyn Subject {
-        self.setup.input_file.map_or(self.subject, |index| &*self.readers[index].1)
+    pub fn active_subject(&self) -> &dyn Subject {
+        self.setup.input_file.map_or(self.subject, |index| &*self.file_readers[index].1)
     }
 
     pub fn input(&self, file: &File) -> Vec<u8> {
@@ -118,7 +130,7 @@ impl Rig<'_> {
 
     /// Whether a run is stopped as a hang, long before the limit. A limit of the user's is exact.
     pub fn stops_early(&self, file: &File) -> bool {
-        self.limits.is_time_a_judges && file.is_tiny() && file.patience == Patience::Usual
+        self.limits.is_time_a_judges && file.is_tiny() && file.patience == LimitRule::Usual
     }
 
     /// Also says whether breaking them is the solution's fault. With the usual patience:
@@ -134,25 +146,25 @@ impl Rig<'_> {
         let hang = self.within(budget::HANG + 3 * start_ups);
         let is_most = len > 1 && self.setup.format.max_cases() == Some(len as u64);
         match file.patience {
-            Patience::Full if is_most && file.is_tiny() => {
-                let time = self.limits.time.mul_f64(budget::SET_UP_LEEWAY);
+            LimitRule::Full if is_most && file.is_tiny() => {
+                let time = self.limits.time.mul_f64(budget::FULL_FILE_LEEWAY);
                 (self.within(time + self.start_up), true)
             }
-            Patience::Full => (self.limits, true),
-            Patience::Trial => (self.limits, false),
-            Patience::Crowded => (self.within(self.limits.time), false),
-            Patience::PerCase => {
+            LimitRule::Full => (self.limits, true),
+            LimitRule::WarnOnly => (self.limits, false),
+            LimitRule::WideFront => (self.within(self.limits.time), false),
+            LimitRule::PerCase => {
                 let mut limits = self.limits;
                 limits.time = limits.time.saturating_mul(len as u32);
                 (limits, false)
             }
             _ if !file.is_tiny() && len == 1 => (self.limits, true),
-            Patience::Hasty => (self.within(budget::HASTY_HANG + 2 * start_ups), false),
+            LimitRule::Quick => (self.within(budget::QUICK_HANG + 2 * start_ups), false),
             _ if file.is_tiny() && len <= budget::FEW_CASES => (
                 if self.stops_early(file) { hang } else { self.limits },
                 len == 1 || 3 * start_ups < self.limits.most_time(),
             ),
-            Patience::Usual => (hang, false),
+            LimitRule::Usual => (hang, false),
         }
     }
 

@@ -1,8 +1,8 @@
 //! A likely cause that was only guessed gives way to what the run shows.
 
 use crate::{
-    lab::{Entry, Slip},
-    words,
+    messages,
+    tester::{FailureKind, LogEntry},
 };
 
 /// Runtimes' words for the two usual causes of a crash: a bad index, and misreading the input.
@@ -20,24 +20,24 @@ const USUAL_ERRORS: [&str; 9] = [
 
 pub fn corrected(
     guess: Option<&'static str>,
-    slip: Slip,
-    example: &Entry,
+    kind: FailureKind,
+    example: &LogEntry,
     answers: &[u8],
     has_sanitizer_objected: bool,
 ) -> Option<&'static str> {
-    let is_crash = matches!(slip, Slip::Crash(_));
-    if guess != words::usual_cause(slip) {
+    let is_crash = matches!(kind, FailureKind::Crash(_));
+    if guess != messages::usual_cause(kind) {
         guess
     } else if has_sanitizer_objected || shows_other_cause(example, is_crash) {
         None
     } else if is_crash && example.run.output.trim_ascii() == answers.trim_ascii() {
-        Some(words::BAD_END)
+        Some(messages::BAD_END)
     } else {
         guess
     }
 }
 
-fn shows_other_cause(Entry { run, setup, .. }: &Entry, is_crash: bool) -> bool {
+fn shows_other_cause(LogEntry { run, setup, .. }: &LogEntry, is_crash: bool) -> bool {
     let tail = String::from_utf8_lossy(&run.error_tail).to_lowercase();
     let errors: Vec<_> =
         tail.lines().filter(|it| it.contains("error") || it.contains("exception")).collect();

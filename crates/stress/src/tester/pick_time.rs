@@ -14,11 +14,11 @@ use std::collections::BTreeSet;
 
 use firemaze_core::Format;
 
-use super::slant::OFFSETS;
+use super::distortion::OFFSETS;
 use crate::Answer;
 
 /// What people print in place of the judge's word for no escape.
-pub const NO_TIMES: [&str; 2] = ["-1", "0"];
+pub const NO_ESCAPE_NUMBERS: [&str; 2] = ["-1", "0"];
 
 /// The lines that were printed for one case.
 pub struct Text<'a> {
@@ -29,9 +29,9 @@ pub struct Text<'a> {
 }
 
 /// How a solution reports an escape.
-pub struct Frame {
+pub struct Pattern {
     /// See [`Text::place`].
-    place: Vec<String>,
+    line_endings: Vec<String>,
     /// Each escape had all of these. Text that lacks one may say that there is no escape.
     usual_words: BTreeSet<String>,
     /// Some escape had each of these. Any other word may say so too, except above a bare time.
@@ -40,14 +40,14 @@ pub struct Frame {
     pub has_said_no_escape: bool,
     /// Another number is always the time plus one of these. It may be the answer, with an offset,
     /// and what we take for the answer may only count cells.
-    rivals: Vec<i64>,
+    linked_offsets: Vec<i64>,
 }
 
-impl Frame {
+impl Pattern {
     pub fn merge(mut self, other: Self) -> Self {
         self.usual_words.retain(|it| other.usual_words.contains(it));
         self.words.extend(other.words);
-        self.rivals.retain(|it| other.rivals.contains(it));
+        self.linked_offsets.retain(|it| other.linked_offsets.contains(it));
         self
     }
 }
@@ -62,7 +62,11 @@ pub enum Doubt {
 
 impl<'a> Text<'a> {
     /// The answer as the judge writes it.
-    pub fn answer(&self, right: Answer, frame: Option<&Frame>) -> Option<(String, Option<Doubt>)> {
+    pub fn answer(
+        &self,
+        right: Answer,
+        pattern: Option<&Pattern>,
+    ) -> Option<(String, Option<Doubt>)> {
         let no_escape = self.format.no_escape_text();
         let wanted = right.map_or(no_escape.to_owned(), |time| time.to_string());
         let Some((at, likeliest)) = self.likeliest() else {
@@ -71,7 +75,7 @@ impl<'a> Text<'a> {
         if likeliest == wanted {
             return Some((wanted, None));
         }
-        let is_clear = self.is_clear(at, frame);
+        let is_clear = self.is_clear(at, pattern);
         let may_be_right = match right {
             Some(time) => {
                 let is_bare = self.lines.iter().any(|line| self.bare(line) == Some(&wanted));
@@ -80,32 +84,32 @@ impl<'a> Text<'a> {
                 let text = self.lines.join(" ").replace(':', colon);
                 is_bare || (!is_clear && has_number(numbers(&text), time.into()))
             }
-            None => !is_clear || NO_TIMES.contains(&likeliest),
+            None => !is_clear || NO_ESCAPE_NUMBERS.contains(&likeliest),
         };
         if may_be_right {
             return Some((wanted, Some(Doubt::MayBeWrong)));
         }
-        let has_rival = right.is_some()
+        let has_linked_number = right.is_some()
             && !self.is_last_and_bare(at)
-            && frame.is_some_and(|frame| !frame.rivals.is_empty());
-        let is_sure = likeliest == no_escape || (is_clear && !has_rival);
+            && pattern.is_some_and(|pattern| !pattern.linked_offsets.is_empty());
+        let is_sure = likeliest == no_escape || (is_clear && !has_linked_number);
         Some((likeliest.to_owned(), (!is_sure).then_some(Doubt::WhichWrongOne)))
     }
 
     /// The frame of the likeliest reading, unless that number is printed twice.
-    pub fn frame(&self) -> Option<Frame> {
+    pub fn pattern(&self) -> Option<Pattern> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
         let time: i64 = likeliest.parse().ok().filter(|_| is_only)?;
-        let rivals =
+        let linked_offsets =
             OFFSETS.into_iter().filter(|&by| has_number(self.numbers(), time.saturating_add(by)));
         let words: BTreeSet<_> = words(self.lines).map(str::to_owned).collect();
-        Some(Frame {
-            place: self.place(at),
+        Some(Pattern {
+            line_endings: self.line_endings(at),
             usual_words: words.clone(),
             words,
             has_said_no_escape: false,
-            rivals: rivals.collect(),
+            linked_offsets: linked_offsets.collect(),
         })
     }
 
@@ -135,18 +139,18 @@ impl<'a> Text<'a> {
     }
 
     /// Whether line `at` surely reports an escape.
-    fn is_clear(&self, at: usize, frame: Option<&Frame>) -> bool {
+    fn is_clear(&self, at: usize, pattern: Option<&Pattern>) -> bool {
         let is_plain = self.is_last_and_bare(at);
-        let fits = |frame: &Frame| {
-            let is_rest_debug = is_plain || frame.has_said_no_escape;
+        let fits = |pattern: &Pattern| {
+            let is_rest_debug = is_plain || pattern.has_said_no_escape;
             let lines = if is_rest_debug { &self.lines[at..=at] } else { self.lines };
             // `fires` will do for `fire`.
             let has_word = |usual| words(self.lines).any(|it| it.starts_with(usual));
-            frame.place == self.place(at)
-                && frame.usual_words.iter().all(has_word)
-                && words(lines).all(|it| frame.words.contains(it))
+            pattern.line_endings == self.line_endings(at)
+                && pattern.usual_words.iter().all(has_word)
+                && words(lines).all(|it| pattern.words.contains(it))
         };
-        self.no_escape_line().is_none() && frame.map_or(is_plain, fits)
+        self.no_escape_line().is_none() && pattern.map_or(is_plain, fits)
     }
 
     fn is_last_and_bare(&self, at: usize) -> bool {
@@ -155,7 +159,7 @@ impl<'a> Text<'a> {
 
     /// Line `at` and the next, each from its last word on, with 0 for every number. Prompts before
     /// that word vary with the maze: `Row 1? Row 2? Time: 14` gives `Time: 0`.
-    fn place(&self, at: usize) -> Vec<String> {
+    fn line_endings(&self, at: usize) -> Vec<String> {
         let tail = |line: &&str| {
             let to_last_word = line.trim_end_matches(|c: char| !c.is_alphabetic());
             let start = to_last_word.trim_end_matches(char::is_alphabetic).len();

@@ -4,7 +4,7 @@ use firemaze_cases::TestCase;
 use firemaze_judge::Ending;
 
 use super::*;
-use crate::{OwnTest, Verdict, words};
+use crate::{OwnTest, Verdict, messages};
 
 fn fires(case: &TestCase) -> usize {
     case.grid.view().fires().count()
@@ -16,16 +16,16 @@ fn sentences(report: &Report) -> String {
 
 #[test]
 fn a_wrong_answer_counts_however_slowly_it_comes() {
-    let report = on_uva(40, |turn| {
-        if turn.case.cells() >= 1600 {
-            (turn.cost, turn.answer) = (Duration::from_millis(3900), Some(1 << 20));
+    let report = on_uva(40, |reply| {
+        if reply.case.cells() >= 1600 {
+            (reply.cost, reply.answer) = (Duration::from_millis(3900), Some(1 << 20));
         }
     });
     assert_eq!(only_bug(&report).verdict, Verdict::WrongAnswer);
 }
 
 #[test]
-fn what_there_was_no_time_for_is_said() {
+fn tests_skipped_for_lack_of_time_are_listed() {
     let mut hunt = hunt(Format::Uva, 40);
     hunt.patience = Duration::ZERO;
     let is_listed = |report: &Report, name| report.untried.iter().any(|it| it == name);
@@ -33,19 +33,22 @@ fn what_there_was_no_time_for_is_said() {
     assert!(right.bugs.is_empty() && is_listed(&right, "many fires"), "{right:?}");
 
     let wrong = run(&hunt, &Fake::new(Format::Uva, |_| ()).making(imitator("nothing-moves-up")));
-    assert!(is_listed(&wrong, "many fires") && is_listed(&wrong, words::LIMIT_CASES), "{wrong:?}");
+    assert!(
+        is_listed(&wrong, "many fires") && is_listed(&wrong, messages::LIMIT_CASES),
+        "{wrong:?}"
+    );
 }
 
 #[test]
 fn answers_are_called_right_only_after_the_large_cases() {
-    let chatter = |turn: &mut Turn| {
-        turn.text = turn.answer.map(|time| format!("here\n{time}\n"));
+    let debug_line = |reply: &mut Reply| {
+        reply.text = reply.answer.map(|time| format!("here\n{time}\n"));
     };
-    assert!(sentences(&on_uva(40, chatter)).ends_with("were right, up to 40 x 40"));
+    assert!(sentences(&on_uva(40, debug_line)).ends_with("were right, up to 40 x 40"));
 
-    let report = on_uva(40, move |turn| {
-        turn.answer = turn.answer.filter(|_| turn.case.grid.view().rows() <= 30);
-        chatter(turn);
+    let report = on_uva(40, move |reply| {
+        reply.answer = reply.answer.filter(|_| reply.case.grid.view().rows() <= 30);
+        debug_line(reply);
     });
     let said = sentences(&report);
     assert!(said.contains("wants it: `here`") && said.contains("up to 30 rows"), "{said}");
@@ -54,17 +57,17 @@ fn answers_are_called_right_only_after_the_large_cases() {
 
 #[test]
 fn answers_are_not_called_right_if_a_file_of_several_may_be_wrong() {
-    let report = on_uva(40, |turn| {
-        let answer = turn.answer.or(turn.earlier.last().and_then(TestCase::answer));
-        turn.text = answer.map(|time| format!("here\n{time}\n"));
+    let report = on_uva(40, |reply| {
+        let answer = reply.answer.or(reply.earlier.last().and_then(TestCase::answer));
+        reply.text = answer.map(|time| format!("here\n{time}\n"));
     });
     assert!(!sentences(&report).contains("were right"), "{}", sentences(&report));
 }
 
 #[test]
 fn an_offset_that_some_answers_lack_is_not_claimed_for_all() {
-    let report = on_uva(12, |turn| {
-        turn.answer = turn.answer.map(|time| time - u32::from(fires(turn.case) == 1));
+    let report = on_uva(12, |reply| {
+        reply.answer = reply.answer.map(|time| time - u32::from(fires(reply.case) == 1));
     });
     let bug = only_bug(&report);
     let seen = "on these mazes the answers are 1 too small, and the other skills allow for that";
@@ -74,9 +77,9 @@ fn an_offset_that_some_answers_lack_is_not_claimed_for_all() {
 }
 
 #[test]
-fn what_stands_in_place_of_a_time_is_not_taken_for_another_answer() {
+fn text_that_is_no_integer_is_not_taken_for_an_answer() {
     for text in [":\n", "2.0\n"] {
-        let report = on_uva(12, move |turn| turn.text = turn.answer.map(|_| text.to_owned()));
+        let report = on_uva(12, move |reply| reply.text = reply.answer.map(|_| text.to_owned()));
         assert!(only_bug(&report).fails_when[0].ends_with("output that is no answer)"), "{text}");
     }
 }
@@ -91,7 +94,7 @@ fn on_own_test(text: &str, fake: &Fake) -> Report {
 #[test]
 fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
     const TIE: &str = "1\n3 5\n#####\n#J.F#\n##.##\n";
-    let crash = |turn: &mut Turn| turn.crash_line = (fires(turn.case) == 0).then_some(15);
+    let crash = |reply: &mut Reply| reply.crash_line = (fires(reply.case) == 0).then_some(15);
     let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
     for (text, fake, skill) in [
         ("1\n1 1\nJ\n", Fake::new(Format::Uva, crash), "a maze with no fire"),
@@ -110,12 +113,13 @@ fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
 #[test]
 fn a_failure_in_the_users_test_has_the_number_of_its_own_case() {
     const TEXT: &str = "3\n1 1\nJ\n1 2\nJF\n3 3\n###\n#J#\n###\n";
-    let left_over = |turn: &mut Turn| {
-        if turn.answer.is_none() && turn.earlier.last().is_some_and(|it| fires(it) > 0) {
-            turn.answer = Some(9);
+    let left_over = |reply: &mut Reply| {
+        if reply.answer.is_none() && reply.earlier.last().is_some_and(|it| fires(it) > 0) {
+            reply.answer = Some(9);
         }
     };
-    let misspelt = |turn: &mut Turn| turn.text = turn.answer.is_none().then(|| "No\n".to_owned());
+    let misspelt =
+        |reply: &mut Reply| reply.text = reply.answer.is_none().then(|| "No\n".to_owned());
     for act in [left_over, misspelt] {
         let report = on_own_test(TEXT, &Fake::new(Format::Uva, act));
         assert_eq!(only_bug(&report).origin, Some(("mine".to_owned(), 3)));
@@ -123,23 +127,23 @@ fn a_failure_in_the_users_test_has_the_number_of_its_own_case() {
 }
 
 #[test]
-fn a_loop_that_goes_on_after_the_last_case_is_told_so_and_not_excused() {
+fn output_after_the_last_answer_is_reported_and_not_excused() {
     for last in [0, 99] {
-        let report = on_uva(12, move |turn| {
-            if turn.earlier.len() == last {
-                let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
-                (turn.text, turn.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
+        let report = on_uva(12, move |reply| {
+            if reply.earlier.len() == last {
+                let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+                (reply.text, reply.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
             }
         });
-        assert!(only_bug(&report).actual.starts_with(words::GOES_ON), "{last}");
+        assert!(only_bug(&report).actual.starts_with(messages::GOES_ON), "{last}");
     }
 }
 
 #[test]
-fn a_wrong_answer_that_needs_the_cases_after_it_is_given_its_place() {
-    let fake = Fake::new(Format::Uva, |turn| {
-        if turn.earlier.is_empty() && turn.later > 0 {
-            turn.answer = Some(77);
+fn a_wrong_answer_that_is_not_the_last_gets_its_case_number() {
+    let fake = Fake::new(Format::Uva, |reply| {
+        if reply.earlier.is_empty() && reply.later > 0 {
+            reply.answer = Some(77);
         }
     });
     let said = sentences(&run(&hunt(Format::Uva, 12), &fake));
@@ -148,9 +152,9 @@ fn a_wrong_answer_that_needs_the_cases_after_it_is_given_its_place() {
 
 #[test]
 fn each_misspelling_is_listed() {
-    let report = on_uva(12, |turn| {
-        let word = if fires(turn.case) == 1 { "Impossible\n" } else { "IMPOSIBLE\n" };
-        turn.text = turn.answer.is_none().then(|| word.to_owned());
+    let report = on_uva(12, |reply| {
+        let word = if fires(reply.case) == 1 { "Impossible\n" } else { "IMPOSIBLE\n" };
+        reply.text = reply.answer.is_none().then(|| word.to_owned());
     });
     let said = sentences(&report);
     assert!(said.contains("`Impossible` must") && said.contains("`IMPOSIBLE` must"), "{said}");
@@ -158,15 +162,15 @@ fn each_misspelling_is_listed() {
 
 #[test]
 fn a_bad_exit_code_after_the_right_answer_is_not_blamed_on_an_index() {
-    let report = on_uva(12, |turn| turn.ending = Ending::Crashed("exit code 1".into()));
-    assert_eq!(only_bug(&report).likely_cause, Some(words::BAD_END));
+    let report = on_uva(12, |reply| reply.ending = Ending::Crashed("exit code 1".into()));
+    assert_eq!(only_bug(&report).likely_cause, Some(messages::BAD_END));
 }
 
 #[test]
 fn the_judges_word_is_asked_for_only_where_it_would_make_the_line_right() {
     let said = |format, text: fn(usize) -> String| {
-        let fake = Fake::new(format, move |turn| {
-            turn.text = turn.answer.is_none().then(|| text(turn.earlier.len() + 1));
+        let fake = Fake::new(format, move |reply| {
+            reply.text = reply.answer.is_none().then(|| text(reply.earlier.len() + 1));
         });
         only_bug(&run(&hunt(format, 12), &fake)).fails_when[1..].to_vec()
     };
@@ -186,7 +190,7 @@ fn a_solution_for_another_judge_is_told_only_that() {
 }
 
 #[test]
-fn the_climb_goes_on_behind_labels_that_are_surplus_or_missing() {
+fn skills_are_still_tested_when_case_labels_are_extra_or_missing() {
     for (ours, theirs) in [(Format::Uva, Format::LightOj), (Format::LightOj, Format::Uva)] {
         let (hunt, right) = (hunt(ours, 12), Fake::new(theirs, |_| ()));
         assert_eq!(only_bug(&run(&hunt, &right)).likely_format, Some(theirs));
@@ -200,16 +204,16 @@ fn the_climb_goes_on_behind_labels_that_are_surplus_or_missing() {
 #[test]
 fn a_number_left_over_from_an_earlier_case_is_not_called_a_misspelt_word() {
     let report =
-        on_uva(12, |turn| turn.answer = turn.earlier.first().map_or(turn.answer, |_| Some(0)));
+        on_uva(12, |reply| reply.answer = reply.earlier.first().map_or(reply.answer, |_| Some(0)));
     assert_eq!(only_bug(&report).skill, Some("several cases in one file"));
 }
 
 #[test]
 fn a_fault_that_only_shows_between_cases_never_passes() {
-    let separated = |slip| {
-        Fake::new(Format::Uva, move |turn| {
-            let time = turn.answer.filter(|_| !turn.earlier.is_empty());
-            turn.text = time.map(|time| format!("---\n{}\n", time + slip));
+    let separated = |offset| {
+        Fake::new(Format::Uva, move |reply| {
+            let time = reply.answer.filter(|_| !reply.earlier.is_empty());
+            reply.text = time.map(|time| format!("---\n{}\n", time + offset));
         })
     };
     assert_eq!(on_own_test("2\n1 1\nJ\n1 1\nJ\n", &separated(1)).bugs.len(), 1);
@@ -221,7 +225,7 @@ fn a_fault_that_only_shows_between_cases_never_passes() {
 }
 
 #[test]
-fn a_side_too_short_for_the_ladder_leaves_the_rest_of_the_hunt() {
+fn other_cases_still_run_when_the_max_side_is_too_short_for_the_skills() {
     let right = on_uva(4, |_| ());
     assert!(right.bugs.is_empty() && right.passed.values().sum::<u64>() > 40, "{right:?}");
     let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
@@ -233,9 +237,9 @@ fn a_number_among_other_text_is_not_taken_for_an_escape() {
     for (before, none) in
         [("Answer: ", "-1"), ("at 2 3\n", ""), ("step 3\n", "Trapped"), ("5\n", "impossible")]
     {
-        let report = on_uva(12, move |turn| {
-            let answer = turn.answer.map_or(none.to_owned(), |time| time.to_string());
-            turn.text = Some(format!("{before}{answer}\n"));
+        let report = on_uva(12, move |reply| {
+            let answer = reply.answer.map_or(none.to_owned(), |time| time.to_string());
+            reply.text = Some(format!("{before}{answer}\n"));
         });
         assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{before}{none}");
     }
@@ -244,9 +248,9 @@ fn a_number_among_other_text_is_not_taken_for_an_escape() {
 #[test]
 fn other_text_does_not_hide_that_the_judges_word_is_missing() {
     for (none, is_missing) in [("None", true), ("-1", true), ("", true), ("IMPOSSIBLE", false)] {
-        let report = on_uva(12, move |turn| {
-            let answer = turn.answer.map_or(none.to_owned(), |time| time.to_string());
-            turn.text = Some(format!("size 5 5\n{answer}\n"));
+        let report = on_uva(12, move |reply| {
+            let answer = reply.answer.map_or(none.to_owned(), |time| time.to_string());
+            reply.text = Some(format!("size 5 5\n{answer}\n"));
         });
         let said = only_bug(&report).fails_when.concat();
         assert!(said.contains("`size 5 5`"), "{said}");
@@ -257,8 +261,8 @@ fn other_text_does_not_hide_that_the_judges_word_is_missing() {
 
 #[test]
 fn text_that_may_mean_an_escape_is_shown_and_neither_passes_nor_fails_a_skill() {
-    let wordy = Fake::new(Format::Uva, |turn| {
-        turn.text = turn.answer.map(|time| format!("Out of the grid in {time}, on try 1\n"));
+    let wordy = Fake::new(Format::Uva, |reply| {
+        reply.text = reply.answer.map(|time| format!("Out of the grid in {time}, on try 1\n"));
     });
     let report = run(&hunt(Format::Uva, 12), &wordy.making(imitator("runner-wins-ties")));
     let bug = &report.bugs[0];
@@ -277,11 +281,11 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
         |case| format!("-----\nCase #{case}: IMPOSSIBLE\n"),
     ];
     for text in texts {
-        let report = on_uva(12, move |turn| {
-            let case = turn.earlier.len() + 1;
-            turn.text = Some(match turn.answer {
+        let report = on_uva(12, move |reply| {
+            let case = reply.earlier.len() + 1;
+            reply.text = Some(match reply.answer {
                 Some(time) => format!("Case #{case}: {time}\n"),
-                None if case == 1 && fires(turn.case) == 1 => "Case #1: IMPOSSIBLE\n".to_owned(),
+                None if case == 1 && fires(reply.case) == 1 => "Case #1: IMPOSSIBLE\n".to_owned(),
                 None => text(case),
             });
         });
@@ -307,9 +311,9 @@ const WRAPPINGS: [fn(Option<u32>, &str) -> String; 13] = [
 ];
 
 fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
-    Fake::new(Format::Uva, move |turn| {
-        let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| (it + offset).to_string());
-        turn.text = Some(wrap(turn.answer, &answer));
+    Fake::new(Format::Uva, move |reply| {
+        let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| (it + offset).to_string());
+        reply.text = Some(wrap(reply.answer, &answer));
     })
 }
 
@@ -327,7 +331,7 @@ fn a_stray_number_fails_no_search_skill_and_passes_none_that_is_wrong() {
 }
 
 #[test]
-fn a_stray_number_gives_a_wrong_answer_no_direction() {
+fn a_wrong_answer_beside_a_stray_number_is_not_called_too_small_or_large() {
     let report = run(&hunt(Format::Uva, 12), &wrapped(WRAPPINGS[0], 10));
     assert!(
         sentences(&report).contains("a straight corridor (8 of 8: wrong answer)"),
@@ -336,7 +340,7 @@ fn a_stray_number_gives_a_wrong_answer_no_direction() {
 }
 
 #[test]
-fn the_easiest_mazes_show_where_the_answer_stands() {
+fn the_easiest_mazes_show_where_the_answer_is_printed() {
     let sentence = |_, it: &str| format!("Joe is out of the 5 x 8 maze in {it} minutes\n");
     for wrap in [sentence, WRAPPINGS[7]] {
         let ties = wrapped(wrap, 0).making(imitator("runner-wins-ties"));
@@ -348,10 +352,10 @@ fn the_easiest_mazes_show_where_the_answer_stands() {
 #[test]
 fn a_prompt_before_the_first_case_hides_no_failure_in_the_others() {
     for first in ["Cases? Size? ", "First maze: "] {
-        let prompting = Fake::new(Format::Uva, move |turn| {
-            let prompt = if turn.earlier.is_empty() { first } else { "Size? " };
-            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
-            turn.text = Some(format!("{prompt}{answer}\n"));
+        let prompting = Fake::new(Format::Uva, move |reply| {
+            let prompt = if reply.earlier.is_empty() { first } else { "Size? " };
+            let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            reply.text = Some(format!("{prompt}{answer}\n"));
         });
         let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
         assert!(sentences(&report).contains("a tie with the fire (8 of 8"), "{first}");
@@ -368,10 +372,10 @@ fn a_label_does_not_hide_a_wrong_answer_to_the_users_test() {
 
 #[test]
 fn an_offset_that_a_stray_number_hides_is_not_blamed_on_a_higher_skill() {
-    let report = on_uva(12, |turn| {
-        let seen = turn.answer.map(|time| time + 10 * u32::from(fires(turn.case) != 1));
-        let both = turn.answer.zip(seen);
-        turn.text = both.map(|(time, seen)| format!("{seen} cells\nAnswer: {}\n", time - 1));
+    let report = on_uva(12, |reply| {
+        let seen = reply.answer.map(|time| time + 10 * u32::from(fires(reply.case) != 1));
+        let both = reply.answer.zip(seen);
+        reply.text = both.map(|(time, seen)| format!("{seen} cells\nAnswer: {}\n", time - 1));
     });
     assert_eq!(skills(&report, Status::Failed), ["the judge's output format"]);
     assert_eq!(skills(&report, Status::Passed), ["reading standard input"]);
@@ -379,10 +383,10 @@ fn an_offset_that_a_stray_number_hides_is_not_blamed_on_a_higher_skill() {
 }
 
 #[test]
-fn a_counter_that_is_taken_for_the_answer_gets_no_name_or_cause() {
-    let counting = Fake::new(Format::Uva, |turn| {
-        let both = turn.case.answer().zip(turn.answer);
-        turn.text = both.map(|(time, seen)| format!("Answer: {}\nCells: {seen}\n", time - 1));
+fn a_counter_that_is_taken_for_the_answer_gets_no_mistake_or_cause() {
+    let counting = Fake::new(Format::Uva, |reply| {
+        let both = reply.case.answer().zip(reply.answer);
+        reply.text = both.map(|(time, seen)| format!("Answer: {}\nCells: {seen}\n", time - 1));
     });
     let report = run(&hunt(Format::Uva, 12), &counting.making(imitator("dequeue-count-as-time")));
     assert!(report.bugs.len() > 1 && !sentences(&report).contains("too large"), "{report:?}");
@@ -390,8 +394,8 @@ fn a_counter_that_is_taken_for_the_answer_gets_no_name_or_cause() {
 }
 
 #[test]
-fn a_stray_number_that_is_right_does_not_make_an_offset_local() {
-    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("2\n{}\n", it - 1)));
+fn a_stray_number_that_is_right_does_not_make_an_offset_partial() {
+    let report = on_uva(12, |reply| reply.text = reply.answer.map(|it| format!("2\n{}\n", it - 1)));
     assert_eq!(report.bugs.len(), 2);
     let headline = "counting and writing the moves (12 of 12: answer too small)";
     assert_eq!(report.bugs[1].fails_when, [headline, "the answers are 1 too small"]);
@@ -399,35 +403,38 @@ fn a_stray_number_that_is_right_does_not_make_an_offset_local() {
 
 #[test]
 fn a_prompt_for_each_row_hides_no_failure() {
-    let prompting = Fake::new(Format::Uva, |turn| {
+    let prompting = Fake::new(Format::Uva, |reply| {
         let prompts: Vec<_> =
-            (0..turn.case.grid.view().rows()).map(|row| format!("Row {row}: ")).collect();
-        turn.text = turn.answer.map(|time| format!("{}{time}\n", prompts.concat()));
+            (0..reply.case.grid.view().rows()).map(|row| format!("Row {row}: ")).collect();
+        reply.text = reply.answer.map(|time| format!("{}{time}\n", prompts.concat()));
     });
     let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
-    assert_eq!(names(&report), ["runner-wins-ties"]);
+    assert_eq!(identified(&report), ["runner-wins-ties"]);
 }
 
 #[test]
-fn debug_text_that_varies_with_the_maze_costs_no_name() {
+fn a_mistake_is_identified_despite_debug_text_that_varies_with_the_maze() {
     for name in ["runner-wins-ties", "only-last-fire"] {
-        let chatty = Fake::new(Format::Uva, |turn| {
-            let word = if fires(turn.case) == 1 { "fire" } else { "fires" };
-            let answer = turn.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
-            turn.text = Some(format!("{} {word}\nAnswer: {answer}\n", fires(turn.case)));
+        let with_debug_line = Fake::new(Format::Uva, |reply| {
+            let word = if fires(reply.case) == 1 { "fire" } else { "fires" };
+            let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            reply.text = Some(format!("{} {word}\nAnswer: {answer}\n", fires(reply.case)));
         });
-        assert_eq!(names(&run(&hunt(Format::Uva, 12), &chatty.making(imitator(name)))), [name]);
+        assert_eq!(
+            identified(&run(&hunt(Format::Uva, 12), &with_debug_line.making(imitator(name)))),
+            [name]
+        );
     }
 }
 
 #[test]
 fn a_second_way_to_say_no_escape_is_not_taken_for_an_escape() {
     for rest in [" after # minutes\n", "\nTime: #\n", "\n#\n"] {
-        let report = on_uva(12, move |turn| {
-            let is_burnt = turn.answer.is_none() && fires(turn.case) > 1;
+        let report = on_uva(12, move |reply| {
+            let is_burnt = reply.answer.is_none() && fires(reply.case) > 1;
             let say = |word, time: u32| format!("{word}{}", rest.replace('#', &time.to_string()));
-            let text = turn.answer.map(|time| say("Out", time));
-            turn.text = text.or(is_burnt.then(|| say("Burnt", 3)));
+            let text = reply.answer.map(|time| say("Out", time));
+            reply.text = text.or(is_burnt.then(|| say("Burnt", 3)));
         });
         assert_eq!(only_bug(&report).skill, Some("the judge's output format"), "{rest}");
     }
@@ -435,24 +442,24 @@ fn a_second_way_to_say_no_escape_is_not_taken_for_an_escape() {
 
 #[test]
 fn a_right_time_before_a_colon_fails_no_search_skill() {
-    let report = on_uva(12, |turn| {
-        turn.text = turn.answer.map(|time| format!("Out in {time}: exit (30, 70)\n"));
+    let report = on_uva(12, |reply| {
+        reply.text = reply.answer.map(|time| format!("Out in {time}: exit (30, 70)\n"));
     });
     assert_eq!(only_bug(&report).skill, Some("the judge's output format"));
 }
 
 #[test]
 fn a_number_after_the_judges_word_is_not_called_too_large() {
-    let report = on_uva(12, |turn| {
-        turn.text = (fires(turn.case) == 0).then(|| "IMPOSSIBLE\n1000000000\n".to_owned());
+    let report = on_uva(12, |reply| {
+        reply.text = (fires(reply.case) == 0).then(|| "IMPOSSIBLE\n1000000000\n".to_owned());
     });
     assert!(report.bugs.len() > 1 && !sentences(&report).contains("too large"), "{report:?}");
 }
 
 #[test]
 fn a_time_after_a_label_is_an_escape_even_if_it_is_the_number_of_the_case() {
-    let fake = Fake::new(Format::LightOj, |turn| {
-        turn.answer = turn.answer.or(Some(turn.earlier.len() as u32 + 1));
+    let fake = Fake::new(Format::LightOj, |reply| {
+        reply.answer = reply.answer.or(Some(reply.earlier.len() as u32 + 1));
     });
     let said = sentences(&run(&hunt(Format::Uva, 12), &fake));
     assert!(said.contains("8 of 8: escapes where nobody can"), "{said}");
@@ -460,14 +467,14 @@ fn a_time_after_a_label_is_an_escape_even_if_it_is_the_number_of_the_case() {
 
 #[test]
 fn labels_hide_neither_left_over_state_nor_a_misspelt_word() {
-    let untidy = Fake::new(Format::LightOj, |turn| {
-        turn.answer = turn.answer.filter(|_| turn.earlier.is_empty());
+    let stale_state = Fake::new(Format::LightOj, |reply| {
+        reply.answer = reply.answer.filter(|_| reply.earlier.is_empty());
     });
-    let failed = skills(&run(&hunt(Format::Uva, 12), &untidy), Status::Failed);
+    let failed = skills(&run(&hunt(Format::Uva, 12), &stale_state), Status::Failed);
     assert_eq!(failed, ["the judge's output format", "several cases in one file"]);
 
-    let misspelt = Fake::new(Format::Uva, |turn| {
-        turn.text = turn.answer.is_none().then(|| "Impossible\n".to_owned());
+    let misspelt = Fake::new(Format::Uva, |reply| {
+        reply.text = reply.answer.is_none().then(|| "Impossible\n".to_owned());
     });
     let said = sentences(&run(&hunt(Format::LightOj, 12), &misspelt));
     assert!(said.contains("do not get `IMPOSSIBLE`") && !said.contains("were right"), "{said}");
@@ -475,27 +482,28 @@ fn labels_hide_neither_left_over_state_nor_a_misspelt_word() {
 
 #[test]
 fn other_text_that_takes_all_the_time_is_reported_once() {
-    let report = on_uva(100, |turn| {
-        turn.cost += Duration::from_millis(turn.case.cells() as u64 / 2000 * 2000);
-        turn.text = turn.answer.map(|time| format!("here\n{time}\n"));
+    let report = on_uva(100, |reply| {
+        reply.cost += Duration::from_millis(reply.case.cells() as u64 / 2000 * 2000);
+        reply.text = reply.answer.map(|time| format!("here\n{time}\n"));
     });
     assert!(!only_bug(&report).fails_when.concat().contains("were right"));
 }
 
 #[test]
 fn no_output_is_not_called_malformed() {
-    let report = on_uva(12, |turn| turn.text = Some(String::new()));
+    let report = on_uva(12, |reply| reply.text = Some(String::new()));
     assert!(!report.bugs.is_empty());
     assert!(report.bugs.iter().all(|bug| bug.verdict == Verdict::NoOutput), "{report:?}");
 
-    let report = on_uva(12, |turn| turn.text = turn.answer.is_none().then(String::new));
+    let report = on_uva(12, |reply| reply.text = reply.answer.is_none().then(String::new));
     assert_eq!(only_bug(&report).verdict, Verdict::NoOutput);
     assert!(sentences(&report).contains("nothing where there is no escape"));
 }
 
 #[test]
 fn a_surplus_line_is_shown_on_its_own_case() {
-    let report = on_uva(12, |turn| turn.text = turn.answer.map(|it| format!("{it}\nIMPOSSIBLE\n")));
+    let report =
+        on_uva(12, |reply| reply.text = reply.answer.map(|it| format!("{it}\nIMPOSSIBLE\n")));
     let bug = only_bug(&report);
     assert_eq!(
         (bug.cases.len(), &*bug.fails_when[1]),
@@ -505,17 +513,17 @@ fn a_surplus_line_is_shown_on_its_own_case() {
 
 #[test]
 fn one_crash_is_one_finding_however_many_skills_it_fails() {
-    let report = on_uva(12, |turn| turn.crash_line = (fires(turn.case) > 1).then_some(7));
+    let report = on_uva(12, |reply| reply.crash_line = (fires(reply.case) > 1).then_some(7));
     let expected = ["two fires (16 of 16: crashes at line 7)", "also fails: several fires behind"];
     assert_eq!(only_bug(&report).fails_when, expected);
 }
 
 #[test]
-fn scattered_failures_after_an_unexplained_one_get_no_story_of_their_own() {
-    let report = on_uva(12, |turn| {
-        let runner = turn.case.grid.view().runner();
-        if fires(turn.case) != 1 && runner.col < runner.row {
-            turn.answer = Some(77);
+fn scattered_failures_after_an_unexplained_one_are_listed_under_it() {
+    let report = on_uva(12, |reply| {
+        let runner = reply.case.grid.view().runner();
+        if fires(reply.case) != 1 && runner.col < runner.row {
+            reply.answer = Some(77);
         }
     });
     let bug = only_bug(&report);
@@ -524,28 +532,31 @@ fn scattered_failures_after_an_unexplained_one_get_no_story_of_their_own() {
 
 #[test]
 fn a_crash_does_not_hide_a_wrong_answer() {
-    let crash = |turn: &mut Turn| turn.crash_line = (fires(turn.case) == 0).then_some(15);
+    let crash = |reply: &mut Reply| reply.crash_line = (fires(reply.case) == 0).then_some(15);
     let fake = Fake::new(Format::Uva, crash).making(imitator("only-last-fire"));
     let report = run(&hunt(Format::Uva, 12), &fake);
     assert_eq!(report.bugs[0].fails_when, ["a maze with no fire (12 of 12: crashes at line 15)"]);
-    assert_eq!((report.bugs.len(), names(&report)), (2, vec!["only-last-fire"]));
+    assert_eq!((report.bugs.len(), identified(&report)), (2, vec!["only-last-fire"]));
 }
 
 #[test]
-fn a_name_that_one_answer_contradicts_is_not_given() {
-    let quirk = |turn: &mut Turn| {
-        if fires(turn.case) == 4 {
-            turn.answer = Some(99);
+fn a_mistake_that_one_answer_contradicts_is_not_reported() {
+    let quirk = |reply: &mut Reply| {
+        if fires(reply.case) == 4 {
+            reply.answer = Some(99);
         }
     };
     let fake = Fake::new(Format::Uva, quirk).making(imitator("runner-wins-ties"));
     let report = run(&hunt(Format::Uva, 12), &fake);
-    assert_eq!((only_bug(&report).skill, names(&report)), (Some("a tie with the fire"), vec![]));
+    assert_eq!(
+        (only_bug(&report).skill, identified(&report)),
+        (Some("a tie with the fire"), vec![])
+    );
 }
 
 #[test]
-fn a_failure_that_no_skill_foresees_is_shrunk_and_gets_no_story() {
-    let report = on_uva(12, |turn| turn.crash_line = (fires(turn.case) == 4).then_some(3));
+fn a_failure_outside_the_skills_is_shrunk_and_not_explained() {
+    let report = on_uva(12, |reply| reply.crash_line = (fires(reply.case) == 4).then_some(3));
     let bug = only_bug(&report);
     assert!(bug.cases[0].cells() <= 9, "{bug:?}");
     assert_eq!((bug.skill, bug.likely_cause, bug.fails_when.len()), (None, None, 0));
@@ -561,9 +572,9 @@ fn both_cases_of_a_bug_of_left_over_state_are_shrunk() {
 
 #[test]
 fn a_hang_that_needs_an_earlier_case_is_shown_with_it() {
-    let report = on_uva(12, |turn| {
-        if turn.earlier.last().is_some_and(|it| it.answer().is_none()) {
-            turn.cost = Duration::from_secs(100);
+    let report = on_uva(12, |reply| {
+        if reply.earlier.last().is_some_and(|it| it.answer().is_none()) {
+            reply.cost = Duration::from_secs(100);
         }
     });
     let bug = only_bug(&report);
@@ -571,17 +582,17 @@ fn a_hang_that_needs_an_earlier_case_is_shown_with_it() {
 }
 
 fn against(format: Format, reference: &Fake, solution: &Fake) -> Report {
-    course(Lab::new(&hunt(format, 40), solution, Some(reference), &mut drop)).unwrap()
+    run_stages(Tester::new(&hunt(format, 40), solution, Some(reference), &mut drop)).unwrap()
 }
 
 #[test]
 fn agreeing_with_a_reference_that_never_varies_is_incomplete() {
-    let same = || Fake::new(Format::Uva, |turn| turn.text = Some("hello\n".to_owned()));
+    let same = || Fake::new(Format::Uva, |reply| reply.text = Some("hello\n".to_owned()));
     let report = against(Format::Uva, &same(), &same());
     assert!(report.bugs.is_empty());
-    assert_eq!(report.untried, [words::CONSTANT_REFERENCE]);
+    assert_eq!(report.untried, [messages::CONSTANT_REFERENCE]);
 
-    let labelled = || Fake::new(Format::LightOj, |turn| turn.text = Some("hello\n".to_owned()));
+    let labelled = || Fake::new(Format::LightOj, |reply| reply.text = Some("hello\n".to_owned()));
     assert_eq!(against(Format::LightOj, &labelled(), &labelled()).untried, report.untried);
 
     let right = || Fake::new(Format::Uva, |_| ());
@@ -589,8 +600,8 @@ fn agreeing_with_a_reference_that_never_varies_is_incomplete() {
 }
 
 #[test]
-fn our_rule_explains_nothing_when_the_reference_is_the_users() {
-    let slow = Fake::new(Format::Uva, |turn| turn.cost *= fires(turn.case).max(1).pow(2) as u32);
+fn there_are_no_skills_or_causes_with_the_users_reference() {
+    let slow = Fake::new(Format::Uva, |reply| reply.cost *= fires(reply.case).max(1).pow(2) as u32);
     let report = against(Format::Uva, &Fake::new(Format::Uva, |_| ()), &slow);
     let bug = only_bug(&report);
     assert_eq!(

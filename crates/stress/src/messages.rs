@@ -8,14 +8,14 @@ use firemaze_judge::{Ending, Judge, Limits, Run};
 
 use crate::{
     Answer,
-    finding::{Claim, Finding, Measure},
-    lab::{Entry, File, Flaw, Slant, Slip},
-    ladder::{Feature, Lean},
+    finding::{Fact, Finding, Measure},
+    skills::{Direction, Feature},
+    tester::{Distortion, FailureKind, File, FormatError, LogEntry},
 };
 
-pub const DEAR_CELLS: &str = "too much work for each cell, or slow reading of the input";
+pub const SLOW_PER_CELL: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
-pub const ONE_WAY_ROUND: &str = "a slip that matters only one way round, in a move or a bound";
+pub const ONE_ORIENTATION: &str = "a slip that matters only one way round, in a move or a bound";
 pub const BAD_END: &str = "the answer is right, but it then goes on, or exits with other than 0";
 pub const GOES_ON: &str = "more output after the last answer, and ";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
@@ -40,97 +40,108 @@ const QUOTED: usize = 120;
 /// What was seen, with the skill and its counts first.
 pub fn sentences(finding: &Finding) -> Vec<String> {
     let headline = finding.skills.first().map(|skill| {
-        let how = finding.slip.map_or_else(String::new, |slip| format!(": {}", how(slip)));
+        let how = finding.kind.map_or_else(String::new, |kind| format!(": {}", how(kind)));
         let [failed, tried] = [skill.failed, skill.tried].map(with_commas);
         format!("{} ({failed} of {tried}{how})", skill.name)
     });
-    let claims = finding.claims.iter().map(|claim| sentence(claim, &finding.example));
+    let facts = finding.facts.iter().map(|fact| sentence(fact, &finding.example));
     let others = finding.skills.iter().skip(1).map(|skill| format!("also fails: {}", skill.name));
     let place = place_of_wrong_answer(&finding.example);
-    headline.into_iter().chain(claims).chain(place).chain(others).collect()
+    headline.into_iter().chain(facts).chain(place).chain(others).collect()
 }
 
 /// Unless it is told otherwise, the reader takes the last case for the wrong one.
-fn place_of_wrong_answer(run: &Entry) -> Option<String> {
+fn place_of_wrong_answer(run: &LogEntry) -> Option<String> {
     let number = run.wrong_case().map(|index| index + 1).filter(|&it| it < run.file.cases.len())?;
     Some(format!("the first wrong answer is to case {number}"))
 }
 
-fn how(slip: Slip) -> String {
-    let text = match slip {
-        Slip::Crash(Some(line)) => return format!("crashes at line {line}"),
-        Slip::Crash(None) => "crashes",
-        Slip::TooSmall => "answer too small",
-        Slip::TooLarge => "answer too large",
-        Slip::FalseEscape => "escapes where nobody can",
-        Slip::NoEscape => "finds no way out",
-        Slip::BadRoute => "bad route",
-        Slip::OtherAnswer => "wrong answer",
-        Slip::Nothing => "no output",
-        Slip::TooFewAnswers => "too few answers",
-        Slip::TooManyAnswers => "more output than answers",
-        Slip::Unreadable => "output that is no answer",
-        Slip::Time => "out of time",
-        Slip::Memory => "out of memory",
-        Slip::Flood => "endless output",
+fn how(kind: FailureKind) -> String {
+    let text = match kind {
+        FailureKind::Crash(Some(line)) => return format!("crashes at line {line}"),
+        FailureKind::Crash(None) => "crashes",
+        FailureKind::TooSmall => "answer too small",
+        FailureKind::TooLarge => "answer too large",
+        FailureKind::FalseEscape => "escapes where nobody can",
+        FailureKind::NoEscape => "finds no way out",
+        FailureKind::BadRoute => "bad route",
+        FailureKind::OtherAnswer => "wrong answer",
+        FailureKind::NoOutput => "no output",
+        FailureKind::TooFewAnswers => "too few answers",
+        FailureKind::TooManyAnswers => "more output than answers",
+        FailureKind::Unreadable => "output that is no answer",
+        FailureKind::Time => "out of time",
+        FailureKind::Memory => "out of memory",
+        FailureKind::EndlessOutput => "endless output",
     };
     text.to_owned()
 }
 
 /// For a failure that the skill has no cause of its own for.
-pub fn usual_cause(slip: Slip) -> Option<&'static str> {
-    Some(match slip {
-        Slip::Crash(_) => "an index out of range, or input that is not read as it is laid out",
-        Slip::Time | Slip::Memory | Slip::Flood => "a loop that does not end on this input",
-        Slip::Nothing | Slip::TooFewAnswers => "a path through the code that prints nothing",
-        Slip::TooManyAnswers => "the program goes on after it has printed the answer",
+pub fn usual_cause(kind: FailureKind) -> Option<&'static str> {
+    Some(match kind {
+        FailureKind::Crash(_) => {
+            "an index out of range, or input that is not read as it is laid out"
+        }
+        FailureKind::Time | FailureKind::Memory | FailureKind::EndlessOutput => {
+            "a loop that does not end on this input"
+        }
+        FailureKind::NoOutput | FailureKind::TooFewAnswers => {
+            "a path through the code that prints nothing"
+        }
+        FailureKind::TooManyAnswers => "the program goes on after it has printed the answer",
         _ => return None,
     })
 }
 
-pub fn cause_of_slant(slant: Slant) -> Option<&'static str> {
-    match slant {
-        Slant::Offset(-1) => Some("the step out of the maze is not counted"),
-        Slant::Offset(1) => Some("the start counts as a minute, and the step out as another"),
+pub fn cause_of_distortion(distortion: Distortion) -> Option<&'static str> {
+    match distortion {
+        Distortion::Offset(-1) => Some("the step out of the maze is not counted"),
+        Distortion::Offset(1) => Some("the start counts as a minute, and the step out as another"),
         _ => None,
     }
 }
 
-fn sentence(claim: &Claim, example: &Entry) -> String {
-    match claim {
-        Claim::Lean(lean) => format!("in each of these, {}", leaning(*lean)),
-        Claim::Flaw(flaw) => flawed(flaw),
-        Claim::LacksWord(word) => format!("some mazes with no escape do not get `{word}`"),
-        Claim::Slant(slant) => slanted(*slant),
-        Claim::Allowance(slant) => {
-            format!("on these mazes {}, and the other skills allow for that", slanted(*slant))
+fn sentence(fact: &Fact, example: &LogEntry) -> String {
+    match fact {
+        Fact::Direction(direction) => {
+            format!("in each of these, {}", describe_direction(*direction))
         }
-        Claim::SwapsSides => {
+        Fact::FormatError(format_error) => describe_format_error(format_error),
+        Fact::LacksWord(word) => format!("some mazes with no escape do not get `{word}`"),
+        Fact::Distortion(distortion) => describe_distortion(*distortion),
+        Fact::PartialDistortion(distortion) => {
+            format!(
+                "on these mazes {}, and the other skills allow for that",
+                describe_distortion(*distortion)
+            )
+        }
+        Fact::SwapsSides => {
             "it reads the numbers of rows and of columns in the wrong order".to_owned()
         }
-        Claim::ReadsFile(name) => format!("it reads {name}, not standard input"),
-        Claim::NamesFile(name) => {
+        Fact::ReadsFile(name) => format!("it reads {name}, not standard input"),
+        Fact::NamesFile(name) => {
             format!("it takes nothing from standard input, and its source names {name}")
         }
-        Claim::OtherFormat(format) => {
+        Fact::OtherFormat(format) => {
             format!("it looks written for {}: try --format {format}", format.judge())
         }
-        Claim::OtherwiseRight(_, side) => {
+        Fact::OtherwiseRight(_, side) => {
             format!("apart from this, the answers that it gave were right, up to {side} x {side}")
         }
-        Claim::RightAlone => "each of these cases is right in a file of its own".to_owned(),
-        Claim::Layout => "it is right when the same cases are written plainly: look at line ends, \
+        Fact::RightAlone => "each of these cases is right in a file of its own".to_owned(),
+        Fact::Layout => "it is right when the same cases are written plainly: look at line ends, \
                           blank lines and spaces"
             .to_owned(),
-        &Claim::RightUpTo(measure, right) => {
+        &Fact::RightUpTo(measure, right) => {
             let wrong = with_commas(measure.of(&example.file.cases[0]));
             format!("this maze is right up to {}, wrong at {wrong}", amount(measure, right))
         }
-        Claim::Growth(law, twin) => grown(law, twin, example),
+        Fact::Growth(growth, simpler) => describe_growth(growth, simpler, example),
     }
 }
 
-fn leaning(Lean { feature, side, other_side }: Lean) -> String {
+fn describe_direction(Direction { feature, side, other_side }: Direction) -> String {
     let edge_of = |side: Step| ["top", "bottom", "left", "right"][side as usize];
     let other = other_side.map_or_else(String::new, |it| format!("{} or ", edge_of(it)));
     let (edge, way) = (edge_of(side), ["up", "down", "left", "right"][side as usize]);
@@ -141,33 +152,35 @@ fn leaning(Lean { feature, side, other_side }: Lean) -> String {
     }
 }
 
-fn flawed(flaw: &Flaw) -> String {
-    match flaw {
-        Flaw::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
-        Flaw::Silence => "it can print nothing where there is no escape".to_owned(),
-        Flaw::OtherText(line) | Flaw::Label(line) => {
+fn describe_format_error(format_error: &FormatError) -> String {
+    match format_error {
+        FormatError::Word { found, wanted } => format!("`{found}` must be written `{wanted}`"),
+        FormatError::Silence => "it can print nothing where there is no escape".to_owned(),
+        FormatError::OtherText(line) | FormatError::Label(line) => {
             format!("a line is not as the judge wants it: `{}`", cut(line))
         }
-        Flaw::SeveralAnswers => "it prints several answers or numbers for one case".to_owned(),
-        Flaw::OutputFile(name) => format!("it writes {name}, not standard output"),
+        FormatError::SeveralAnswers => {
+            "it prints several answers or numbers for one case".to_owned()
+        }
+        FormatError::OutputFile(name) => format!("it writes {name}, not standard output"),
     }
 }
 
-fn slanted(slant: Slant) -> String {
-    let text = match slant {
-        Slant::Offset(by) => {
+fn describe_distortion(distortion: Distortion) -> String {
+    let text = match distortion {
+        Distortion::Offset(by) => {
             let way = if by < 0 { "small" } else { "large" };
             return format!("the answers are {} too {way}", by.abs());
         }
-        Slant::Backwards("UDLR") => "the routes are written backwards",
-        Slant::Backwards(_) => "the routes are written from the exit to the start",
-        Slant::Letters("UDRL") => "`L` and `R` are swapped",
-        Slant::Letters("DULR") => "`U` and `D` are swapped",
-        Slant::Letters("DURL") => "each move has the letter of its opposite",
-        Slant::Letters(_) => "the letters for rows and for columns are swapped",
-        Slant::SpacedOrLowerCase => "the moves must be one word of capitals",
-        Slant::LengthTooLarge => "the stated length is 1 more than the number of moves",
-        Slant::MoveTooMany => "the routes have a move too many: they must end on the border",
+        Distortion::Backwards("UDLR") => "the routes are written backwards",
+        Distortion::Backwards(_) => "the routes are written from the exit to the start",
+        Distortion::Letters("UDRL") => "`L` and `R` are swapped",
+        Distortion::Letters("DULR") => "`U` and `D` are swapped",
+        Distortion::Letters("DURL") => "each move has the letter of its opposite",
+        Distortion::Letters(_) => "the letters for rows and for columns are swapped",
+        Distortion::SpacedOrLowerCase => "the moves must be one word of capitals",
+        Distortion::LengthTooLarge => "the stated length is 1 more than the number of moves",
+        Distortion::MoveTooMany => "the routes have a move too many: they must end on the border",
     };
     text.to_owned()
 }
@@ -183,14 +196,14 @@ fn amount(measure: Measure, amount: usize) -> String {
     }
 }
 
-fn grown(law: &str, twin: &Entry, example: &Entry) -> String {
-    let (cost, of_twin) = match example.slip() {
-        Some(Slip::Memory) => {
-            ("memory", format!("{} MB", twin.run.peak_memory.div_ceil(1 << 20).max(1)))
+fn describe_growth(growth: &str, simpler: &LogEntry, example: &LogEntry) -> String {
+    let (cost, of_simpler) = match example.failure_kind() {
+        Some(FailureKind::Memory) => {
+            ("memory", format!("{} MB", simpler.run.peak_memory.div_ceil(1 << 20).max(1)))
         }
-        _ => ("time", seconds(twin.time())),
+        _ => ("time", seconds(simpler.time())),
     };
-    format!("{cost} {law}: by contrast, {} takes only {of_twin}", kind_of_file(&twin.file))
+    format!("{cost} {growth}: by contrast, {} takes only {of_simpler}", kind_of_file(&simpler.file))
 }
 
 pub fn kind_of_file(file: &File) -> String {
@@ -214,12 +227,12 @@ pub fn file_of_large(cases: usize) -> String {
     format!("a file of {cases} large cases")
 }
 
-pub fn slow_on_many_cases(run: &Entry) -> String {
+pub fn slow_on_many_cases(run: &LogEntry) -> String {
     let kind = kind_of_file(&run.file);
     format!("{kind} breaks the limits, but the judge may have no such file")
 }
 
-pub fn slow_on_crowded_front(run: &Entry) -> String {
+pub fn slow_on_wide_front(run: &LogEntry) -> String {
     let kind = kind_of_file(&run.file);
     format!("{kind} breaks the limits, but few judges let so many cells catch fire at once")
 }
@@ -231,7 +244,7 @@ pub fn slow_machine(stretched: Duration) -> String {
     )
 }
 
-pub fn harmless_so_far(objection: &str) -> String {
+pub fn undefined_behaviour(objection: &str) -> String {
     format!("undefined behaviour, although the answers are right: {objection}")
 }
 

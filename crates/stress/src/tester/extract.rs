@@ -9,14 +9,14 @@
 use firemaze_core::Format;
 use firemaze_judge::Run;
 
-use super::sift::{Doubt, Frame, NO_TIMES, Text, is_answer};
+use super::pick_time::{Doubt, NO_ESCAPE_NUMBERS, Pattern, Text, is_answer};
 use crate::Answer;
 
 /// A longer line is no attempt at the word for no escape, and has more than a label.
 const LONGEST_WORD: usize = 60;
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Flaw {
+pub enum FormatError {
     /// Something else stands for the judge's word.
     Word {
         found: String,
@@ -33,9 +33,9 @@ pub enum Flaw {
     OutputFile(String),
 }
 
-impl Flaw {
+impl FormatError {
     /// Whether it leaves in doubt which answer belongs to which case.
-    pub fn is_loose(&self) -> bool {
+    pub fn is_ambiguous(&self) -> bool {
         !matches!(self, Self::Word { .. } | Self::Label(_) | Self::OutputFile(_))
     }
 
@@ -59,13 +59,13 @@ pub struct Found {
     /// As the judge wants it.
     pub answer: String,
     /// What was wrong with the way in which it was written.
-    pub flaw: Option<Flaw>,
+    pub format_error: Option<FormatError>,
     pub doubt: Option<Doubt>,
 }
 
 impl Found {
-    fn new(answer: &str, flaw: Option<Flaw>) -> Self {
-        Self { answer: answer.to_owned(), flaw, doubt: None }
+    fn new(answer: &str, format_error: Option<FormatError>) -> Self {
+        Self { answer: answer.to_owned(), format_error, doubt: None }
     }
 }
 
@@ -73,20 +73,21 @@ impl Found {
 pub fn answers(
     run: &Run,
     format: Format,
-    frame: Option<&Frame>,
+    pattern: Option<&Pattern>,
     right: &[Answer],
 ) -> Option<Vec<Found>> {
     let from_file = answer_file(run).and_then(|(name, text)| {
-        let in_file = |found| Found { flaw: Some(Flaw::OutputFile(name.clone())), ..found };
-        Some(find_all(text, format, frame, right)?.into_iter().map(in_file).collect())
+        let in_file =
+            |found| Found { format_error: Some(FormatError::OutputFile(name.clone())), ..found };
+        Some(find_all(text, format, pattern, right)?.into_iter().map(in_file).collect())
     });
-    from_file.or_else(|| find_all(&run.output, format, frame, right))
+    from_file.or_else(|| find_all(&run.output, format, pattern, right))
 }
 
 /// The frame of the time in a run of one case.
-pub fn frame(run: &Run, format: Format) -> Option<Frame> {
+pub fn pattern(run: &Run, format: Format) -> Option<Pattern> {
     let text = String::from_utf8_lossy(answer_file(run).map_or(&run.output, |(_, text)| text));
-    Text { lines: &lines(&text), label: &label(format, 0), format }.frame()
+    Text { lines: &lines(&text), label: &label(format, 0), format }.pattern()
 }
 
 fn answer_file(run: &Run) -> Option<&(String, Vec<u8>)> {
@@ -107,7 +108,7 @@ fn label(format: Format, index: usize) -> String {
 fn find_all(
     text: &[u8],
     format: Format,
-    frame: Option<&Frame>,
+    pattern: Option<&Pattern>,
     right: &[Answer],
 ) -> Option<Vec<Found>> {
     let text = String::from_utf8_lossy(text);
@@ -121,42 +122,48 @@ fn find_all(
     let find = |(index, &lines): (usize, &&[&str])| {
         let label = label(format, index);
         let found = match (lines, right[index]) {
-            ([], None) => Found::new(format.no_escape_text(), Some(Flaw::Silence)),
+            ([], None) => Found::new(format.no_escape_text(), Some(FormatError::Silence)),
             (_, right) if format.wants_route() => find_route(lines, right)?,
-            (_, right) => find_time(&Text { lines, label: &label, format }, frame, right)?,
+            (_, right) => find_time(&Text { lines, label: &label, format }, pattern, right)?,
         };
         Some(Found { answer: format!("{label}{}\n", found.answer), ..found })
     };
     (pieces.len() == right.len()).then(|| pieces.iter().enumerate().map(find).collect())?
 }
 
-fn find_time(text: &Text, frame: Option<&Frame>, right: Answer) -> Option<Found> {
+fn find_time(text: &Text, pattern: Option<&Pattern>, right: Answer) -> Option<Found> {
     let Text { lines, label, format } = *text;
     let wanted = format.no_escape_text();
     // Without its label, the right word would not make it right.
     let misspelling = |line: &str| {
         let found = line.strip_prefix(label).filter(|body| !body.contains(wanted))?;
-        Some(Flaw::Word { found: found.to_owned(), wanted })
+        Some(FormatError::Word { found: found.to_owned(), wanted })
     };
     if let [line] = lines
         && let Some(body) = line.strip_prefix(label)
     {
-        let stands_for_word = right.is_none() && (is_word(body) || NO_TIMES.contains(&body));
+        let stands_for_word =
+            right.is_none() && (is_word(body) || NO_ESCAPE_NUMBERS.contains(&body));
         match misspelling(line) {
-            Some(flaw) if stands_for_word => return Some(Found::new(wanted, Some(flaw))),
+            Some(format_error) if stands_for_word => {
+                return Some(Found::new(wanted, Some(format_error)));
+            }
             _ if is_answer(body, format) => return Some(Found::new(body, None)),
             _ => {}
         }
     }
-    let (answer, doubt) = text.answer(right, frame)?;
+    let (answer, doubt) = text.answer(right, pattern)?;
     let means_no_escape = answer == wanted && doubt.is_none();
     let misspelt = text.no_escape_line().filter(|_| means_no_escape).and_then(misspelling);
-    let flaw = misspelt.unwrap_or_else(|| match lines.iter().find(|it| text.bare(it).is_none()) {
-        None => Flaw::SeveralAnswers,
-        Some(&line) if lines.len() == 1 && line.len() <= LONGEST_WORD => Flaw::Label(line.into()),
-        Some(&line) => Flaw::OtherText(line.into()),
-    });
-    Some(Found { answer, flaw: Some(flaw), doubt })
+    let format_error =
+        misspelt.unwrap_or_else(|| match lines.iter().find(|it| text.bare(it).is_none()) {
+            None => FormatError::SeveralAnswers,
+            Some(&line) if lines.len() == 1 && line.len() <= LONGEST_WORD => {
+                FormatError::Label(line.into())
+            }
+            Some(&line) => FormatError::OtherText(line.into()),
+        });
+    Some(Found { answer, format_error: Some(format_error), doubt })
 }
 
 fn is_word(text: &str) -> bool {
@@ -169,9 +176,9 @@ fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
     let Some((start, wanted)) = (0..words.len()).find_map(|at| Some((at, verdict(words[at])?)))
     else {
         let [found] = *lines else { return None };
-        let flaw = Flaw::Word { found: found.to_owned(), wanted: "NO" };
+        let format_error = FormatError::Word { found: found.to_owned(), wanted: "NO" };
         let stands_for_no = right.is_none() && (is_word(found) || found == "-1");
-        return stands_for_no.then(|| Found::new("NO", Some(flaw)));
+        return stands_for_no.then(|| Found::new("NO", Some(format_error)));
     };
     let end = match words[start + 1..] {
         _ if wanted == "NO" => start + 1,
@@ -180,12 +187,14 @@ fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
         [len, moves, ..] if len.parse() == Ok(moves.len()) => start + 3,
         _ => return None,
     };
-    let flaw = match words.get(end) {
-        _ if words[start] != wanted => Some(Flaw::Word { found: words[start].to_owned(), wanted }),
-        _ if start > 0 => Some(Flaw::OtherText(lines[0].to_owned())),
-        Some(word) if verdict(word).is_some() => Some(Flaw::SeveralAnswers),
-        Some(_) => lines.last().map(|&line| Flaw::OtherText(line.to_owned())),
+    let format_error = match words.get(end) {
+        _ if words[start] != wanted => {
+            Some(FormatError::Word { found: words[start].to_owned(), wanted })
+        }
+        _ if start > 0 => Some(FormatError::OtherText(lines[0].to_owned())),
+        Some(word) if verdict(word).is_some() => Some(FormatError::SeveralAnswers),
+        Some(_) => lines.last().map(|&line| FormatError::OtherText(line.to_owned())),
         None => None,
     };
-    Some(Found::new(&format!("{wanted} {}", words[start + 1..end].join(" ")), flaw))
+    Some(Found::new(&format!("{wanted} {}", words[start + 1..end].join(" ")), format_error))
 }

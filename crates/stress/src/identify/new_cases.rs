@@ -6,13 +6,13 @@ use firemaze_core::{Cell, Format, Grid, Position};
 use crate::edit;
 
 /// The same seed always gets the same ones.
-pub struct Fresh {
+pub struct NewCases {
     generator: Generator,
     failing: Vec<TestCase>,
     state: u64,
 }
 
-impl Fresh {
+impl NewCases {
     pub fn new(format: Format, seed: u64, failing: Vec<TestCase>) -> Self {
         Self { generator: Generator::new(format, !seed), failing, state: seed }
     }
@@ -23,7 +23,7 @@ impl Fresh {
                 let index = self.below(self.failing.len());
                 self.failing[index].clone()
             }
-            2 => return self.cramped(),
+            2 => return self.with_many_walls(),
             _ => {
                 let shortest = if self.below(6) == 0 { 1 } else { 3 };
                 let sides = shortest..=shortest + 6;
@@ -44,7 +44,7 @@ impl Fresh {
     }
 
     /// Many walls, which make the fire and the runner go round.
-    fn cramped(&mut self) -> TestCase {
+    fn with_many_walls(&mut self) -> TestCase {
         let [rows, cols] = [(); 2].map(|()| 4 + self.below(4));
         let runner = Position::new((rows - self.below(2)) / 2, (cols - self.below(2)) / 2);
         let mut grid = Grid::drawn(rows, cols, runner, |_| {
