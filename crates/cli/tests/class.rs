@@ -59,7 +59,7 @@ Each skill has [..]
     assert_eq!((&broken["score"], &report["skipped"][0]), (&0.into(), &"class/a.txt".into()));
 }
 
-/// With `t.in`, a case that `print(2)` gets right.
+/// A shell with `files` in `class/` and with `t.in`, a case that `print(2)` gets right.
 fn class_of(files: &[(&str, &str)]) -> Shell {
     let shell = Shell::new();
     shell.write("t.in", "1\n3 3\n###\n#J.\n###\n");

@@ -1,9 +1,9 @@
-//! `firemaze stress` blames no program for what the machine does, and leaves nothing on it.
+//! `firemaze stress` does not blame a program for the machine's faults, and cleans up after itself.
 #![cfg(target_os = "linux")]
 
 use crate::Shell;
 
-/// With `t.in`, a case whose answer is 2.
+/// A shell with the source and with `t.in`, a case whose answer is 2.
 fn shell_with(name: &str, source: &str) -> Shell {
     let shell = Shell::new();
     shell.write("t.in", "1\n3 3\n###\n#J.\n###\n");

@@ -10,59 +10,61 @@ const fn ms(millis: u64) -> Duration {
 
 // Sizes.
 
-/// No right method spends noticeable time on so small a case.
+/// A case is *tiny* up to this many cells. No right solution spends noticeable time on one.
 pub const TINY_CELLS: usize = 150;
-/// The whole catalogue and the literal simulator are quick on this many cells.
+/// A case is *small* up to this many cells. Even our slowest solvers are quick on one.
 pub const SMALL_CELLS: usize = 2500;
-/// Skills of scale start on this side, to see that the maze is right while it is small.
+/// The first side of a growing maze, to check that the solution gets it right while it is small.
 pub const CONTROL_SIDE: usize = 10;
-/// They go on with the longest side divided by each of these.
+/// The later sides are the longest side divided by each of these.
 pub const SCALE_STEPS: [usize; 3] = [16, 3, 1];
-/// A failure below this side may be one of logic.
+/// A failure below this side may be a logic bug, and is not blamed on the size.
 pub const LEAST_SCALE_SIDE: usize = 20;
-/// Up to this side, only a method that explodes can break a limit.
+/// Up to this side, only an exponential search can break a limit.
 pub const EXPLOSION_SIDE: usize = 70;
-/// With more cells catching fire in one minute, even accepted habits such as JavaScript's `shift`
-/// turn quadratic.
+/// The fire has a *wide front* if more cells than this catch fire in one minute. Then even habits
+/// that judges accept, such as JavaScript's `shift`, take quadratic time.
 pub const WIDE_FRONT: usize = 12_000;
 
 /// The longest side of each random small case, in turn.
 pub const SMALL_SIDES: [usize; 16] = [4, 5, 7, 9, 9, 16, 5, 9, 9, 16, 7, 9, 9, 16, 9, 40];
-/// The open-ended hunt takes turns between small cases and sides between two percentages of the limit.
+/// The last stage alternates between small cases and larger ones. Each pair is the range of a
+/// larger case's sides, in per cent of the longest side.
 pub const LARGER_SIDES: [[usize; 2]; 3] = [[2, 30], [2, 30], [33, 100]];
+/// The time for small cases between two rounds of larger ones.
 pub const SMALL_TURN: Duration = ms(100);
 
 // One run.
 
-/// Assumed until the start-up has been timed.
+/// The start-up time that is assumed until it has been measured.
 pub const SLOWEST_START_UP: Duration = ms(2500);
-/// What the quickest run costs us, mostly to fork a process that holds the large mazes.
+/// The least that a run costs us. Most of it goes on forking a process that holds large mazes.
 pub const CHEAPEST_RUN: Duration = ms(3);
-/// A run on tiny cases has hung after this long, beyond three start-ups for each case.
+/// A run on tiny cases counts as a hang after this time plus three start-ups for each case.
 pub const HANG: Duration = ms(700);
-/// The same for a try while shrinking, which accuses nobody.
+/// The same, with two start-ups, for a run while shrinking. A time-out there is not reported.
 pub const QUICK_HANG: Duration = ms(100);
-/// A reference is often a brute force, and its speed is not on trial.
+/// The time limit for the user's reference, which is often a brute force.
 pub const REFERENCE_TIME: Duration = ms(60_000);
-/// A sanitized build is several times slower and larger, and neither is on trial.
+/// The time and memory limits for a sanitized build, which is several times slower and larger.
 pub const SANITIZED: (Duration, u64) = (ms(2000), 2 << 30);
-/// The log keeps this much of an output once it is marked.
+/// The log keeps this many bytes of an output once it is checked.
 pub const KEPT_OUTPUT: usize = 4096;
 
 // Files of many cases.
 
-/// Any judge may put this many tiny cases in a file, so they must keep to the limits together.
+/// Any judge may put this many tiny cases in a file, so such a file must keep to the limits.
 pub const FEW_CASES: usize = 8;
-/// The cases in a full file, where the judge states no number.
+/// The number of cases in a full file, if the judge states no maximum.
 pub const MANY_CASES: usize = 100;
-/// The judge's number of tiny cases may take this many time limits, beyond the start-up. That is
-/// less than the usual leeway, as on the judge some of them would be large.
+/// A file with the judge's maximum number of tiny cases may take this many time limits, plus the
+/// start-up. That is less than the usual leeway, because on the judge some cases would be large.
 pub const FULL_FILE_LEEWAY: f64 = 1.2;
-/// How many files try whether one case disturbs the next.
+/// The number of files that test whether one case affects the next.
 pub const MIXED_FILES: usize = 12;
-/// What a file of random cases should take, beyond two start-ups.
+/// A file of random cases is sized to take this time plus two start-ups.
 pub const FILE_TIME: Duration = ms(50);
-/// A file that fails as a whole is split into this many.
+/// A file that fails as a whole is split into this many parts.
 pub const PARTS: usize = 4;
 
 pub fn most_cases(format: Format) -> usize {
@@ -73,48 +75,52 @@ pub fn most_cases(format: Format) -> usize {
 
 // Stages.
 
-/// Random tiny cases before the cases at the limits.
+/// The time for random small cases before the cases at the limits.
 pub const RANDOM_SMALL_TIME: Duration = ms(600);
-/// While marking, random cases have this seed, and end after so many cases or full files.
+/// When a class is marked, random cases use this seed. They end after this many cases or this many
+/// full files, whichever comes first.
 pub const MARKING_SEED: u64 = 1;
 pub const MARKING_CASES: usize = 2000;
 pub const MARKING_FILES: usize = 60;
-/// The ladder, when it is climbed only to explain a failure on the user's tests.
+/// The time for the skills when they are tested only to explain a failure on the user's tests.
 pub const EXPLAINING: Duration = ms(60_000);
-/// Once a bug is known, no larger mazes are started this long into the hunt.
+/// Once a bug is known, no large maze is started later than this into the hunt.
 pub const AFTER_A_BUG: Duration = ms(7000);
 pub const SHRINKING: Duration = ms(3000);
-/// Hangs and sanitized runs cost much, and say little more when they are smaller.
+/// The time to shrink a hang, a format error or a sanitizer's finding. A smaller case adds little
+/// to these, and hangs and sanitized runs are slow.
 pub const BRIEF_SHRINKING: Duration = ms(1000);
-/// The places at which a piece of one size is dropped from a long side or list.
+/// On a long side or list, the shrinker tries to drop a piece of each size at this many places.
 pub const TRIES_PER_SIZE: usize = 8;
-/// Random pairs of 3 x 3 cases, in place of two larger ones that only fail together.
+/// The number of random pairs of 3 x 3 cases to try in place of two that only fail together.
 pub const TINY_PAIRS: u64 = 200;
 pub const BISECTING: Duration = ms(8000);
-/// An example is run again this often, to see that it fails every time.
+/// A counter-example is run this many more times, to see whether it always fails.
 pub const REPEATS: usize = 2;
 
-/// Different flaws in the wording of answers that a report lists.
+/// The most format errors that a report lists.
 pub const MOST_FORMAT_ERRORS: usize = 3;
 
 // Growth.
 
-/// The cost must fall this many times when the one thing is taken away.
+/// Slowness is blamed on one feature of a maze only if the maze is this many times cheaper without
+/// it.
 pub const LEAST_COST_RATIO: f64 = 6.0;
-/// What the plain reference takes for a cell on a current core.
+/// The time that our plain BFS takes for one cell on a current core.
 pub const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
-/// A time limit is stretched on a machine that is between this many times slower.
+/// A machine that is slower by more than the first factor gets a longer time limit, by at most the
+/// second.
 pub const STRETCH: (f64, f64) = (1.2, 4.0);
 
-// Names.
+// Identifying a known mistake.
 
-/// The CPU time that the solution gets for the fresh cases that check a name.
+/// The CPU time that the solution gets for the new cases that confirm a mistake.
 pub const CONFIRMING: Duration = ms(3000);
-/// The least and the most such cases.
+/// The least and the greatest number of such cases.
 pub const CONFIRMING_CASES: (usize, usize) = (150, 30_000);
-/// Some of them may crash it, but it must answer this many.
+/// The solution may crash on some of those cases, but it must answer this many.
 pub const LEAST_CONFIRMING_ANSWERS: usize = 120;
-/// By the wall clock, for all of naming.
+/// The time for the whole stage.
 pub const IDENTIFYING: Duration = ms(15_000);
-/// The most cases that are made for naming, with those that are only imitated.
+/// The most cases that are generated, counting those that only the imitators solve.
 pub const MOST_NEW_CASES: usize = 100_000;

@@ -1,4 +1,4 @@
-//! Public items that a hunt does not need, and that programs written for earlier releases use.
+//! Public items that a hunt does not need. They stay for programs written for earlier releases.
 
 use std::io::{self, BufRead};
 
@@ -16,7 +16,7 @@ pub use firemaze_judge::{
 pub struct Judge<R>(firemaze_judge::Judge<R>);
 
 impl<R: BufRead> Judge<R> {
-    /// A judge at the start of `output`.
+    /// Starts reading at the beginning of `output`.
     pub fn new(output: R, format: Format) -> Self {
         Self(firemaze_judge::Judge::new(output, format))
     }

@@ -1,4 +1,4 @@
-//! Holds each finding against the whole log, and writes what is left into a report.
+//! Writes the report. A fact that any run in the log contradicts is left out.
 
 use firemaze_cases::TestCase;
 
@@ -12,7 +12,7 @@ use crate::{
 
 pub fn report(mut tester: Tester, mut draft: Draft) -> Result<Report> {
     draft.findings.retain(|it| it.has_workaround || !tester.is_unclear(&it.example));
-    // Whatever has been dropped, a solution that was seen to fail must not pass.
+    // A solution that was seen to fail must not pass, even if all its findings were dropped.
     if draft.findings.is_empty() {
         let refused = tester.log.iter().find(|run| !run.is_accepted() && !run.is_excused);
         draft.findings.extend(refused.map(|run| Finding::new(run.clone(), [])));
@@ -54,7 +54,8 @@ pub fn report(mut tester: Tester, mut draft: Draft) -> Result<Report> {
     })
 }
 
-/// The skills that need a longer side than the user allows do not count.
+/// The percentage of skills passed. Skills that need a longer side than the user allows do not
+/// count.
 fn score(tester: &Tester, draft: &Draft, has_bug: bool) -> Option<u8> {
     if !has_bug {
         return draft.untried.is_empty().then_some(100);
@@ -65,7 +66,7 @@ fn score(tester: &Tester, draft: &Draft, has_bug: bool) -> Option<u8> {
     (!draft.is_cut_short).then(|| (100 * passed / counted.max(1)).min(99) as u8)
 }
 
-/// Only a solution that is wrong gets them.
+/// Compiler warnings are shown only for a wrong solution.
 fn compiler_warnings(tester: &Tester, bugs: &[Bug]) -> Vec<Warning> {
     if bugs.is_empty() {
         return Vec::new();
@@ -102,7 +103,7 @@ fn bug(tester: &mut Tester, mut finding: Finding) -> Result<Bug> {
     let is_explained =
         finding.mistake.is_some() || finding.has_workaround || kind.is_about_limits();
     let objection = if is_explained { None } else { sanitize::objection(tester, &input)? };
-    // Where chance has a part, or we cannot tell what it answered, the maze says little.
+    // The maze says little about the cause if the failure is flaky or the answer was hard to read.
     let is_clear = finding.has_workaround || example.results.iter().all(|it| it.doubt.is_none());
     let guess = finding.likely_cause.filter(|_| is_repeatable && is_clear);
     let likely_cause =
@@ -133,12 +134,14 @@ fn bug(tester: &mut Tester, mut finding: Finding) -> Result<Bug> {
         source_line: objection_line.or(example.run.source_line),
         undefined_behaviour,
         route,
-        // Only the user's own text still has its cases where they stood.
+        // A case's index gives its number in the user's test only if the file is that test's own
+        // text.
         origin: file.origin_of(example.wrong_case().filter(|_| file.text.is_some()).unwrap_or(0)),
     })
 }
 
-/// An answer with a flaw was marked as if it had none, so its run has no symptom of its own.
+/// What the counter-example shows. The checker reads past format errors, so a run that has only
+/// those has no symptom, and one is made up here.
 fn symptom(Finding { example, facts, .. }: &Finding) -> Symptom {
     let kind = match (facts.first(), &example.symptom) {
         (Some(Fact::FormatError(FormatError::Silence | FormatError::OutputFile(_))), _) => {
@@ -153,7 +156,7 @@ fn symptom(Finding { example, facts, .. }: &Finding) -> Symptom {
 }
 
 fn is_repeatable(tester: &mut Tester, example: &LogEntry) -> Result<bool> {
-    // It has hung, or has broken the limit twice already.
+    // The run has hung, or has already broken the limit twice.
     if example.breaks_limit() {
         return Ok(true);
     }

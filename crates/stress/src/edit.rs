@@ -3,7 +3,7 @@
 use firemaze_cases::{TestCase, reference};
 use firemaze_core::{Cell, Format, Grid, Position};
 
-/// A new grid, with the deadline as far from its answer as it was from the old one.
+/// The case with a new grid. Its deadline moves by as much as the escape time does.
 pub fn with_grid(case: &TestCase, grid: Grid, format: Format) -> TestCase {
     let moved = |(deadline, latest): (u64, u64)| {
         let (old, new) =
@@ -19,7 +19,8 @@ pub fn sides(grid: &Grid) -> [usize; 2] {
     [grid.view().rows(), grid.view().cols()]
 }
 
-/// Changes the list of rows or of columns. A runner who is on none of them moves to the nearest.
+/// Edits the list of rows (axis 0) or of columns. If the runner's line is removed, he moves to the
+/// nearest one.
 pub fn along(grid: &Grid, axis: usize, change: impl FnOnce(&mut Vec<usize>)) -> Option<Grid> {
     let mut lines = sides(grid).map(|len| (0..len).collect::<Vec<_>>());
     change(&mut lines[axis]);
@@ -30,8 +31,8 @@ pub fn along(grid: &Grid, axis: usize, change: impl FnOnce(&mut Vec<usize>)) -> 
     Some(Grid::drawn(rows.len(), cols.len(), runner, cell))
 }
 
-/// The eight ways to mirror and turn it. Each odd one is the one before it with its rows reversed,
-/// before any turn.
+/// The grid's eight rotations and reflections. Each one at an odd index is the one before it with
+/// the rows reversed (before any transposition).
 pub fn symmetries(grid: Grid) -> Vec<Grid> {
     let mut all = vec![grid];
     for axis in [0, 1] {
@@ -72,7 +73,7 @@ pub fn padded(grid: &Grid, rows: usize, cols: usize) -> Grid {
     })
 }
 
-/// Keeps only one layer of walls round the rest.
+/// Removes the outer rows and columns of wall, but for one layer.
 pub fn trimmed(grid: &Grid) -> Grid {
     let open = grid.view().places().filter(|&place| grid.view().cell(place) != Cell::Wall);
     let open: Vec<_> = open.map(|place| [place.row, place.col]).collect();

@@ -1,4 +1,5 @@
-//! What a hunt believes so far. Each belief says which runs would prove it false.
+//! What a hunt has found so far. A finding is a counter-example with facts about it. Each fact
+//! knows which runs would prove it false.
 
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use crate::{
     tester::{CaseResult, Distortion, FailureKind, FormatError, LogEntry, Setup},
 };
 
+/// The report so far.
 #[derive(Default)]
 pub struct Draft {
     pub findings: Vec<Finding>,
@@ -20,12 +22,13 @@ pub struct Draft {
     pub untried: Vec<String>,
     /// Whether a skill was left out only to save time.
     pub is_cut_short: bool,
-    /// Another judge's format, in which it answers the easiest mazes without a flaw.
+    /// Another judge's format, if the solution is accepted on most of the easiest mazes in that
+    /// format.
     pub other_format: Option<Format>,
 }
 
 impl Draft {
-    /// The findings that later runs make no allowance for.
+    /// The findings that have no workaround.
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| !finding.has_workaround)
     }
@@ -50,7 +53,8 @@ impl Draft {
         Some(Finding { skills: vec![skill.clone()], kind, ..Finding::new(Rc::clone(example), []) })
     }
 
-    /// Returns its place among the findings. It joins one like it, or that it may be an `echo_of`.
+    /// Adds a finding and returns its index. It is merged into the finding at `merge_into` if that
+    /// is given, or else into an earlier one that is like it.
     pub fn add(&mut self, finding: Finding, merge_into: Option<usize>) -> usize {
         let alike = self.findings.iter().position(|it| !it.has_workaround && it.is_like(&finding));
         let place = merge_into.or(alike).unwrap_or(self.findings.len());
@@ -72,15 +76,16 @@ impl Draft {
     }
 }
 
-/// A run that a judge would refuse, and what can be said about it.
+/// A run that a judge would reject, and what can be said about it.
 pub struct Finding {
     pub example: Rc<LogEntry>,
-    /// The skill that it fails, and any others that fail most likely for the same reason.
+    /// The skill that the run fails, then any others that probably fail for the same reason.
     pub skills: Vec<Skill>,
     /// How the first skill's inputs failed, if all did so in the same way.
     pub kind: Option<FailureKind>,
     pub facts: Vec<Fact>,
-    /// Whether later runs are fed or read so that it does not show.
+    /// Whether later runs change the input, or the reading of the output, so that this bug does not
+    /// show.
     pub has_workaround: bool,
     pub likely_cause: Option<&'static str>,
     pub mistake: Option<Mistake>,
@@ -99,7 +104,7 @@ impl Finding {
         }
     }
 
-    /// The same with a cause that is known, so that no guess is needed.
+    /// This finding with a known cause, which later runs work around. It needs no likely cause.
     pub fn with_workaround(self, why: Fact) -> Self {
         let kind = self.kind.filter(|_| matches!(why, Fact::Distortion(_)));
         Self { kind, facts: vec![why], has_workaround: true, likely_cause: None, ..self }
@@ -113,7 +118,8 @@ impl Finding {
         }
     }
 
-    /// A crash at one line is one finding, however many skills it fails. So is a hang.
+    /// Whether the two should be reported as one. A crash at one line is one finding, however many
+    /// skills it fails, and so is a hang.
     fn is_like(&self, other: &Self) -> bool {
         let [one, other] = [&self.example, &other.example];
         let both_break_limits = one.breaks_limit() && other.breaks_limit();
@@ -122,7 +128,7 @@ impl Finding {
             || matches!(one.failure_kind(), Some(FailureKind::Crash(_))) && one.fails_like(other)
     }
 
-    /// Takes in a finding that has the same cause.
+    /// Merges in a finding that has the same cause.
     pub fn absorb(&mut self, other: Self) {
         if self.skills.is_empty() {
             self.kind = other.kind.filter(|&kind| self.example.failure_kind() == Some(kind));
@@ -132,6 +138,7 @@ impl Finding {
     }
 }
 
+/// One sentence of a report.
 pub enum Fact {
     /// All the skill's mazes that fail have this in common.
     Direction(Direction),
@@ -139,22 +146,24 @@ pub enum Fact {
     /// A case with no escape got other text, and not this word.
     LacksWord(&'static str),
     Distortion(Distortion),
-    /// What is left of a slant that some answers lack: the later ones were still marked with it.
+    /// Replaces a `Distortion` that some answers turned out not to have. Later answers were still
+    /// checked with it undone.
     PartialDistortion(Distortion),
     SwapsSides,
     ReadsFile(String),
-    /// Its source names this file, and it takes nothing from standard input.
+    /// The source mentions this file, and the program reads nothing from standard input.
     NamesFile(String),
     OtherFormat(Format),
-    /// Nothing went wrong once it was fed and read in this way. With the longest side tried.
+    /// Nothing else went wrong with this setup, up to this side.
     OtherwiseRight(Setup, usize),
     /// Each case of the example is right in a file of its own.
     RightAlone,
-    /// The example is right when it is written plainly.
+    /// The user's test passes when its line ends, blank lines and spaces are written as we write
+    /// them.
     Layout,
     /// No maze like the example fails up to this size.
     RightUpTo(Measure, usize),
-    /// What the cost does, and a far cheaper run that lacks one thing that the example has.
+    /// What the time or memory grows with, and a far cheaper run on an input that lacks that thing.
     Growth(&'static str, Rc<LogEntry>),
 }
 
@@ -184,7 +193,8 @@ impl Fact {
     pub fn is_contradicted_by(&self, run: &LogEntry, example: &LogEntry) -> bool {
         let (cases, has_failed) = (&run.file.cases, run.has_failed());
         let is_same_kind = run.file.label == example.file.label;
-        // A start on the border is often a case apart in the source.
+        // An answer of 1 does not count: a start on the border is often a special case in the
+        // source.
         let lacks_distortion =
             |it: &CaseResult| it.is_right && !it.is_right_corrected && it.right != Some(1);
         match self {
@@ -196,7 +206,7 @@ impl Fact {
             Self::OtherwiseRight(setup, _) => {
                 run.setup == *setup && (run.has_symptom() || run.has_guess())
             }
-            // A run that was fed or read in another way fails for the reason that was allowed for.
+            // A run with another setup fails because it lacks the workaround, so it proves nothing.
             _ if run.setup != example.setup => false,
             Self::NamesFile(_) => run.run.has_read_input,
             Self::ReadsFile(_) => !run.has_symptom() && run.run.has_read_input,
@@ -210,7 +220,7 @@ impl Fact {
             Self::Growth(..) => {
                 is_same_kind && !run.has_symptom() && run.cells() >= example.cells()
             }
-            // The others only tell what some runs did, and predict no others.
+            // The other facts only describe runs that were made, so no run can contradict them.
             _ => false,
         }
     }

@@ -1,7 +1,9 @@
-//! The course of a hunt. Each stage adds runs to the lab's log and findings to the notes.
+//! The stages of a hunt, in order. Each adds runs to the tester's log and findings to the draft of
+//! the report.
 //!
-//! *Trouble* is anything that a judge would refuse. Some of it, such as a misspelt word, is allowed
-//! for in later runs. The rest is a *failure*.
+//! A solution is *rejected* once it does anything that a judge would not accept. Some bugs, such as
+//! a misspelt word, have a *workaround*, so that later runs can look for other bugs. A bug with no
+//! workaround is a *failure*.
 
 use firemaze_cases::TestCase;
 use firemaze_judge::Program;
@@ -53,13 +55,14 @@ pub(crate) fn run_stages(mut tester: Tester) -> Result<Report> {
     let end = start.saturating_add(hunt.duration);
     let hard_end = end.max(start.saturating_add(hunt.patience));
     let after_a_bug = |time| if hunt.is_marking { hard_end } else { start + time };
-    // Skills and names assume our rule for the problem. The user's reference may have another.
+    // Skills and known mistakes assume the usual rules. The user's reference may follow others.
     let explains = tester.harness.reference.is_none();
 
     if explains && (explores || tester.is_rejected) {
         let until = if tester.is_rejected { after_a_bug(budget::EXPLAINING) } else { hard_end };
         if !skills::test_all(&mut tester, &mut draft, until)? {
-            // That is why the user's test failed too.
+            // The solution cannot read our input, which also explains any failure on the user's
+            // test.
             draft.findings.retain(|finding| finding.has_workaround);
             draft
                 .untried
@@ -68,7 +71,7 @@ pub(crate) fn run_stages(mut tester: Tester) -> Result<Report> {
         }
         own_tests::merge_with_workaround(&mut tester, &mut draft)?;
     }
-    // The ladder may have met a failure that it could not put down to any skill.
+    // The skill tests may have met a failure that belongs to no skill.
     random::report_failure(&mut tester, &mut draft)?;
 
     // Small cases would only find a known small failure again.
@@ -93,7 +96,8 @@ pub(crate) fn run_stages(mut tester: Tester) -> Result<Report> {
     random::warn_of_wide_front(&tester, &mut draft);
 
     output_format::judge(&mut tester, &mut draft)?;
-    // An open-ended hunt does not keep its right answers, so no name could be held against them.
+    // The open-ended stage does not log its right answers, so a mistake cannot be checked against
+    // them.
     if explains && !is_open_ended {
         identify::identify_mistakes(&mut tester, &mut draft)?;
     }

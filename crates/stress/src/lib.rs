@@ -31,5 +31,5 @@ pub use settings::{Hunt, OwnTest};
 
 type Result<T> = std::result::Result<T, ProgramError>;
 
-/// An escape time, or that there is no escape.
+/// An escape time, or `None` if there is no escape.
 type Answer = Option<u32>;

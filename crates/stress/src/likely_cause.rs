@@ -1,11 +1,12 @@
-//! A likely cause that was only guessed gives way to what the run shows.
+//! Drops or replaces the default likely cause of a failure when the run shows another cause.
 
 use crate::{
     messages,
     tester::{FailureKind, LogEntry},
 };
 
-/// Runtimes' words for the two usual causes of a crash: a bad index, and misreading the input.
+/// Words in runtimes' error messages for the two usual causes of a crash: a bad index and misread
+/// input.
 const USUAL_ERRORS: [&str; 9] = [
     "index",
     "range",

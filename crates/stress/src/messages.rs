@@ -1,4 +1,4 @@
-//! Every sentence of a report, apart from those in the table of skills and in the catalogue.
+//! Every sentence of a report, except those in `skills.txt` and those of the known mistakes.
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ pub const LONG_CORRIDOR: &str = "a long corridor";
 pub const SHORT_CORRIDOR: &str = "the same corridor cut short";
 pub const RANDOM_CASE: &str = "a random case";
 
-// What time or memory does.
+// These follow "time" or "memory".
 pub const EXPLODES: &str = "explodes with the size";
 pub const WITH_AREA: &str = "grows with the burning area";
 pub const WITH_MINUTES: &str = "grows with the number of minutes";
@@ -50,7 +50,7 @@ pub fn sentences(finding: &Finding) -> Vec<String> {
     headline.into_iter().chain(facts).chain(place).chain(others).collect()
 }
 
-/// Unless it is told otherwise, the reader takes the last case for the wrong one.
+/// The reader assumes that the last case is the wrong one, so any other gets its number.
 fn place_of_wrong_answer(run: &LogEntry) -> Option<String> {
     let number = run.wrong_case().map(|index| index + 1).filter(|&it| it < run.file.cases.len())?;
     Some(format!("the first wrong answer is to case {number}"))
@@ -77,7 +77,7 @@ fn how(kind: FailureKind) -> String {
     text.to_owned()
 }
 
-/// For a failure that the skill has no cause of its own for.
+/// The default likely cause, for a skill that lists none for this kind of failure.
 pub fn usual_cause(kind: FailureKind) -> Option<&'static str> {
     Some(match kind {
         FailureKind::Crash(_) => {
@@ -252,7 +252,7 @@ pub fn compiler_warning(text: &str) -> String {
     format!("the compiler says: {text}")
 }
 
-/// How a run ended that did not end well.
+/// Describes a crash or a broken limit.
 pub fn ending(run: &Run, limits: Limits) -> String {
     match &run.ending {
         Ending::Crashed(cause) => cause.clone(),

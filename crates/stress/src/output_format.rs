@@ -1,4 +1,4 @@
-//! Judges the wording of every answer in the log, and makes one finding of all its flaws.
+//! Judges the skill "the judge's output format". All format errors in the log make one finding.
 
 use std::rc::Rc;
 
@@ -16,7 +16,8 @@ pub fn judge(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     let all: Vec<_> = tester.entries().flat_map(|run| run.format_errors()).cloned().collect();
     let answers = tester.entries().map(|run| run.results.len()).sum();
     let example = example(tester, all.first())?;
-    // A wrong word that needs an earlier case is state left over, which has its own finding.
+    // A wrong word that needs an earlier case comes from left-over state, which has its own
+    // finding.
     let is_left_over =
         |run: &Rc<LogEntry>| run.file.cases.len() > 1 && !tester.has_ambiguous_output();
     if example.as_ref().is_some_and(is_left_over) && draft.failures().next().is_some() {
@@ -28,7 +29,7 @@ pub fn judge(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
         skill.clone()
     }));
     let Some(example) = example else { return Ok(()) };
-    // The line that is quoted must be one that the example shows.
+    // The example's errors come first, so that the quoted line is one that the example shows.
     let mut format_errors = Vec::<FormatError>::new();
     for format_error in example.format_errors().chain(&all) {
         if format_errors.len() < budget::MOST_FORMAT_ERRORS
@@ -47,7 +48,8 @@ pub fn judge(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// If it can be, one small case whose answer is right but for the flaw.
+/// A run that shows `format_error`. If possible it is one small case whose answer is otherwise
+/// right.
 fn example(
     tester: &mut Tester,
     format_error: Option<&FormatError>,
@@ -59,7 +61,8 @@ fn example(
     let with_error = answers.filter(|&(run, at)| has_it(run.results[at].format_error.as_ref()));
     let best = with_error.min_by_key(|&(run, at)| {
         let is_large = run.file.cases[at].cells() > budget::TINY_CELLS;
-        // Only its author can tell whether text without the word means an escape.
+        // Prefer a "no escape" that lacks the judge's word: only the author knows what the text
+        // means.
         let lacks_word = run.lacks_word && run.results[at].right.is_none();
         (run.file.origin.is_none(), !run.results[at].is_right, is_large, !lacks_word)
     });

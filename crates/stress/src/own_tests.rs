@@ -1,4 +1,4 @@
-//! The user's own tests. The solution gets each just as it is written.
+//! Runs the user's own tests. The solution gets each file exactly as it is written.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::{
     tester::{File, LimitRule, LogEntry, Tester},
 };
 
-/// Stops at the first that fails.
+/// Stops at the first test that fails.
 pub fn run(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     for test in &tester.hunt.tests {
         if !draft.findings.is_empty() {
@@ -26,7 +26,7 @@ fn files(test: &OwnTest, tester: &Tester) -> Vec<File> {
         text,
         label: Some(test.name.clone()),
         origin: Some((test.name.clone(), number)),
-        patience: LimitRule::Full,
+        limit_rule: LimitRule::Full,
         ..File::of(cases)
     };
     if tester.format().has_case_count() || test.cases.len() == 1 {
@@ -49,8 +49,8 @@ fn explain(tester: &mut Tester, run: Rc<LogEntry>) -> Result<Finding> {
     Ok(Finding::new(run, (!is_near_limit).then_some(Fact::Layout)))
 }
 
-/// If the ladder has found a bug to allow for, and that is all that ails the user's test, the test
-/// becomes that bug's example.
+/// Runs the user's failed test again with the workaround that the skill tests found. If it now
+/// passes, it becomes the counter-example of the bug that was worked around.
 pub fn merge_with_workaround(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     let [own, others @ ..] = &mut draft.findings[..] else { return Ok(()) };
     let Some(worked_around) = others.iter_mut().find(|finding| finding.has_workaround) else {

@@ -1,5 +1,5 @@
-//! The cases that belong to no skill: chosen small ones, those at the limits, and random ones.
-//! They catch what the ladder misses. A failure is shrunk, and gets no story.
+//! The cases that belong to no skill: the chosen small ones, those at the limits, and random ones.
+//! They catch what the skills miss. A failure here is shrunk, but its cause is not guessed.
 
 use std::{collections::HashMap, rc::Rc, time::Duration};
 
@@ -13,7 +13,7 @@ use crate::{
     tester::{File, LimitRule, LogEntry, Tester},
 };
 
-/// Gives a finding to the smallest failure in the log, unless one that is known may be its cause.
+/// Reports the smallest failure in the log, unless a reported failure may have the same cause.
 pub fn report_failure(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     let is_new = |run: &&Rc<LogEntry>| {
         draft.failures().all(|known| run.file.is_tiny() && !known.example.file.is_tiny())
@@ -26,7 +26,7 @@ pub fn report_failure(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
 
 pub fn shrunk(tester: &mut Tester, run: Rc<LogEntry>) -> Result<Finding> {
     let part = tester.isolate_failure(Rc::clone(&run))?.unwrap_or(run);
-    // A small failure shrinks in a moment, and may get a name and need no sanitizers.
+    // A tiny failure shrinks at once and may match a known mistake, so it may need no sanitizers.
     let small = if part.file.is_tiny() || part.breaks_limit() {
         shrink::smallest_like(tester, part)?
     } else {
@@ -43,7 +43,7 @@ pub fn chosen_cases(tester: &Tester) -> Vec<TestCase> {
     chosen
 }
 
-/// The chosen cases, and then a burst of random ones.
+/// Runs the chosen small cases, and then random small ones for a moment.
 pub fn try_small(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<()> {
     let mut chosen = chosen_cases(tester).into_iter().map(|case| (Shape::Mix, case));
     if tester.run_until_failure(&mut chosen, until)?.is_none() {
@@ -57,7 +57,7 @@ pub fn try_small(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Res
                 until.min(tester.now() + budget::RANDOM_SMALL_TIME.min(tester.hunt.duration / 4)),
             ),
         };
-        // Beside a known failure, only a tiny one would be news.
+        // Once a failure is known, only a tiny one would be reported too.
         let most_cells = draft.failures().next().map_or(usize::MAX, |_| budget::TINY_CELLS);
         let cases = small_cases(tester, 0).take(len);
         tester
@@ -83,9 +83,9 @@ pub fn try_limits(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Re
         let file =
             |it: &LimitCase| large_file(it.summary(), it.shape(), it.case(format, seed, side));
         let mut files: Vec<_> = all[tried..].iter().take(tester.threads()).map(file).collect();
-        // A second crowded front would take as long, for the same warning.
+        // A second case with a wide front would take as long, and give the same warning.
         if slow_wide_front(tester).is_some() {
-            tried += files.extract_if(.., |it| it.patience == LimitRule::WideFront).count();
+            tried += files.extract_if(.., |it| it.limit_rule == LimitRule::WideFront).count();
         }
         tried += tester.run_all(files, LogEntry::has_failed)?.len();
     }
@@ -96,11 +96,11 @@ pub fn try_limits(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Re
     Ok(())
 }
 
-/// Random cases of all sizes, until one fails.
+/// The open-ended stage: random cases of all sizes, until one fails or time is up.
 pub fn try_all_sizes(tester: &mut Tester, until: Duration) -> Result<()> {
     tester.seed = tester.hunt.seed;
     let (generator, longest) = (Generator::new(tester.format(), tester.seed), tester.longest);
-    // Far from the indices of the burst.
+    // These indices are far from those that `try_small` used, so the cases are new.
     let (mut small, mut larger) = (small_cases(tester, 1 << 32), 1 << 63..);
     tester.forgets_passes = true;
     for percents in budget::LARGER_SIDES.iter().cycle() {
@@ -119,7 +119,7 @@ pub fn try_all_sizes(tester: &mut Tester, until: Duration) -> Result<()> {
     Ok(())
 }
 
-/// Warns of the first case whose crowded front broke a limit.
+/// Warns of the first case with a wide front of fire that broke a limit.
 pub fn warn_of_wide_front(tester: &Tester, draft: &mut Draft) {
     if let Some(run) = slow_wide_front(tester) {
         draft.warn(messages::slow_on_wide_front(run));
@@ -127,12 +127,12 @@ pub fn warn_of_wide_front(tester: &Tester, draft: &mut Draft) {
 }
 
 fn slow_wide_front<'a>(tester: &'a Tester) -> Option<&'a Rc<LogEntry>> {
-    tester.entries().find(|run| run.is_excused && run.file.patience == LimitRule::WideFront)
+    tester.entries().find(|run| run.is_excused && run.file.limit_rule == LimitRule::WideFront)
 }
 
 fn large_file(label: &str, shape: Shape, case: TestCase) -> File {
-    let patience = if has_wide_front(&case) { LimitRule::WideFront } else { LimitRule::Usual };
-    File { shapes: vec![shape], patience, ..File::labelled(label, case) }
+    let limit_rule = if has_wide_front(&case) { LimitRule::WideFront } else { LimitRule::Usual };
+    File { shapes: vec![shape], limit_rule, ..File::labelled(label, case) }
 }
 
 fn has_wide_front(case: &TestCase) -> bool {

@@ -13,15 +13,15 @@ pub enum Verdict {
     WrongAnswer,
     /// Answers are missing, extra or not in the judge's format.
     MalformedOutput,
-    /// It writes without end.
+    /// The solution prints without end.
     EndlessOutput,
-    /// It dies of a signal, or exits with a code other than 0.
+    /// The solution dies of a signal, or exits with a code other than 0.
     RunTimeError,
-    /// It hangs or is too slow.
+    /// The solution hangs or is too slow.
     TimeLimit,
-    /// It takes too much memory.
+    /// The solution takes too much memory.
     MemoryLimit,
-    /// It ends normally, but writes nothing.
+    /// The solution ends normally, but prints nothing.
     NoOutput,
 }
 
@@ -44,11 +44,12 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// Every maze that was tried was answered rightly.
+    /// Every maze that was tried got the right answer.
     Passed,
-    /// At least one was not.
+    /// At least one maze failed.
     Failed,
-    /// Another failure is in its way, its mazes are too large, or it was left untried.
+    /// There is no result: another bug is in the way, the mazes are too large, or they were not
+    /// run.
     NotJudged,
 }
 
@@ -63,7 +64,7 @@ impl Status {
     }
 }
 
-/// One thing that a solution must get right.
+/// One thing that a solution must get right, tested on inputs of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Skill {
@@ -94,51 +95,52 @@ impl Skill {
 pub struct Bug {
     /// The way in which the solution fails.
     pub verdict: Verdict,
-    /// There are several only if none was seen to fail by itself.
+    /// The failing cases. There are several only if none was seen to fail by itself.
     pub cases: Vec<TestCase>,
     /// The index in `cases` of the first wrong answer, unless the run failed as a whole.
     pub wrong_case: Option<usize>,
-    /// The text of the cases, or a test's own text where its layout is the cause.
+    /// The input file. It is the user's own text if its layout causes the failure.
     pub input: Vec<u8>,
     /// A right output for the input.
     pub answers: Vec<u8>,
     /// The right answer to the wrong case, or else to the last.
     pub expected: String,
-    /// What the solution said or did.
+    /// What the solution printed, or how its run ended.
     pub actual: String,
     /// The lines of its standard error that say what went wrong.
     pub error_tail: Vec<u8>,
-    /// Whether it failed again when the same input was run once more.
+    /// Whether the solution failed again each time that the input was repeated.
     pub is_repeatable: bool,
-    /// A catalogued mistake that, with any other that is reported, explains every answer seen.
+    /// A known mistake that gives every answer seen, together with any other that is reported.
     pub mistake: Option<Mistake>,
-    /// Another format, in which the solution does much better.
+    /// Another judge's format, which the solution seems to be written for.
     pub likely_format: Option<Format>,
-    /// The name of the skill that it was found on.
+    /// The name of the skill whose input showed the bug.
     pub skill: Option<&'static str>,
-    /// What was seen, in sentences. With a skill, the first has its name and counts.
+    /// What was seen, in sentences. If there is a skill, the first sentence has its name and
+    /// counts.
     pub fails_when: Vec<String>,
-    /// What usually causes such a failure.
+    /// A guess at the cause: the bug that usually lies behind such a failure.
     pub likely_cause: Option<&'static str>,
-    /// The line of the source at which it crashes, or at which a sanitizer objects.
+    /// The source line of the crash, or of the undefined behaviour that a sanitizer found.
     pub source_line: Option<u32>,
-    /// What a sanitizer objects to.
+    /// The undefined behaviour that a sanitizer found.
     pub undefined_behaviour: Option<String>,
-    /// For a bad route, the runner's places from his start to where it goes wrong.
+    /// For a bad route, the runner's cells from the start to where the route goes wrong.
     pub route: Vec<Position>,
-    /// The name of the user's test and the number of its case, if it was found there.
+    /// The name of the user's test and the number of the case in it, if the bug was found there.
     pub origin: Option<(String, u64)>,
 }
 
-/// Something that a judge may well let through.
+/// A problem that a judge may well accept.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Warning {
     /// What happened.
     pub message: String,
-    /// The line of the source at which it did.
+    /// The source line at which it happened.
     pub source_line: Option<u32>,
-    /// The input that shows it, if it is about one.
+    /// The cases that show the problem. Empty if it is not about one input.
     pub cases: Vec<TestCase>,
 }
 
@@ -149,26 +151,29 @@ pub struct Report {
     /// The cases that passed before the first bug, by shape. Chosen cases and the user's own count
     /// as [`Shape::Mix`].
     pub passed: BTreeMap<Shape, u64>,
-    /// How many of them had a side at the limit.
+    /// How many of the passed cases had a side at the limit.
     pub passed_at_limit: u64,
-    /// The runs of many cases that broke a limit only by their number. The cases were run apart.
+    /// The number of runs that broke a limit only because they had many cases. Those cases were run
+    /// again in smaller files.
     pub excused_runs: u64,
     /// The first of `bugs`.
     pub bug: Option<Bug>,
     /// The failures. One fault in the source may cause more than one.
     pub bugs: Vec<Bug>,
-    /// The skills that the format has, from the lowest up. With a reference there are none.
+    /// The skills that apply to the format, easiest first. With the user's reference there are
+    /// none.
     pub skills: Vec<Skill>,
     /// 100 if there is no bug, and otherwise the percentage of skills passed, at most 99. `None` if
     /// more time could have changed it.
     pub score: Option<u8>,
-    /// What is doubtful, but no bug.
+    /// Problems that do not count as bugs.
     pub warnings: Vec<Warning>,
-    /// What was not tried, and why a pass would prove little. A pass is complete without any.
+    /// What was not tried, and any other reason why a pass proves little. A pass is complete if
+    /// this is empty.
     pub untried: Vec<String>,
-    /// The longest time on one case or test that passed, and what kind it was. It is CPU time under
-    /// a judge's limit, and otherwise by the wall clock.
+    /// The longest time on one case or test that passed, and a description of that input. It is CPU
+    /// time under a judge's limit, and wall-clock time otherwise.
     pub worst_time: Option<(Duration, String)>,
-    /// Likewise, the most resident bytes.
+    /// The most resident bytes on one case or test that passed, and a description of that input.
     pub worst_memory: Option<(u64, String)>,
 }

@@ -1,4 +1,4 @@
-//! Asks the compiler's sanitizers where a C or C++ solution goes out of bounds.
+//! Uses the compiler's sanitizers to find undefined behaviour in a C or C++ solution.
 
 use std::thread;
 
@@ -14,7 +14,7 @@ use crate::{
 /// The cases at the limits that fill every array.
 const FILLING: [&str; 3] = ["one-fire-on-open-floor", "no-way-out", "fire-at-heels"];
 
-/// The build takes seconds, so it is best made while some long `work` leaves a core idle.
+/// Makes the sanitized build on a spare core while `work` runs, because the build takes seconds.
 pub fn build_during<T>(tester: &mut Tester, work: impl FnOnce(&mut Tester) -> T) -> T {
     let subject = tester.harness.subject;
     thread::scope(|scope| {
@@ -25,7 +25,7 @@ pub fn build_during<T>(tester: &mut Tester, work: impl FnOnce(&mut Tester) -> T)
     })
 }
 
-/// The line of the source that the sanitizers object to on `input`, and why.
+/// The source line and the message of the sanitizers' first error on `input`.
 pub fn objection(tester: &Tester, input: &[u8]) -> Result<Option<(u32, String)>> {
     let Some(build) = tester.harness.active_subject().sanitized() else { return Ok(None) };
     let mut limits = Limits::default();
@@ -35,7 +35,7 @@ pub fn objection(tester: &Tester, input: &[u8]) -> Result<Option<(u32, String)>>
     Ok(run.source_line.zip(run.objection))
 }
 
-/// Their first objection to a solution whose answers are all right.
+/// Looks for undefined behaviour in a solution whose answers are all right.
 pub fn warning(tester: &mut Tester) -> Result<Option<Warning>> {
     if tester.harness.active_subject().sanitized().is_none() {
         return Ok(None);

@@ -12,13 +12,14 @@ use crate::{skills, tester::KnownAnswers};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hunt {
-    /// The judge whose format and limits the cases keep to.
+    /// The judge whose format and size limits the cases follow.
     pub format: Format,
     /// Different seeds try unrelated random cases.
     pub seed: u64,
-    /// How long to look. Explaining what is found takes some seconds more.
+    /// How long to look for bugs. Explaining them takes some seconds more.
     pub duration: Duration,
-    /// How long the chosen cases and those at the limits may go on, if that is longer.
+    /// How long the skills, the chosen small cases and the cases at the limits may take, if that is
+    /// longer than `duration`.
     pub patience: Duration,
     /// What one run of the solution may use.
     pub limits: Limits,
@@ -28,16 +29,18 @@ pub struct Hunt {
     pub reference: Option<Program>,
     /// The longest side of any case that is made, if not the judge's limit.
     pub max_side: Option<NonZeroUsize>,
-    /// Run first, however long they take. With no `duration`, only a failure on them is explored.
+    /// The user's tests. They run first, however long they take. If `duration` is zero, other cases
+    /// are run only to explain a failure on them.
     pub tests: Vec<OwnTest>,
-    /// Makes the score the same on every run. A bug does not cut the ladder short, all times are
-    /// the solution's own, and `seed` only counts for the random cases that fill the `duration`.
+    /// Marks a submission, so that its score is the same on every run. A bug does not shorten the
+    /// time for the skills, and only the solution's own time is counted. `seed` affects only the
+    /// random cases that fill `duration`.
     pub is_marking: bool,
     pub(crate) answers: KnownAnswers,
 }
 
 impl Hunt {
-    /// Ten seconds with seed 1.
+    /// A hunt of ten seconds with seed 1.
     pub fn new(format: Format) -> Self {
         Self {
             format,
@@ -54,7 +57,7 @@ impl Hunt {
         }
     }
 
-    /// The names of the skills that it judges, from the lowest up.
+    /// The names of the skills that this hunt judges, easiest first.
     pub fn skills(&self) -> Vec<&'static str> {
         let skills = skills::skills_of(self.format).filter(|_| self.reference.is_none());
         skills.map(|skill| skill.name).collect()

@@ -1,4 +1,4 @@
-//! Makes a counter-example small: drop what can be dropped while the failure stays.
+//! Shrinks a counter-example: drop a piece, and keep the change if the solution still fails.
 //!
 //! Big pieces go first, then ever smaller ones: cases, then rows and columns, then fires and walls.
 //!
@@ -36,7 +36,7 @@ pub fn shrink(
     Ok(shrinker.best)
 }
 
-/// A run that fails as `entry` does, on an input as small as can be found.
+/// Shrinks the input of `entry`, and returns a run that fails in the same way.
 pub fn smallest_like(tester: &mut Tester, entry: Rc<LogEntry>) -> Result<Rc<LogEntry>> {
     // A smaller input would only just break the limit, and prove less.
     let can_shrink = entry.file.is_tiny() || !entry.breaks_limit();
@@ -123,7 +123,7 @@ impl Shrinker<'_, '_> {
         let (len, mut before) = (self.best.len(), Vec::new());
         while before != self.best {
             before.clone_from(&self.best);
-            // State that is left over lies at the same place in both grids, so they shrink together.
+            // Left-over state affects the same cell in both grids, so they are shrunk together.
             if len == 2 {
                 self.shorten(&[0, 1].map(|axis| List::Lines(0..len, axis)))?;
             }
@@ -160,7 +160,7 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// Two cases can be stuck at a size from which no one change leads down, so start afresh.
+    /// Two cases can get stuck at a size where every single change passes, so try new 3 x 3 pairs.
     fn try_tiny_pairs(&mut self) -> Result<()> {
         let tiny = Generator::new(self.tester.format(), self.tester.seed).sized(3..=3, 3..=3);
         let is_stuck = self.best.len() == 2 && self.best.iter().any(|case| case.cells() > 3 * 3);

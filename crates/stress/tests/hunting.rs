@@ -16,7 +16,7 @@ fn flawed(flaw: &str) -> Program {
     Program::new(Path::new(FOLDER).join("solution"), [flaw])
 }
 
-/// Its limits are out of a busy machine's reach, and it ends at the first bug.
+/// A hunt with limits that even a busy machine will not reach. It ends at the first bug.
 fn patient_hunt(format: Format) -> Hunt {
     let mut hunt = Hunt::new(format);
     (hunt.duration, hunt.limits.time) = (Duration::from_secs(300), Duration::from_secs(60));
@@ -34,21 +34,21 @@ fn find_all(hunt: &Hunt, program: &Program) -> Vec<Bug> {
     hunt.run(Some(program), |_| ()).unwrap().bugs
 }
 
-/// Spares a test of logic the time that the limits take.
+/// A hunt without large cases, which a test of a logic bug does not need.
 fn small_hunt(format: Format) -> Hunt {
     let mut hunt = patient_hunt(format);
     hunt.max_side = NonZeroUsize::new(20);
     hunt
 }
 
-/// For a flaw that the chosen cases show. They all run, however long they take, but few random ones.
+/// A hunt for a flaw that the chosen cases show. All of those run, but few random cases do.
 fn short_hunt(format: Format) -> Hunt {
     let mut hunt = small_hunt(format);
     (hunt.duration, hunt.patience) = (Duration::from_millis(400), hunt.duration);
     hunt
 }
 
-/// A hunt lasts for a set time more than for a set amount of work, so three can share the wait.
+/// A hunt mostly runs for a fixed time, so three at once take little longer than one.
 fn three_at_a_time<T: Copy + Send>(items: &[T], test: impl Fn(T) + Sync) {
     for some in items.chunks(3) {
         thread::scope(|scope| {

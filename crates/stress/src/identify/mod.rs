@@ -1,9 +1,10 @@
-//! Names a catalogued mistake only if it gives every answer in the log, fresh cases included, and
-//! no other mistake does.
+//! Identifies a *known mistake*: one from the catalogue in `firemaze-cases`. An imitator is a
+//! solver that makes the mistake on purpose. The mistake is reported only if its imitator gives
+//! every answer in the log, and no other mistake's does.
 //!
 //! ```text
 //! # # # # #     "Ties go to the runner" and "the fire never spreads" both say 4 here.
-//! # J . . .     A case on which they differ is run, and one of them drops out.
+//! # J . . .     A case on which they differ is run, and that rules one of them out.
 //! # # F # #
 //! ```
 
@@ -23,7 +24,7 @@ use crate::{
     tester::{Distortion, File, LogEntry, Tester},
 };
 
-/// Every form of every mistake.
+/// An imitator for each variation of each known mistake.
 pub fn catalogue(format: Format) -> impl Iterator<Item = Imitator> {
     Mistake::possible_in(format).flat_map(Imitator::variations)
 }
@@ -32,12 +33,12 @@ pub fn imitate(candidate: &mut Imitator, case: &TestCase) -> Answer {
     candidate.answer(case.grid.view(), case.deadline, reference::escape_time(case.grid.view()))
 }
 
-/// Where a route is wanted, only whether there is one counts.
+/// If the format wants a route, only whether there is one is compared.
 pub fn gets_right(candidate: &Imitator, case: &TestCase, format: Format) -> bool {
     answers_agree(format, imitate(&mut candidate.clone(), case), case.answer())
 }
 
-/// Whether `form` would have answered every case of `run` as the solution did.
+/// Whether `candidate` would have answered every case of `run` as the solution did.
 pub fn gives_answers(candidate: &Imitator, run: &LogEntry) -> bool {
     let (mut candidate, format) = (candidate.clone(), run.setup.format);
     run.case_results().all(|(case, result)| {
@@ -45,7 +46,8 @@ pub fn gives_answers(candidate: &Imitator, run: &LogEntry) -> bool {
         if result.is_right {
             return answers_agree(format, answer, result.right);
         }
-        // Routes are not imitated. A bad one fits a search that goes astray and is just as long.
+        // Imitators give no routes. A bad route fits an imitator that gives the same length and
+        // whose search goes wrong on this grid.
         let is_bad_route = format.wants_route() && result.right.and(answer).is_some();
         result.said == Some(answer) && (!is_bad_route || candidate.goes_astray(case.grid.view()))
     })
@@ -77,11 +79,12 @@ pub fn identify_mistakes(tester: &mut Tester, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// Two mistakes are undone before the answers are marked. Call it once the rest is explained.
+/// Two known mistakes have workarounds, so the log shows no wrong answers for them. They are
+/// identified from the workaround, once every other wrong answer is explained.
 fn identify_from_workarounds(tester: &Tester, draft: &mut Draft) {
     let results = || tester.entries().flat_map(|run| &run.results);
     let is_always_undone = results().all(|result| result.is_right == result.is_right_corrected);
-    // A wrong answer from before the sides were swapped is no longer among the entries.
+    // The entries leave out runs from before the sides were swapped, so check the findings too.
     let is_all_named =
         draft.failures().all(|it| it.mistake.is_some() || it.example.results.is_empty());
     let is_sure =
@@ -96,17 +99,19 @@ fn identify_from_workarounds(tester: &Tester, draft: &mut Draft) {
     }
 }
 
-/// Drops the forms that the log refutes from entry `first` on. Returns the number of its answers.
+/// Drops the candidates that disagree with the log from entry `first` on. Returns the number of
+/// answers in those entries.
 fn keep_consistent(candidates: &mut Vec<Imitator>, tester: &Tester, first: usize) -> usize {
     let mut runs: Vec<&Rc<LogEntry>> =
         tester.entries().skip(first).filter(|run| !tester.is_unclear(run)).collect();
-    // Small cases cost the least, and wrong answers refute the most.
+    // Small cases are the cheapest, and wrong answers rule out the most candidates.
     runs.sort_by_key(|run| (!run.file.is_tiny(), !run.has_failed(), run.cells()));
     candidates.retain(|candidate| runs.iter().all(|run| gives_answers(candidate, run)));
     runs.iter().map(|run| run.results.len()).sum()
 }
 
-/// The forms that fit, if they are all of one mistake and enough fresh cases have tried them.
+/// The candidates that agree with the log, if all make the same mistake and enough new cases
+/// confirm it.
 fn sole_mistake(tester: &mut Tester) -> Result<Option<Vec<Imitator>>> {
     let (format, longest, until) =
         (tester.format(), tester.longest, tester.now() + budget::IDENTIFYING);
@@ -122,7 +127,7 @@ fn sole_mistake(tester: &mut Tester) -> Result<Option<Vec<Imitator>>> {
         candidates.iter().any(|it| it.mistakes() != candidates[0].mistakes())
     };
 
-    // Imitation is far cheaper than a run, so only the cases on which rivals differ are run.
+    // An imitator is far cheaper than a run, so only cases on which the candidates differ are run.
     while has_several_mistakes(&candidates) && tester.now() < until {
         let Some(case) = new_cases.next() else { break };
         let answers: Vec<_> =
@@ -133,7 +138,7 @@ fn sole_mistake(tester: &mut Tester) -> Result<Option<Vec<Imitator>>> {
         }
     }
 
-    // One case that spoils its whole file would hide the answers to the others.
+    // A case that fails its whole file, as a crash does, would hide the answers to the others.
     let fails_whole_files =
         tester.failures().any(|run| run.results.is_empty() && run.file.is_tiny());
     tester.may_share_files &= !fails_whole_files;

@@ -1,11 +1,11 @@
-//! Cases that a solution has not seen, most of them close to one that it is wrong on.
+//! Generates new cases to test a suspected mistake. About half are small edits of a failing case.
 
 use firemaze_cases::{Generator, TestCase};
 use firemaze_core::{Cell, Format, Grid, Position};
 
 use crate::edit;
 
-/// The same seed always gets the same ones.
+/// The same seed and failing cases always give the same cases.
 pub struct NewCases {
     generator: Generator,
     failing: Vec<TestCase>,
@@ -43,7 +43,7 @@ impl NewCases {
         (((self.state >> 32) * bound as u64) >> 32) as usize
     }
 
-    /// Many walls, which make the fire and the runner go round.
+    /// Walls force the fire and the runner to take detours.
     fn with_many_walls(&mut self) -> TestCase {
         let [rows, cols] = [(); 2].map(|()| 4 + self.below(4));
         let runner = Position::new((rows - self.below(2)) / 2, (cols - self.below(2)) / 2);

@@ -1,8 +1,8 @@
-//! Finds a way to feed and read the solution in which it gets the easiest mazes right, so that the
-//! climb can start behind a bug that touches every answer.
+//! Looks for a way to give the input and read the output in which the solution gets the easiest
+//! mazes right. The other skills can then be tested despite a bug that affects every answer.
 //!
 //! ```text
-//! # # # # # # # #     It says 4, not 5. If most answers are 1 too small, that is
+//! # # # # # # # #     The solution says 4, not 5. If most answers are 1 too small, that is
 //! # F . J . . . .     reported once, and 1 is added to every answer from here on.
 //! # # # # # # # #
 //! ```
@@ -26,12 +26,12 @@ use crate::{
     tester::{Distortion, File, LogEntry, Setup},
 };
 
-/// The answers to the easiest mazes, read in the way that makes most of them right.
+/// The runs on the easiest mazes, read in the way that makes most of them right.
 struct Baseline {
     behind: CellsBehind,
     distortion: Option<Distortion>,
     runs: Vec<Rc<LogEntry>>,
-    /// Those that are right when read in that way.
+    /// The runs that are right when read in that way.
     right: Vec<Rc<LogEntry>>,
 }
 
@@ -45,7 +45,8 @@ impl Baseline {
         self.runs.iter().filter(|run| run.is_accepted()).count()
     }
 
-    /// Whether it takes nothing from standard input, and not because it always dies on the way.
+    /// Whether the program never reads standard input, and not just because it always crashes
+    /// first.
     fn ignores_input(&self) -> bool {
         let runs = || self.runs.iter().map(|it| &it.run);
         let ends_well = runs().any(|it| it.ending == Ending::Finished && it.source_line.is_none());
@@ -55,7 +56,7 @@ impl Baseline {
 }
 
 impl SkillTests<'_, '_> {
-    /// Says whether there is any use in climbing.
+    /// Returns whether the other skills are worth testing.
     pub(super) fn find_baseline(&mut self) -> Result<bool> {
         let mut baseline = self.best_baseline()?;
         // Not even the easiest mazes fit the longest side.
@@ -85,7 +86,8 @@ impl SkillTests<'_, '_> {
         if baseline.accepted() == 0 && baseline.distortion.is_none() {
             self.draft.other_format = self.other_format()?;
         }
-        // Stop only if its answers cannot be read in our format. Behind `Case 1:` they can.
+        // Stop only if the answers cannot be read in our format. With a mere `Case 1:` in front,
+        // they can.
         if let Some(format) = self.draft.other_format.filter(|_| !baseline.is_mostly_right()) {
             self.record_workaround(
                 OUTPUT_FORMAT,
@@ -118,7 +120,7 @@ impl SkillTests<'_, '_> {
         Ok(true)
     }
 
-    /// Records a skill that failed for a reason that is known, so that no guess is needed.
+    /// Records a skill that failed for a known reason, which needs no likely cause.
     fn record_workaround(
         &mut self,
         name: &str,
@@ -165,7 +167,7 @@ impl SkillTests<'_, '_> {
         Ok(baseline)
     }
 
-    /// Puts the input in each file that the source names. If that helps, it goes there from now on.
+    /// Tries the input in each file that the source mentions. If one helps, later runs use it too.
     fn baseline_from_file(&mut self) -> Result<Option<(String, Baseline)>> {
         for index in 0..self.tester.harness.file_readers.len() {
             self.tester.harness.setup.input_file = Some(index);

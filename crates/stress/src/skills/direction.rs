@@ -1,4 +1,4 @@
-//! Failures that all lie in one direction.
+//! Finds a direction that all the failures of a skill share.
 //!
 //! ```text
 //! # . #     # # #     # # #     # # #
@@ -18,7 +18,7 @@ pub struct Direction {
     pub feature: Feature,
     /// The step that leads off the edge in question, or that the fire takes.
     pub side: Step,
-    /// One wrong test, as for `row == rows`, often loses two edges at once.
+    /// A second edge. One wrong comparison, such as `row == rows`, often loses two edges at once.
     pub other_side: Option<Step>,
 }
 
@@ -31,8 +31,8 @@ pub enum Feature {
 }
 
 impl Direction {
-    /// What all the failures have, and the passes mostly lack. Two edges would often fit by
-    /// chance, so they count only if the skill `is_bare`, with nothing in it but the way out.
+    /// A direction that all the failures have, and most passes lack. A pair of edges would often
+    /// fit by chance, so pairs are tried only for the straight corridor.
     pub fn find(
         failures: &[Rc<LogEntry>],
         passes: &[TestCase],
@@ -50,7 +50,8 @@ impl Direction {
         })
     }
 
-    /// Whether a maze may fail for the same reason. The fire may drive the runner to a farther exit.
+    /// Whether `case` may fail for the same reason. The nearest exit is checked both with and
+    /// without the fire, which may drive the runner to another one.
     pub fn may_affect(self, case: &TestCase) -> bool {
         let is_exit = matches!(self.feature, Feature::Exit);
         self.is_in(case) || is_exit && self.is_in_grid(case.grid.view())

@@ -1,4 +1,5 @@
-//! Mazes that can be drawn at any size. Each adds one thing to another, its twin.
+//! Families of mazes that can be drawn at any size. Each but the hall adds one thing to a simpler
+//! family, so comparing the two shows what makes a solution slow.
 //!
 //! ```text
 //! a hall            one fire          a chase           many fires
@@ -16,15 +17,15 @@ use firemaze_core::{Cell, Format, Grid, Position};
 use super::skill::{self, CellsBehind, FOLLOWING, WALLED_OFF};
 use crate::{edit, finding::Measure, messages, tester::File};
 
-/// As many fires or minutes as a maze of the side can have.
+/// As an `amount`: as many fires or minutes as fit in the maze.
 pub const ALL: usize = usize::MAX;
 
 pub struct Family {
     pub label: &'static str,
-    /// What `amount` counts. The side is `side` in any case.
+    /// What `amount` counts. The maze is `side` x `side` whatever the amount.
     pub measure: Measure,
     draw: fn(side: usize, amount: usize, CellsBehind) -> Grid,
-    /// The family that lacks what makes this one dear, and what the cost then does.
+    /// The simpler family, and what the cost grows with if only this family is slow.
     pub simpler: Option<(&'static Family, &'static str)>,
 }
 
@@ -69,9 +70,10 @@ const MANY_FIRES: Family = Family {
     simpler: Some((&ONE_FIRE, messages::WITH_FIRES)),
 };
 
-/// Three halls in which whatever is left near the door changes a later answer. The first one's
-/// runner marks or fire times stop the second runner, and its fire marks stop the third one's fire.
-/// The side must be at least [`CONTROL_SIDE`](crate::budget::CONTROL_SIDE).
+/// Three halls for one file, in which state left over near the door changes a later answer. Visited
+/// flags or fire times from the first hall stop the second runner. Burning flags from the first
+/// hall stop the third fire. The side must be at least
+/// [`CONTROL_SIDE`](crate::budget::CONTROL_SIDE).
 ///
 /// ```text
 /// a race            a hall            a detour
@@ -88,7 +90,8 @@ pub fn halls_in_a_row(side: usize, behind: CellsBehind) -> [Grid; 3] {
     let mut detour = race.clone();
     race.set(Position::new(side / 2, side / 2), Cell::Fire);
     detour.set(Position::new(side - 2, side - 4), Cell::Fire);
-    // A far door, since a program whose queue has overflowed may find no way out by luck.
+    // The second door is far away, since a program whose queue has overflowed may say "no escape"
+    // by luck.
     detour.set(Position::new(1, 0), Cell::Floor);
     [race, hall(side, ALL, behind), detour]
 }
@@ -123,7 +126,7 @@ fn burning_hall(side: usize, fires: usize) -> Grid {
     edit::with_fires(&grid, fires)
 }
 
-/// Keeps only as much of the corridor as the runner needs for an answer of `minutes`.
+/// A winding corridor, just long enough for an answer of `minutes`.
 fn winding(side: usize, minutes: usize, behind: CellsBehind) -> Grid {
     // From the exit backwards.
     let mut way = vec![Position::new(side - 2, side - 1)];

@@ -1,5 +1,5 @@
-//! The skills of a whole file. Its cases are mazes that were right before, so only their company
-//! can make them fail.
+//! The skills that put several cases in one file. The solution has already passed such mazes, so a
+//! failure comes from sharing the file.
 
 use std::{rc::Rc, time::Duration};
 
@@ -29,12 +29,13 @@ impl SkillTests<'_, '_> {
         if self.draft.status(SEVERAL_CASES) == Status::Failed {
             return Ok(());
         }
-        let (len, patience) = match self.tester.format().max_cases() {
+        let (len, limit_rule) = match self.tester.format().max_cases() {
             Some(_) => (budget::most_cases(self.tester.format()), LimitRule::Full),
             None => (budget::MANY_CASES, LimitRule::WarnOnly),
         };
         let cases = self.mixed(len);
-        let file = File { label: Some(messages::file_of_tiny(len)), patience, ..File::of(&cases) };
+        let file =
+            File { label: Some(messages::file_of_tiny(len)), limit_rule, ..File::of(&cases) };
         let runs = self.tester.run_all([file], LogEntry::has_failed)?;
         if runs[0].is_excused {
             self.draft.warn(messages::slow_on_many_cases(&runs[0]));
@@ -61,7 +62,7 @@ impl SkillTests<'_, '_> {
         self.judge_files(skill, vec![run])
     }
 
-    /// Right mazes in an order in which neighbours come from different skills.
+    /// `len` mazes that were right before, ordered so that neighbours come from different skills.
     fn mixed(&self, len: usize) -> Vec<TestCase> {
         const STRIDE: usize = 7919;
         (0..len).map(|at| self.seen.right[at * STRIDE % self.seen.right.len()].clone()).collect()
@@ -93,7 +94,8 @@ impl SkillTests<'_, '_> {
     }
 }
 
-/// For a hunt with no climb, as no random file has two large cases.
+/// Runs the file of large cases when no skills are tested, since no random file has two large
+/// cases.
 pub fn try_only_large_cases(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<()> {
     if !tester.format().has_case_count() || tester.longest < budget::CONTROL_SIDE {
         return Ok(());
@@ -113,8 +115,8 @@ fn run_large_cases(
 ) -> Result<Rc<LogEntry>> {
     let halls = halls_in_a_row(tester.longest, behind);
     let cases = Vec::from(halls.map(|grid| with_max_deadline(grid, tester.format())));
-    let (label, patience) = (Some(messages::file_of_large(cases.len())), LimitRule::PerCase);
-    let run = tester.run(File { cases, label, patience, ..File::default() })?;
+    let (label, limit_rule) = (Some(messages::file_of_large(cases.len())), LimitRule::PerCase);
+    let run = tester.run(File { cases, label, limit_rule, ..File::default() })?;
     if run.is_excused {
         draft.warn(messages::slow_on_many_cases(&run));
     }

@@ -1,5 +1,5 @@
-//! The skills of scale. All their mazes grow together, so the first to fail is the one that the
-//! solution finds hardest, and its twin of the same size has just passed.
+//! The skills with large mazes. All their mazes grow together, so the first to fail is the one that
+//! the solution finds hardest. The simpler maze of the same size has then just passed.
 //!
 //! ```text
 //! side     a hall     one fire     a chase     many fires
@@ -23,7 +23,7 @@ use crate::{
     tester::{FailureKind, File, LogEntry},
 };
 
-/// What the cost would do, and a run that lacks one thing that a slow one has.
+/// What the cost may grow with, and a run on an input that lacks that thing.
 type Contrast = Option<(&'static str, Rc<LogEntry>)>;
 
 impl SkillTests<'_, '_> {
@@ -39,7 +39,7 @@ impl SkillTests<'_, '_> {
             }
         }
         while let Some(&(level, ..)) = queue.first().filter(|_| self.has_time()) {
-            // One maze for each thread, so that the clock is looked at before the next ones.
+            // Only one maze for each thread, so that the clock is checked often.
             let next = queue.iter().take(self.tester.threads());
             let families = next.take_while(|it| it.0 == level).map(|it| it.2);
             let files = families.map(|family| family.file(sides[level], ALL, behind, format));
@@ -57,8 +57,9 @@ impl SkillTests<'_, '_> {
                 }
                 _ => self.explain(skill, family, &sides[..level], failure)?,
             };
-            // A bug of scale would most likely fail the others too, so only a score needs them.
-            // After a broken limit they would take long, and pass or fail by the machine's speed.
+            // A bug that needs a large maze would probably fail the other skills too, so they are
+            // run only for a class's scores. After a broken limit they are never run: they would
+            // take long, and their results would depend on the machine's speed.
             if is_of_scale && (breaks_limit || !self.tester.hunt.is_marking) {
                 self.draft.is_cut_short |= !breaks_limit;
                 break;
@@ -79,7 +80,7 @@ impl SkillTests<'_, '_> {
         Ok(())
     }
 
-    /// None, if the solution is known to fail on a long side.
+    /// The sides to try. Empty if the solution is known to fail on a long side.
     fn sides(&self) -> Vec<usize> {
         let longest = self.tester.longest;
         let larger = budget::SCALE_STEPS.map(|part| longest / part);
@@ -88,7 +89,8 @@ impl SkillTests<'_, '_> {
         [budget::CONTROL_SIDE].into_iter().chain(larger).filter(|_| fits).collect()
     }
 
-    /// Says whether the failure is one of scale, and not one of logic that a small maze could show.
+    /// Records the failure if it is due to the size, and returns whether it is. Otherwise it is a
+    /// logic bug that a small maze could show.
     fn explain(
         &mut self,
         skill: &Skill,
@@ -142,8 +144,8 @@ impl SkillTests<'_, '_> {
         };
         let cases = simpler.file(simpler_side, ALL, behind, format).cases;
         let mut contrast = self.tester.entries().find(|run| run.file.cases == cases).cloned();
-        // A hall takes many minutes too. It has twice the floor, so if it keeps to the limit at
-        // all, the open cells are not to blame.
+        // A hall takes many minutes too, so the contrast is a short corridor. But first the hall
+        // must pass: it has twice the floor, so that shows that open cells are not to blame.
         if family.measure == Measure::Answer && simpler_side == side {
             if contrast.is_none_or(|hall| hall.has_symptom()) {
                 return Ok(None);
@@ -155,7 +157,8 @@ impl SkillTests<'_, '_> {
         Ok(contrast.map(|run| (growth, run)))
     }
 
-    /// The skill's own cause fits only if the contrast is far cheaper. Otherwise all is slow alike.
+    /// Records a broken limit. The skill's own likely cause is given only if the contrast is far
+    /// cheaper. Otherwise the solution is slow on every cell.
     pub(super) fn judge_slow(
         &mut self,
         skill: &Skill,

@@ -50,7 +50,8 @@ impl SkillTests<'_, '_> {
         }
         let is_unexplained = !self.suspect_mistakes(&failures)
             && finding.example.failure_kind().is_some_and(FailureKind::is_wrong_answer);
-        // The one thing that a skill adds is there however its mazes are turned.
+        // Every rotation of a maze tests the skill, so if only a few fail, the skill is not the
+        // cause.
         if is_unexplained && direction.is_none() && 4 * failures.len() <= tried {
             finding.likely_cause = Some(messages::ONE_ORIENTATION);
         }
@@ -63,7 +64,8 @@ impl SkillTests<'_, '_> {
         Ok(())
     }
 
-    /// The place of the finding on the user's test, if a suspect explains it and no skill does yet.
+    /// The index of the finding on the user's test, if a suspected mistake explains it and it has
+    /// no skill yet.
     fn suspected_own_test(&self) -> Option<usize> {
         self.draft.findings.iter().position(|Finding { skills, example, .. }| {
             let explains =
@@ -72,7 +74,7 @@ impl SkillTests<'_, '_> {
         })
     }
 
-    /// Whether a wrong answer is to be expected after a skill that failed earlier.
+    /// Whether a mistake that is suspected from an earlier skill predicts a wrong answer here.
     pub(super) fn is_known_failure(&self, run: &LogEntry) -> bool {
         let (case, format) = (&run.file.cases[0], self.tester.format());
         let expects = |it: &Imitator| {
@@ -83,7 +85,8 @@ impl SkillTests<'_, '_> {
             && self.seen.suspects.iter().any(expects)
     }
 
-    /// Says whether one mistake explains them all.
+    /// Adds the known mistakes that fit any of `failures` to the suspects. Returns whether one fits
+    /// them all.
     fn suspect_mistakes(&mut self, failures: &[Rc<LogEntry>]) -> bool {
         let (format, mut is_explained) = (self.tester.format(), false);
         for candidate in catalogue(format) {
@@ -99,7 +102,8 @@ impl SkillTests<'_, '_> {
         is_explained
     }
 
-    /// Swaps the sides from here on, if that makes all of `mazes` right.
+    /// Swaps the numbers of rows and columns in all later inputs, if that makes all of `mazes`
+    /// right.
     fn try_swapped_sides(&mut self, mazes: &[TestCase]) -> Result<bool> {
         self.tester.harness.setup.swaps_sides = true;
         self.tester.harness.setup.swaps_sides =
@@ -107,7 +111,7 @@ impl SkillTests<'_, '_> {
         Ok(self.tester.harness.setup.swaps_sides)
     }
 
-    /// The smaller picture is the better example, if it fails in just the same way.
+    /// Removes the padding of walls from a counter-example, if it then fails in the same way.
     pub(super) fn without_padding(&mut self, padded: &Rc<LogEntry>) -> Result<Rc<LogEntry>> {
         let TestCase { grid, deadline, .. } = &padded.file.cases[0];
         if !padded.breaks_limit() && !padded.setup.swaps_sides {

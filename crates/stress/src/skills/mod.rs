@@ -1,5 +1,6 @@
-//! The ladder of skills. Each skill's mazes differ from a harmless base in one thing, so a failure
-//! points at that thing. A skill that stands on a failed one is not judged.
+//! Tests the skills, easiest first. A *skill* is one thing that a solution must get right. Its
+//! mazes differ from an easy maze in only that thing, so a failure points at it. A skill that
+//! builds on a failed one is not judged.
 //!
 //! ```text
 //! a straight corridor     a race lost by one minute     a tie with the fire
@@ -43,8 +44,8 @@ pub fn skills_of(format: Format) -> impl Iterator<Item = &'static Skill> {
     SKILLS.iter().filter(move |skill| skill.is_part_of(format))
 }
 
-/// Judges every skill that can be started before `until`. False if the solution wants input that
-/// we cannot give it, so that its answers mean nothing.
+/// Judges every skill that can be started before `until`. Returns false if the solution wants input
+/// that we cannot give it, so that its answers mean nothing.
 pub fn test_all(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<bool> {
     let skills: Vec<_> = skills_of(tester.format()).collect();
     draft.skills = skills.iter().map(|skill| report::Skill::new(skill.name, 0, 0)).collect();
@@ -85,18 +86,20 @@ struct SkillTests<'a, 'b> {
     seen: Seen,
 }
 
-/// What the lower skills have shown.
+/// What the earlier skills have shown.
 #[derive(Default)]
 struct Seen {
-    /// The small mazes that were answered rightly.
+    /// The small mazes that got the right answer.
     right: Vec<TestCase>,
-    /// The skills with failures, but of a kind that later mazes can avoid or allow for.
+    /// Skills that did not pass, but that later skills may still build on, for example by avoiding
+    /// the mazes that fail.
     non_blocking: Vec<&'static str>,
     directions: Vec<Direction>,
-    /// Catalogued mistakes that would explain a failed skill. Their other failures are no news.
+    /// Known mistakes that would explain a failed skill. Other failures that they predict are not
+    /// reported.
     suspects: Vec<Imitator>,
-    /// The first finding of wrong answers that no such mistake explains. Nobody knows where else
-    /// its bug shows.
+    /// The index of the first finding of wrong answers that no known mistake explains. Its bug
+    /// could show in any later skill.
     unexplained: Option<usize>,
 }
 
@@ -105,7 +108,8 @@ impl SkillTests<'_, '_> {
         self.draft.status(name) == Status::Passed || self.seen.non_blocking.contains(&name)
     }
 
-    /// A fire that is walled off has no part in the answer, once the solution has shown that.
+    /// The cells to put behind the runner. A walled-off fire cannot affect the answer, so it is
+    /// used once the solution has passed that skill.
     fn harmless_behind(&self) -> CellsBehind {
         let is_shown = self.draft.status(skill::FIRE_WALLED_OFF) == Status::Passed;
         if is_shown { skill::WALLED_OFF } else { self.behind }
@@ -117,7 +121,8 @@ impl SkillTests<'_, '_> {
         has_time
     }
 
-    /// Notes the skill as untried if time is up.
+    /// Whether there is time for `skill` and it can build on its prerequisites. If time is up, the
+    /// skill is listed as not tried.
     fn can_judge(&mut self, skill: &Skill) -> bool {
         let has_time = self.has_time();
         if !has_time {
@@ -126,8 +131,10 @@ impl SkillTests<'_, '_> {
         has_time && skill.prerequisites().all(|name| self.can_build_on(name))
     }
 
-    /// If `step` takes an answer for right on a guess, what it passes is not judged, and what it
-    /// fails gets no story. Nothing may stand on a guessed time, which can hide an offset.
+    /// Runs `step`, and weakens its results if any answer was right only by a guess at its meaning.
+    /// Skills that it passed become not judged, and its findings lose their likely cause and
+    /// direction. If a time was guessed, no skill may build on them, since the guess can hide an
+    /// offset.
     fn discounting_guesses(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (first_run, first_finding) = (self.tester.log.len(), self.draft.findings.len());
         let before = self.draft.skills.clone();

@@ -20,14 +20,14 @@ use crate::{
 };
 
 const DRAWING: &str = "######## #f;J.... ########";
-/// The length of that drawing.
+/// The number of columns in `DRAWING`.
 pub const SHORT: usize = 8;
 
 impl SkillTests<'_, '_> {
     pub(super) fn try_long_side(&mut self, skill: &Skill) -> Result<()> {
         let (short, format) = (skill::draw(DRAWING, self.behind), self.tester.format());
         let (mut right, longest) = (SHORT, self.tester.longest);
-        // The four ways put the exit at each end of a row, and of a column.
+        // The four `ways` put the exit at the right, left, bottom and top end.
         let corridors = |ways: &[usize], side| -> Vec<_> {
             let all = edit::symmetries(edit::padded(&short, 3, side));
             let case = |way: &usize| skill::with_max_deadline(all[2 * way].clone(), format);
@@ -59,7 +59,8 @@ impl SkillTests<'_, '_> {
         Ok(())
     }
 
-    /// The greatest amount found at which all `files` pass, and a run that fails just above it.
+    /// Returns the greatest amount found at which all `files` pass, and the smallest failing run
+    /// found.
     pub(super) fn bisect(
         &mut self,
         mut right: usize,

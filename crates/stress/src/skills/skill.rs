@@ -8,7 +8,7 @@ use firemaze_core::{Cell, Format, Grid, Position};
 use super::family::{FAMILIES, Family};
 use crate::{budget, edit, messages, tester::FailureKind};
 
-// The skills that the code has to know.
+// The skills that the code refers to by name.
 pub const READING: &str = "reading standard input";
 pub const OUTPUT_FORMAT: &str = "the judge's output format";
 pub const COUNTING: &str = "counting and writing the moves";
@@ -25,7 +25,8 @@ pub const FULL_SIZE: &str = "the full size";
 /// The two cells behind the runner, the farther one first.
 pub type CellsBehind = [Cell; 2];
 
-/// Most solutions are right with a fire that follows the runner and reaches every cell after him.
+/// The choices, in the order in which they are tried. Most solutions are right with the first, a
+/// fire that reaches every cell after the runner.
 pub const BEHIND_CHOICES: [CellsBehind; 3] = [FOLLOWING, WALLED_OFF, [Cell::Wall; 2]];
 pub const FOLLOWING: CellsBehind = [Cell::Fire, Cell::Floor];
 pub const WALLED_OFF: CellsBehind = [Cell::Fire, Cell::Wall];
@@ -78,7 +79,7 @@ impl Skill {
         }
     }
 
-    /// Whether a right solution passes it with no side longer than `longest`.
+    /// Whether the skill can be judged with no side longer than `longest`.
     pub fn is_within(&self, longest: usize, format: Format) -> bool {
         let least = match self.name {
             OUTPUT_FORMAT => return true,
@@ -103,7 +104,7 @@ impl Skill {
         keys.iter().find_map(|key| self.values(key).next()).or(messages::usual_cause(kind))
     }
 
-    /// Each drawing in every way that it can be turned and mirrored.
+    /// The skill's drawings in every rotation and reflection.
     pub fn mazes(&self, behind: CellsBehind, format: Format) -> Vec<TestCase> {
         let square = self.values("maze").map(|drawing| squared(&draw(drawing, behind)));
         let oblong = self.values("oblong").map(|drawing| draw(drawing, behind));

@@ -10,12 +10,13 @@ use super::Subject;
 use crate::{Result, budget::TINY_CELLS};
 
 thread_local! {
-    /// Long-lived, so that what one case leaves in their buffers meets the next.
+    /// The solvers are reused, so that state left in their buffers by one case would show in the
+    /// next.
     static SOLVERS: RefCell<Vec<Solver>> = RefCell::default();
 }
 
-/// Answers with every engine at every SIMD level. Where they differ, the output says so, and so
-/// fails as any malformed output does.
+/// Solves with every engine at every SIMD level. If they differ, an extra line says so, and the
+/// checker rejects it as malformed output.
 pub struct Engines(pub Format);
 
 impl Subject for Engines {

@@ -1,4 +1,4 @@
-//! A solution that is a closure, with a clock that moves only by the cost of its runs.
+//! A fake solution for tests. It is a closure, and its clock advances only by the cost of its runs.
 
 use std::{sync::Mutex, time::Duration};
 
@@ -9,7 +9,7 @@ use firemaze_judge::{Ending, Limits, Run};
 use super::Subject;
 use crate::{Answer, OwnTest, Result, identify};
 
-/// What the solution does with one case. It starts out right and quick.
+/// What the solution does with one case. It is right and quick unless the closure changes it.
 pub struct Reply<'a> {
     pub case: &'a TestCase,
     pub earlier: &'a [TestCase],

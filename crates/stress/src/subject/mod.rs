@@ -1,4 +1,5 @@
-//! What is being tested. A hunt meets processes and the clock only through [`Subject`].
+//! The program under test. A hunt starts processes and reads the clock only through [`Subject`], so
+//! that tests can fake both.
 
 mod engines;
 #[cfg(test)]
@@ -25,23 +26,24 @@ pub trait Subject: Sync {
         START.elapsed()
     }
 
-    /// For each file that its source seems to open, that name and a subject with its input there.
+    /// For each file that the source seems to open: its name, and a subject that gets its input
+    /// there.
     fn with_input_files(&self) -> Vec<(String, Box<dyn Subject>)> {
         Vec::new()
     }
 
-    /// The same, built to crash at its first undefined behaviour. It is built only once.
+    /// The program built to crash at its first undefined behaviour. It is built only once.
     fn sanitized(&self) -> Option<Box<dyn Subject>> {
         None
     }
 
-    /// What its compiler warned of, with the lines, that may bear on its failures on `inputs`.
+    /// The compiler's warnings that may explain the failures on `inputs`, each with its line.
     fn compiler_warnings(&self, _inputs: &[&[u8]], _limits: Limits) -> Vec<(u32, String)> {
         Vec::new()
     }
 
-    /// How many times slower than a judge's this machine is, if that may put a right method over
-    /// the limit.
+    /// How many times slower this machine is than a judge's, if that may put a right solution over
+    /// the time limit.
     fn slowness(&self) -> Option<f64> {
         None
     }
@@ -65,7 +67,7 @@ impl Subject for Program {
         Program::compiler_warnings(self, inputs, limits)
     }
 
-    /// Only an interpreted solution needs most of its allowance on any machine.
+    /// Only an interpreted solution comes near its time limit when it is right.
     fn slowness(&self) -> Option<f64> {
         const SIDE: usize = 400;
         let mut grid = Grid::new(SIDE, SIDE, Position::new(SIDE * 3 / 4, SIDE * 3 / 4));

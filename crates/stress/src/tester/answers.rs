@@ -1,4 +1,4 @@
-//! A class gets the same large cases, so their right answers are worked out once.
+//! A cache of right answers. A whole class gets the same large cases, so each is solved only once.
 
 use std::{
     collections::HashMap,
@@ -10,7 +10,7 @@ use firemaze_cases::TestCase;
 
 use crate::{Answer, budget};
 
-/// By the hash of each case. Clones share them.
+/// The key is the hash of the case. Clones share the cache.
 #[derive(Clone, Debug, Default)]
 pub struct KnownAnswers(Arc<Mutex<HashMap<u64, Answer>>>);
 

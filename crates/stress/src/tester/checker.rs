@@ -1,4 +1,4 @@
-//! Marks the output of one run, case by case.
+//! The checker: compares the output of one run with the right answers, case by case.
 
 use firemaze_cases::TestCase;
 use firemaze_core::{Format, Position};
@@ -13,7 +13,7 @@ use crate::{Answer, Result, Verdict, messages};
 /// What a run should print.
 pub enum Expected {
     Answers(Vec<Answer>),
-    /// The output of a reference that does not write its answers as the format does.
+    /// The output of a reference that does not follow the format. It is compared token by token.
     Text(Vec<u8>),
 }
 
@@ -27,23 +27,24 @@ impl Expected {
     }
 }
 
-/// What came of one case.
 #[derive(Clone, Default)]
 pub struct CaseResult {
     pub right: Answer,
-    /// Its answer, with the slant undone, if it gave a clear one.
+    /// The solution's answer with any distortion undone, if it gave a clear answer.
     pub said: Option<Answer>,
-    /// With the slant undone, or as it stands: a start on the border is often a case apart.
+    /// Whether the answer is right either as printed or with the distortion undone. Both count,
+    /// since a start on the border is often a special case in the source.
     pub is_right: bool,
+    /// Whether the answer is right with the distortion undone.
     pub is_right_corrected: bool,
     /// What is wrong with the way in which the answer is written.
     pub format_error: Option<FormatError>,
-    /// Why its answer, picked from among other text, may not be the one that was meant.
+    /// Why the answer, picked from among other text, may not be the one that was meant.
     pub doubt: Option<Doubt>,
 }
 
 impl CaseResult {
-    /// Whether it is right only if other text is read in its favour.
+    /// Whether the answer is right only if the text is read in the solution's favour.
     pub fn is_guess(&self) -> bool {
         self.doubt == Some(Doubt::MayBeWrong)
     }
@@ -62,7 +63,7 @@ pub enum FailureKind {
     TooFewAnswers,
     TooManyAnswers,
     Unreadable,
-    /// With the line of the source.
+    /// Holds the source line, if that is known.
     Crash(Option<u32>),
     Time,
     Memory,
@@ -92,7 +93,8 @@ impl FailureKind {
         self.verdict() == Verdict::WrongAnswer
     }
 
-    /// A search without end breaks whichever limit comes first.
+    /// Whether two failures may have one cause. An endless search breaks whichever limit comes
+    /// first.
     pub fn is_like(self, other: Self) -> bool {
         self == other
             || self.is_wrong_answer() && other.is_wrong_answer()
@@ -100,6 +102,7 @@ impl FailureKind {
     }
 }
 
+/// What went wrong in a run, as the report shows it.
 #[derive(Clone)]
 pub struct Symptom {
     pub kind: FailureKind,
@@ -108,7 +111,7 @@ pub struct Symptom {
     pub route: Vec<Position>,
 }
 
-/// The marks of a run's cases, and the first thing that went wrong.
+/// The result of each case, and the first thing that went wrong.
 type Checked = (Vec<CaseResult>, Option<Symptom>);
 
 fn failed_as_a_whole(kind: FailureKind, expected: String, actual: String) -> Checked {
@@ -164,7 +167,7 @@ fn check_answers(
     let undone = distortion.map(|distortion| read(&distortion.undo(&text))).transpose()?;
     let corrected = undone.as_ref().unwrap_or(&plain);
     if let Some(kind) = corrected.malformed {
-        // Nobody can tell which words belong to which case, so all are shown.
+        // The output cannot be split into cases, so all of it is shown.
         let (expected, actual) = (messages::answers(right, format), messages::output(&run.output));
         return Ok(failed_as_a_whole(kind, expected, actual));
     }
@@ -177,7 +180,7 @@ fn check_answers(
         let doubt = found.get(index).and_then(|it| it.doubt);
         let said = said.filter(|_| doubt != Some(Doubt::WhichWrongOne));
         if let Some(Fault { expected, typed, route, .. }) = shown.cloned() {
-            // Among other text, the user must see all that was printed.
+            // If the answer was picked from other text, show all that was printed.
             let is_among_text = format_error.is_some() && cases.len() == 1;
             let actual = if is_among_text { messages::output(&run.output) } else { typed };
             let kind = wrong_answer(format, said, right);
@@ -189,7 +192,7 @@ fn check_answers(
     Ok((results, symptom))
 }
 
-/// Whether other text was read as no escape, although the judge's word for that is missing.
+/// Whether some text was read as "no escape", although it lacks the judge's word for that.
 pub fn lacks_word(results: &[CaseResult], output: &[u8], format: Format) -> bool {
     let no_escapes = || results.iter().filter(|result| result.said == Some(None));
     let words = || String::from_utf8_lossy(output).matches(format.no_escape_text()).count();
@@ -211,7 +214,7 @@ fn wrong_answer(format: Format, said: Option<Answer>, right: Answer) -> FailureK
 /// An output, read as strictly as a judge does.
 struct Reading {
     answers: Vec<(Option<Answer>, Option<Fault>)>,
-    /// Why the rest cannot be matched to their cases.
+    /// Why the rest of the output cannot be matched to the cases.
     malformed: Option<FailureKind>,
 }
 

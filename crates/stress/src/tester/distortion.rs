@@ -1,5 +1,5 @@
-//! One change that a solution makes to all its answers. It looks like a wrong answer, so it takes
-//! many to tell.
+//! A *distortion* is one change that a solution makes to all its answers, such as counting 1 too
+//! few. On one case it looks like any wrong answer, so it takes many cases to recognise.
 
 use firemaze_core::Format;
 
@@ -9,11 +9,11 @@ pub const OFFSETS: [i64; 4] = [-1, 1, -2, 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Distortion {
-    /// What is added to the time.
+    /// This number is added to the time.
     Offset(i64),
-    /// The letters that stand for `U`, `D`, `L` and `R`.
+    /// These letters are printed for `U`, `D`, `L` and `R`.
     Letters(&'static str),
-    /// The same, with the last move first.
+    /// Like `Letters`, but the last move is printed first.
     Backwards(&'static str),
     SpacedOrLowerCase,
     LengthTooLarge,
@@ -31,13 +31,13 @@ impl Distortion {
         [&backwards[..], &letters, &others].concat()
     }
 
-    /// The time that a solution with this slant would print.
+    /// The time that a solution with this distortion would print.
     pub fn apply(self, right: Answer) -> Answer {
         let by = if let Self::Offset(by) = self { by } else { 0 };
         right.map(|time| time.saturating_add_signed(by as i32))
     }
 
-    /// What does not look like an answer with this slant is left as it is.
+    /// Text that does not look like an answer with this distortion is left as it is.
     pub fn undo(self, text: &str) -> String {
         let undo = |word: &&str| self.undo_word(word).unwrap_or_else(|| (*word).to_owned());
         match (self, &text.split_whitespace().collect::<Vec<_>>()[..]) {

@@ -8,21 +8,22 @@ use firemaze_judge::Run;
 use super::{CaseResult, FailureKind, FormatError, Setup, Symptom};
 use crate::budget;
 
-/// How long a run may take.
+/// Which limits a run gets, and whether breaking them is a failure.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum LimitRule {
-    /// The hunt's limits, but tiny cases are stopped once they have surely hung.
+    /// The hunt's limits, but a run on tiny cases is stopped as soon as it has clearly hung.
     #[default]
     Usual,
     /// The hunt's limits, as for a test on the judge.
     Full,
     /// The hunt's limits, but breaking them is no failure.
     WarnOnly,
-    /// As a trial, for a crowded front of fire. It accuses nobody, so it needs no leeway.
+    /// Like `WarnOnly`, but the run is stopped at the time limit itself, with no leeway.
     WideFront,
-    /// As a trial, with the whole time limit for each case.
+    /// Like `WarnOnly`, with a whole time limit for each case.
     PerCase,
-    /// Very little: running out of it proves nothing.
+    /// For trial runs: a very short time limit, and breaking it is no failure. A single case that
+    /// is not tiny still gets the hunt's limits.
     Quick,
 }
 
@@ -30,15 +31,15 @@ pub enum LimitRule {
 #[derive(Clone, Default)]
 pub struct File {
     pub cases: Vec<TestCase>,
-    /// The user's own text, if the cases are not to be written plainly.
+    /// The user's own text, to be used in place of our own layout of the cases.
     pub text: Option<Vec<u8>>,
     /// The shape of each case, if they are random.
     pub shapes: Vec<Shape>,
-    /// What it is, in a few words, if it is more than small cases.
+    /// A few words that describe the file in a report. Ordinary small cases have none.
     pub label: Option<String>,
-    /// The user's test, and the number in it of the first case.
+    /// The name of the user's test, and the number in that test of this file's first case.
     pub origin: Option<(String, u64)>,
-    pub patience: LimitRule,
+    pub limit_rule: LimitRule,
 }
 
 impl File {
@@ -55,16 +56,17 @@ impl File {
     }
 
     pub fn quick(cases: &[TestCase]) -> Self {
-        Self { patience: LimitRule::Quick, ..Self::of(cases) }
+        Self { limit_rule: LimitRule::Quick, ..Self::of(cases) }
     }
 
-    /// Fewer or smaller cases, that stand at `index` here. Large ones keep their time.
+    /// A file of fewer or smaller `cases`, taken from `index` on. It keeps the limit rule unless it
+    /// is tiny.
     pub fn part(&self, cases: &[TestCase], index: usize) -> Self {
         let part = Self { origin: self.origin_of(index), ..Self::of(cases) };
-        if part.is_tiny() { part } else { Self { patience: self.patience, ..part } }
+        if part.is_tiny() { part } else { Self { limit_rule: self.limit_rule, ..part } }
     }
 
-    /// Where the case of this index stands in the user's test.
+    /// The user's test that the case at `index` comes from, and its number there.
     pub fn origin_of(&self, index: usize) -> Option<(String, u64)> {
         self.origin.clone().map(|(test, first)| (test, first + index as u64))
     }
@@ -82,18 +84,20 @@ pub struct LogEntry {
     pub results: Vec<CaseResult>,
     /// The first thing that went wrong.
     pub symptom: Option<Symptom>,
-    /// It broke a limit, but one of ours, or only by the number of its cases, or beside other runs.
+    /// The run broke a limit, but that is no failure. The limit was only ours, or the file had too
+    /// many cases, or other runs were going on at once.
     pub is_excused: bool,
-    /// Other text without the judge's word was read as no escape.
+    /// Some text was read as "no escape", although it lacks the judge's word for that.
     pub lacks_word: bool,
 }
 
 impl LogEntry {
-    /// What the solution can be blamed for.
+    /// How the run failed. `None` if it passed or is excused.
     pub fn failure_kind(&self) -> Option<FailureKind> {
         self.symptom.as_ref().filter(|_| !self.is_excused).map(|symptom| symptom.kind)
     }
 
+    /// Whether anything but a format error went wrong, even if it is excused.
     pub fn has_symptom(&self) -> bool {
         self.symptom.is_some()
     }
@@ -116,7 +120,7 @@ impl LogEntry {
         !self.has_symptom() && self.format_errors().next().is_none()
     }
 
-    /// Whether an answer counts as right that may have been meant otherwise.
+    /// Whether an answer was counted as right although it may have been meant differently.
     pub fn has_guess(&self) -> bool {
         self.lacks_word || self.results.iter().any(CaseResult::is_guess)
     }
@@ -146,7 +150,7 @@ impl LogEntry {
         self.file.cases.iter().map(TestCase::cells).sum()
     }
 
-    /// The time that it computed or slept, which a busy machine does not add to.
+    /// The time spent computing or sleeping. A busy machine does not add to it.
     pub fn time(&self) -> Duration {
         self.run.cpu_time + self.run.idle_time
     }

@@ -1,9 +1,10 @@
-//! Finds the answers in an output that a judge would refuse, so that the hunt can go on behind it.
+//! Extracts the answers from an output with format errors, so that the hunt can still find other
+//! bugs.
 //!
 //! ```text
-//! it wrote    Impossible     start 1 1      Answer: 2
+//! output      Impossible     start 1 1      Answer: 2
 //!                            2
-//! we read     IMPOSSIBLE     2              2
+//! read as     IMPOSSIBLE     2              2
 //! ```
 
 use firemaze_core::Format;
@@ -12,21 +13,22 @@ use firemaze_judge::Run;
 use super::pick_time::{Doubt, NO_ESCAPE_NUMBERS, Pattern, Text, is_answer};
 use crate::Answer;
 
-/// A longer line is no attempt at the word for no escape, and has more than a label.
+/// A longer line is taken neither for a misspelling of the judge's word nor for a labelled answer.
 const LONGEST_WORD: usize = 60;
 
+/// Something that a judge would reject in the way that an answer is written.
 #[derive(Clone, PartialEq, Eq)]
 pub enum FormatError {
-    /// Something else stands for the judge's word.
+    /// Another word is printed in place of the judge's, such as `Impossible`.
     Word {
         found: String,
         wanted: &'static str,
     },
     /// Nothing is printed where there is no escape.
     Silence,
-    /// With one line of it.
+    /// There is other text besides the answer. Holds one line of it.
     OtherText(String),
-    /// The answer's one short line, which holds other text too, such as `Case 1:`.
+    /// The answer is on one short line with other text, such as `Case 1:`. Holds that line.
     Label(String),
     SeveralAnswers,
     /// The answer is written to the file of this name.
@@ -34,7 +36,7 @@ pub enum FormatError {
 }
 
 impl FormatError {
-    /// Whether it leaves in doubt which answer belongs to which case.
+    /// Whether this error makes it unclear which answer belongs to which case.
     pub fn is_ambiguous(&self) -> bool {
         !matches!(self, Self::Word { .. } | Self::Label(_) | Self::OutputFile(_))
     }
@@ -56,9 +58,8 @@ impl FormatError {
 }
 
 pub struct Found {
-    /// As the judge wants it.
+    /// The answer as the judge wants it written.
     pub answer: String,
-    /// What was wrong with the way in which it was written.
     pub format_error: Option<FormatError>,
     pub doubt: Option<Doubt>,
 }
@@ -84,7 +85,7 @@ pub fn answers(
     from_file.or_else(|| find_all(&run.output, format, pattern, right))
 }
 
-/// The frame of the time in a run of one case.
+/// The pattern in which a run of one case prints its time.
 pub fn pattern(run: &Run, format: Format) -> Option<Pattern> {
     let text = String::from_utf8_lossy(answer_file(run).map_or(&run.output, |(_, text)| text));
     Text { lines: &lines(&text), label: &label(format, 0), format }.pattern()
@@ -134,7 +135,8 @@ fn find_all(
 fn find_time(text: &Text, pattern: Option<&Pattern>, right: Answer) -> Option<Found> {
     let Text { lines, label, format } = *text;
     let wanted = format.no_escape_text();
-    // Without its label, the right word would not make it right.
+    // If the label is missing too, it is not only a misspelling: the right word would not fix the
+    // line.
     let misspelling = |line: &str| {
         let found = line.strip_prefix(label).filter(|body| !body.contains(wanted))?;
         Some(FormatError::Word { found: found.to_owned(), wanted })
@@ -183,7 +185,7 @@ fn find_route(lines: &[&str], right: Answer) -> Option<Found> {
     let end = match words[start + 1..] {
         _ if wanted == "NO" => start + 1,
         ["0", ..] => start + 2,
-        // With spaces between the moves, what follows the first is more than other text.
+        // The moves must be one word of the stated length. Spaced moves are a `Distortion`.
         [len, moves, ..] if len.parse() == Ok(moves.len()) => start + 3,
         _ => return None,
     };

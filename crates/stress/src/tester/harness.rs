@@ -14,12 +14,13 @@ use super::{
 };
 use crate::{Result, budget, messages, subject::Subject};
 
-/// How the solution is fed and read. All but the format allow for a bug that is known, so that the
-/// next can be seen.
+/// How the input is given and the output is read. Every field but `format` is a workaround for a
+/// bug that was found, so that other bugs can show.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Setup {
     pub format: Format,
-    /// Which of [`Rig::readers`] gets the input, in place of standard input.
+    /// The index in [`Harness::file_readers`] of the file that gets the input, in place of standard
+    /// input.
     pub input_file: Option<usize>,
     pub swaps_sides: bool,
     pub distortion: Option<Distortion>,
@@ -29,12 +30,12 @@ pub struct Harness<'a> {
     pub subject: &'a dyn Subject,
     pub answers: &'a KnownAnswers,
     pub reference: Option<Reference<'a>>,
-    /// The subject again for each file that it may read, with that name.
+    /// For each file that the solution may read: its name, and a subject that gets its input there.
     pub file_readers: Vec<(String, Box<dyn Subject>)>,
     pub setup: Setup,
-    /// Learnt from its answers to the easiest mazes.
+    /// Where the solution prints its answer, learnt on the easiest mazes.
     pub pattern: Option<Pattern>,
-    /// The hunt's, unless a slow machine has stretched them.
+    /// The hunt's limits. The time limit may have been stretched for a slow machine.
     pub limits: Limits,
     /// The time of a run with next to nothing to do.
     pub start_up: Duration,
@@ -78,7 +79,7 @@ impl Harness<'_> {
         Expected::Answers(cases.iter().map(|case| self.answers.of(case)).collect())
     }
 
-    /// Whether the answers of a run would be right with `slant` undone.
+    /// Whether the answers of a run would be right with `distortion` undone.
     pub fn is_right_with(
         &self,
         distortion: Distortion,
@@ -92,14 +93,15 @@ impl Harness<'_> {
             && results.iter().all(|result| result.is_right_corrected && !result.is_guess()))
     }
 
-    /// Learns where the answer stands among other text, from runs of one case that are right.
-    /// If they do not tell, what it had learnt is forgotten.
+    /// Learns where the answer is printed among other text, from right runs of one case each. If
+    /// these runs do not show it, the earlier pattern is forgotten.
     pub fn learn_pattern(&mut self, right: &[Rc<LogEntry>]) {
         let patterns = right.iter().filter_map(|it| extract::pattern(&it.run, self.setup.format));
         self.pattern =
             patterns.reduce(Pattern::merge).filter(|_| !right.iter().any(|run| run.has_guess()));
     }
 
+    /// The subject that gets its input where the setup says.
     pub fn active_subject(&self) -> &dyn Subject {
         self.setup.input_file.map_or(self.subject, |index| &*self.file_readers[index].1)
     }
@@ -128,24 +130,25 @@ impl Harness<'_> {
         }
     }
 
-    /// Whether a run is stopped as a hang, long before the limit. A limit of the user's is exact.
+    /// Whether a run on `file` is stopped as a hang, long before the limit. A limit that the user
+    /// gave is never shortened.
     pub fn stops_early(&self, file: &File) -> bool {
-        self.limits.is_time_a_judges && file.is_tiny() && file.patience == LimitRule::Usual
+        self.limits.is_time_a_judges && file.is_tiny() && file.limit_rule == LimitRule::Usual
     }
 
-    /// Also says whether breaking them is the solution's fault. With the usual patience:
+    /// The limits for `file`, and whether breaking them is a failure. With [`LimitRule::Usual`]:
     ///
     /// ```text
-    /// one large case        the hunt's limits      its fault
-    /// a few tiny cases      stopped as a hang      its fault, unless start-up explains it
-    /// any other file        stopped as a hang      not its fault
+    /// one large case        the hunt's limits      a failure
+    /// a few tiny cases      stopped as a hang      a failure, unless start-up explains it
+    /// any other file        stopped as a hang      excused
     /// ```
     fn limits_for(&self, file: &File) -> (Limits, bool) {
         let len = file.cases.len();
         let start_ups = self.start_up * len.min(budget::FEW_CASES) as u32;
         let hang = self.within(budget::HANG + 3 * start_ups);
         let is_most = len > 1 && self.setup.format.max_cases() == Some(len as u64);
-        match file.patience {
+        match file.limit_rule {
             LimitRule::Full if is_most && file.is_tiny() => {
                 let time = self.limits.time.mul_f64(budget::FULL_FILE_LEEWAY);
                 (self.within(time + self.start_up), true)
@@ -168,7 +171,8 @@ impl Harness<'_> {
         }
     }
 
-    /// The hunt's limits, but with a stop after `time` on the CPU or asleep, if that is sooner.
+    /// The hunt's limits, but the run is stopped after `time` on the CPU or asleep, if that is
+    /// sooner.
     pub fn within(&self, time: Duration) -> Limits {
         let mut limits = self.limits;
         if time < limits.most_time() {
@@ -178,7 +182,8 @@ impl Harness<'_> {
     }
 }
 
-/// A file of many cases excuses slowness, but not this.
+/// Whether more output follows the right answers. A file of many cases excuses slowness, but not
+/// this.
 fn goes_on_after(answers: &[u8], output: &[u8]) -> bool {
     output.strip_prefix(answers).is_some_and(|rest| !rest.trim_ascii().is_empty())
 }

@@ -1,4 +1,5 @@
-//! Runs the solution, and keeps the log. Nothing here draws a conclusion.
+//! Runs the solution, checks its output and keeps a log of the runs. Other modules draw the
+//! conclusions.
 
 mod answers;
 mod checker;
@@ -31,23 +32,25 @@ pub struct Tester<'a> {
     pub hunt: &'a Hunt,
     pub harness: Harness<'a>,
     pub log: Vec<Rc<LogEntry>>,
-    /// An open-ended hunt cannot keep its runs. While this is set, those that pass are only counted.
+    /// While this is set, accepted runs are counted but not logged. The open-ended stage makes too
+    /// many to keep.
     pub forgets_passes: bool,
     /// The fields of the report that count runs.
     pub totals: Report,
-    /// Whether any run so far would have been refused by the judge.
+    /// Whether a judge would have rejected any run so far.
     pub is_rejected: bool,
     /// The longest side that is still worth trying.
     pub longest: usize,
     /// Whether tiny cases may share a file, to save start-ups.
     pub may_share_files: bool,
-    /// For the random cases that are made next.
+    /// The seed of the random cases that are generated next.
     pub seed: u64,
     /// What the runs so far would have taken on an idle machine.
     spent: Cell<Duration>,
-    /// The setups with answers that make a file of several cases hard to read.
+    /// The setups under which the answers in a file of several cases are hard to match to their
+    /// cases.
     ambiguous_setups: Vec<Setup>,
-    /// What one case added to the latest file of several small ones.
+    /// The time per case in the latest file of several small cases.
     case_time: Option<Duration>,
     pool: Pool,
     progress: &'a mut dyn FnMut(u64),
@@ -97,7 +100,8 @@ impl<'a> Tester<'a> {
         self.harness.setup.format
     }
 
-    /// While marking, only the solution's own time counts, so a busy machine cuts nothing short.
+    /// The hunt's clock. When a class is marked it counts only the solution's own time, so that a
+    /// busy machine cuts nothing short.
     pub fn now(&self) -> Duration {
         if self.hunt.is_marking { self.spent.get() } else { self.harness.subject.clock() }
     }
@@ -110,7 +114,7 @@ impl<'a> Tester<'a> {
         self.pool.threads()
     }
 
-    /// The runs that were fed and read as they are now.
+    /// The logged runs that used the current setup.
     pub fn entries(&self) -> impl Iterator<Item = &Rc<LogEntry>> {
         self.log.iter().filter(|run| run.setup == self.harness.setup)
     }
@@ -119,8 +123,8 @@ impl<'a> Tester<'a> {
         self.ambiguous_setups.contains(&self.harness.setup)
     }
 
-    /// Whether loose output may be all that ails it: answers may have been matched to the wrong
-    /// cases, or printing may have taken all the time.
+    /// Whether the failure of `run` may be due only to ambiguous output. Answers may have been
+    /// matched to the wrong cases, or printing may have taken all the time.
     pub fn is_unclear(&self, run: &LogEntry) -> bool {
         self.has_ambiguous_output()
             && match run.failure_kind() {
@@ -135,8 +139,8 @@ impl<'a> Tester<'a> {
         self.entries().filter(|run| run.has_failed() && !self.is_unclear(run))
     }
 
-    /// Times the solution on a trivial case, and sees where it puts the answer. A first run may be
-    /// slow from cold caches alone.
+    /// Measures the start-up time on a trivial case, and learns where the answer is printed. A run
+    /// that breaks a limit is repeated, since cold caches can slow the first one.
     pub fn calibrate(&mut self, case: TestCase) -> Result<()> {
         let mut entry = self.harness.run(File::one(case))?;
         if entry.breaks_limit() {
@@ -154,8 +158,11 @@ impl<'a> Tester<'a> {
         Ok(self.record(entry))
     }
 
-    /// Runs `files` side by side. Returns their entries in order, up to the first that `is_last`.
-    /// Unless it is a hang or an explosion, a broken limit counts only if it is broken again in a run alone.
+    /// Runs `files` in parallel. Returns their entries in order, up to the first for which
+    /// `is_last` holds.
+    ///
+    /// A run that breaks a limit is repeated alone, unless it is clearly a hang or an exponential
+    /// search.
     pub fn run_all(
         &mut self,
         files: impl IntoIterator<Item = File>,
@@ -200,14 +207,16 @@ impl<'a> Tester<'a> {
         entries.into_iter().collect()
     }
 
-    /// No machine is so slow, or so busy, that a right method breaks a judge's limit on this.
+    /// Whether the case is so small that no right solution breaks a judge's limit on it, on any
+    /// machine.
     fn has_exploded(&self, entry: &LogEntry) -> bool {
         let is_small =
             entry.file.cases.len() == 1 && entry.cells() <= budget::EXPLOSION_SIDE.pow(2);
         is_small && self.harness.limits.is_time_a_judges && !entry.file.is_tiny()
     }
 
-    /// No right method comes near the limit on tiny cases, on any machine.
+    /// Lengthens a judge's time limit once, if this machine is slow. Tiny cases are no reason to: a
+    /// right solution is far below the limit on them.
     fn stretch_time_limit(&mut self, file: &File) {
         let limits = &mut self.harness.limits;
         if limits.is_time_a_judges && limits.time == self.hunt.limits.time && !file.is_tiny() {
@@ -215,8 +224,9 @@ impl<'a> Tester<'a> {
         }
     }
 
-    /// Labelled answers are matched to their cases only while each case has one line. Text whose
-    /// meaning was guessed may be read otherwise when it stands in a later case.
+    /// Whether this output shows that answers cannot be matched safely to their cases. Labelled
+    /// answers can be matched only while each case has one line. Text whose meaning was guessed may
+    /// be read differently in a later case.
     fn is_ambiguous(&self, entry: &LogEntry) -> bool {
         let lines =
             entry.run.output.split(|&it| it == b'\n').filter(|it| !it.trim_ascii().is_empty());

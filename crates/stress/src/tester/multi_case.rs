@@ -1,4 +1,4 @@
-//! Many small cases for few start-ups: they share a file, and part only when it fails.
+//! Puts many small cases in one file, to save start-ups. A file is split only when it fails.
 
 use std::{rc::Rc, time::Duration};
 
@@ -8,7 +8,8 @@ use super::{File, LogEntry, Tester};
 use crate::{Result, budget};
 
 impl Tester<'_> {
-    /// Loose answers are hard to match to their cases, and a sweep does not run them again alone.
+    /// Ambiguous answers are hard to match to their cases, and `run_until_failure` does not repeat
+    /// a case alone.
     fn shares_files(&self) -> bool {
         self.may_share_files && !self.has_ambiguous_output()
     }
@@ -17,21 +18,21 @@ impl Tester<'_> {
         if self.shares_files() { budget::most_cases(self.format()) } else { 1 }
     }
 
-    /// While marking, the number of random cases to try where a hunt would go by the clock.
+    /// When a class is marked, a fixed number of random cases replaces a time budget.
     pub fn fixed_cases(&self) -> Option<usize> {
         let len = (budget::MARKING_FILES * self.most_in_a_file()).min(budget::MARKING_CASES);
         self.hunt.is_marking.then_some(len)
     }
 
-    /// The tiny cases that are answered rightly, and a run of its own for each of the others.
-    /// Hangs are dear, so the cases after one are in neither list.
+    /// Returns the cases that get the right answer, and a failed run for each other case by itself.
+    /// Hangs are slow, so the cases after a hang may be in neither list.
     pub fn run_tiny_cases(
         &mut self,
         cases: &[TestCase],
     ) -> Result<(Vec<TestCase>, Vec<Rc<LogEntry>>)> {
         let files = cases.chunks(budget::FEW_CASES).filter(|_| self.may_share_files).map(File::of);
         let shared = self.run_all(files.collect::<Vec<_>>(), LogEntry::breaks_limit)?;
-        // A case by itself is easier to read.
+        // If an answer was guessed, the file's cases are run again alone, which is easier to read.
         let sure = shared.iter().filter(|run| !run.has_guess());
         let mut right: Vec<_> = sure.flat_map(|run| run.right_cases()).cloned().collect();
 
@@ -39,7 +40,7 @@ impl Tester<'_> {
         let mut alone = self.run_all(rest, LogEntry::breaks_limit)?;
         right.extend(alone.iter().flat_map(|run| run.right_cases()).cloned());
         alone.retain(|run| run.has_failed());
-        // If sharing a file was the only trouble, it would be so again.
+        // If the cases failed only when they shared a file, stop sharing files.
         self.may_share_files &= !alone.is_empty() || !shared.iter().any(|run| run.has_symptom());
         Ok((right, alone))
     }
@@ -56,7 +57,7 @@ impl Tester<'_> {
         self.case_time.filter(|_| self.shares_files()).unwrap_or(alone)
     }
 
-    /// Runs small cases, as many to a file as take a moment, and returns the first run that fails.
+    /// Runs small cases in files that each take a moment, and returns the first run that fails.
     pub fn run_until_failure(
         &mut self,
         cases: &mut impl Iterator<Item = (Shape, TestCase)>,
@@ -84,8 +85,8 @@ impl Tester<'_> {
         Ok(None)
     }
 
-    /// The least part of a failing file that splitting it finds to fail. `None` if it broke a limit
-    /// only by the number of its cases.
+    /// Splits a failing file again and again, and returns the smallest part that still fails.
+    /// `None` if the file broke a limit only because it has many cases.
     ///
     /// ```text
     /// a b c d e F g h     crashes

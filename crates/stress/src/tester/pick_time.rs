@@ -1,14 +1,16 @@
-//! Picks a time out of other text. The likeliest reading accuses only if no other reading is right.
+//! Picks the escape time out of other text. The text may have several readings, and the answer is
+//! wrong only if none of them is right.
 //!
 //! ```text
-//! it wrote       size 5 8     Answer: 2      Trapped, 2 cells seen
+//! output         size 5 8     Answer: 2      Trapped, 2 cells seen
 //!                2            Time: 3 ms
 //! likeliest      2            3              2
-//! or else                     2, none        none
+//! other readings              2, none        none
 //! ```
 //!
-//! Numbers inside other lines are no readings if the likeliest is *clear*: in the [`Frame`] of the
-//! right answers to the easiest mazes or, while no frame is known, alone on the last line.
+//! The likeliest reading is *clear* if it fits the [`Pattern`] learnt on the easiest mazes. While
+//! no pattern is known, it is clear if it is alone on the last line. Beside a clear reading,
+//! numbers inside other lines do not count as readings.
 
 use std::collections::BTreeSet;
 
@@ -28,18 +30,20 @@ pub struct Text<'a> {
     pub format: Format,
 }
 
-/// How a solution reports an escape.
+/// The text that a solution prints around an escape time.
 pub struct Pattern {
-    /// See [`Text::place`].
+    /// See [`Text::line_endings`].
     line_endings: Vec<String>,
-    /// Each escape had all of these. Text that lacks one may say that there is no escape.
+    /// The words that came with every escape. Text that lacks one may mean "no escape".
     usual_words: BTreeSet<String>,
-    /// Some escape had each of these. Any other word may say so too, except above a bare time.
+    /// The words that came with any escape. Another word may mean "no escape", unless it comes
+    /// before a last line that holds only a time.
     words: BTreeSet<String>,
-    /// Once it has plainly said so, new words on lines apart from the answer's are debug text.
+    /// Whether the solution has clearly printed "no escape". From then on, new words outside the
+    /// answer's line count as debug text.
     pub has_said_no_escape: bool,
-    /// Another number is always the time plus one of these. It may be the answer, with an offset,
-    /// and what we take for the answer may only count cells.
+    /// The offsets at which another printed number always followed the time. That number may be the
+    /// real answer, and the one that we picked may only count cells.
     linked_offsets: Vec<i64>,
 }
 
@@ -96,7 +100,7 @@ impl<'a> Text<'a> {
         Some((likeliest.to_owned(), (!is_sure).then_some(Doubt::WhichWrongOne)))
     }
 
-    /// The frame of the likeliest reading, unless that number is printed twice.
+    /// The pattern around the likeliest reading, unless that number is printed twice.
     pub fn pattern(&self) -> Option<Pattern> {
         let (at, likeliest) = self.likeliest()?;
         let is_only = self.numbers().filter(|&it| it == likeliest).count() == 1;
@@ -123,7 +127,8 @@ impl<'a> Text<'a> {
         self.lines.iter().copied().rfind(|line| self.is_like_no_escape(line))
     }
 
-    /// With its line: the last bare time, or else the bare word, or else whatever comes last.
+    /// The likeliest answer and the index of its line. It is the last time on a line of its own, or
+    /// else the judge's word on a line of its own, or else whichever of the two comes last.
     fn likeliest(&self) -> Option<(usize, &'a str)> {
         let no_escape = self.format.no_escape_text();
         let last = |find: &dyn Fn(&'a str) -> Option<&'a str>| {
@@ -144,7 +149,7 @@ impl<'a> Text<'a> {
         let fits = |pattern: &Pattern| {
             let is_rest_debug = is_plain || pattern.has_said_no_escape;
             let lines = if is_rest_debug { &self.lines[at..=at] } else { self.lines };
-            // `fires` will do for `fire`.
+            // A prefix is enough, so that `fires` matches `fire`.
             let has_word = |usual| words(self.lines).any(|it| it.starts_with(usual));
             pattern.line_endings == self.line_endings(at)
                 && pattern.usual_words.iter().all(has_word)
@@ -157,8 +162,9 @@ impl<'a> Text<'a> {
         at + 1 == self.lines.len() && self.bare(self.lines[at]).is_some()
     }
 
-    /// Line `at` and the next, each from its last word on, with 0 for every number. Prompts before
-    /// that word vary with the maze: `Row 1? Row 2? Time: 14` gives `Time: 0`.
+    /// Line `at` and the next, each from its last word on, with 0 for every number. For example,
+    /// `Row 1? Row 2? Time: 14` gives `Time: 0`. The start is cut off because prompts vary with the
+    /// maze.
     fn line_endings(&self, at: usize) -> Vec<String> {
         let tail = |line: &&str| {
             let to_last_word = line.trim_end_matches(|c: char| !c.is_alphabetic());
@@ -185,14 +191,14 @@ pub fn is_answer(text: &str, format: Format) -> bool {
     text == format.no_escape_text() || text.parse::<i64>().is_ok()
 }
 
-/// Without those that number something, as in `Case 1:` or `Enter row 3:`.
+/// The numbers in `text`, except those before a colon, as in `Case 1:` or `Enter row 3:`.
 fn numbers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     let pieces = text.split_inclusive(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
     let pieces = pieces.filter(|it| !it.ends_with(':'));
     pieces.map(|it| it.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_start_matches('.'))
 }
 
-/// A dash in front of it need not be a minus sign.
+/// Ignores a dash in front of a number, which need not be a minus sign.
 fn has_number<'a>(mut numbers: impl Iterator<Item = &'a str>, wanted: i64) -> bool {
     numbers.any(|it| it.trim_start_matches('-').parse() == Ok(wanted as f64))
 }

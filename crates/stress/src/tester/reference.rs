@@ -28,7 +28,7 @@ impl<'a> Reference<'a> {
         if ending != Ending::Finished || !cases.is_empty() && output.trim_ascii().is_empty() {
             return Err(ProgramError::BadReference(messages::bad_reference(ending)));
         }
-        // The number in `Case 7:` varies by itself.
+        // Labels such as the `7:` in `Case 7:` vary even if the answers do not.
         let words = tokens(&output).filter(|word| !word.ends_with(b":"));
         let words: BTreeSet<_> = words.map(<[u8]>::to_vec).collect();
         if !cases.is_empty() && *self.first_words.get_or_init(|| words.clone()) != words {

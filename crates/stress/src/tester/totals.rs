@@ -21,7 +21,7 @@ impl Tester<'_> {
         self.is_rejected |= entry.has_failed();
         (self.progress)(totals.passed.values().sum());
 
-        let is_one_test = file.label.is_some() && file.patience != LimitRule::PerCase;
+        let is_one_test = file.label.is_some() && file.limit_rule != LimitRule::PerCase;
         if !entry.has_symptom() && (file.cases.len() == 1 || is_one_test) {
             let time = if self.hunt.limits.is_time_a_judges { run.cpu_time } else { run.elapsed };
             if time > totals.worst_time.as_ref().map_or(Duration::ZERO, |worst| worst.0) {

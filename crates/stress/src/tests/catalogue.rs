@@ -1,4 +1,4 @@
-//! What the ladder says about each catalogued mistake.
+//! Which skill each known mistake fails, and what the report then says.
 
 use firemaze_cases::reference;
 use firemaze_core::{Position, Step};
@@ -6,7 +6,7 @@ use firemaze_core::{Position, Step};
 use super::*;
 use crate::skills::SKILLS;
 
-/// The one skill that each mistake must fail. A name that ends in `-` stands for its four sides.
+/// The one skill that each mistake must fail. A name that ends in `-` is a prefix.
 const MEANT_FOR: &[(&str, &[&str])] = &[
     ("counting and writing the moves", &["step-out-not-counted"]),
     (

@@ -293,7 +293,8 @@ fn a_right_search_with_labels_fails_only_the_output_format() {
     }
 }
 
-/// Ways to wrap the time or the judge's word. Each has a stray number or word to be misled by.
+/// Ways to print the time or the judge's word among other text. Each has a misleading number or
+/// word.
 const WRAPPINGS: [fn(Option<u32>, &str) -> String; 13] = [
     |_, it| format!("Case 1: {it}\nTime: 3 ms\n"),
     |_, it| format!("{it} minutes in case 1\n"),

@@ -96,7 +96,7 @@ fn a_slow_set_up_for_each_case_fails_only_where_the_judge_states_their_number() 
     assert!(unstated.warnings[0].message.contains(&format!("{} tiny cases", budget::MANY_CASES)));
 }
 
-/// Its start-up and its 100 cases take these percentages of the time limit.
+/// Hunts on a solution whose start-up and 100 cases take these percentages of the time limit.
 fn slow_on_bapc(hunt: &Hunt, start_up: u32, cases: u32) -> Report {
     let percent = hunt.limits.time / 100;
     let fake = Fake::new(Format::Bapc, move |reply| {
@@ -166,7 +166,7 @@ fn confirming_a_mistake_does_not_run_a_fast_solution_thousands_of_times() {
     assert!(RUNS.load(Ordering::Relaxed) < 2000, "{RUNS:?}");
 }
 
-/// A large case goes wrong after another, and each takes `cost`.
+/// A solution that is wrong on a large case after another large case. Each large case takes `cost`.
 fn stale_state(cost: Duration) -> Fake {
     let is_large = |case: &TestCase| case.cells() > 1000;
     Fake::new(Format::Uva, move |reply| {
@@ -192,7 +192,7 @@ fn a_fire_array_that_is_only_partly_cleared_is_found() {
     let uncleared = |case: &TestCase| -> Vec<_> {
         case.grid.view().fires().filter(|fire| fire.row >= 15 && case.cells() > 1000).collect()
     };
-    // Old times bring an earlier fire back. Old marks keep a new one from spreading.
+    // Old fire times bring an earlier fire back. Old burning flags keep a new fire from spreading.
     let old_times = on_uva(40, move |reply| {
         let mut grid = reply.case.grid.clone();
         let view = reply.case.grid.view();

@@ -13,7 +13,7 @@ pub fn name(stem: &str, index: usize) -> String {
     if index == 0 { stem.to_owned() } else { format!("{stem}-{}", index + 1) }
 }
 
-/// Those of an earlier run would be taken for this one's.
+/// Removes the counter-examples of an earlier run, which would be taken for this run's.
 pub fn remove_earlier_findings(folder: &Path) {
     for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()) {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -14,13 +14,13 @@ use crate::{
     picture::{Scene, terminal},
 };
 
-/// A longer input is left to `--save`.
+/// An input with more lines or bytes than these is not printed. `--save` writes it out.
 const PRINTED_LINES: usize = 14;
 const PRINTED_LEN: usize = 250;
 const PICTURED_ROWS: usize = 12;
 const NAMED_UNTRIED: usize = 3;
 
-/// `saved_in` is the folder that has its failing inputs, and `replay` a command that finds them again.
+/// `saved_in` is the folder with the failing inputs. `replay` is a command that finds them again.
 pub fn describe(
     outcome: &Outcome,
     saved_in: Option<&Path>,
@@ -57,7 +57,7 @@ pub fn describe(
     Ok(text)
 }
 
-/// What the failures leave to say.
+/// The lines after the bugs: what passed, what was not judged and what was not tried.
 fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
     let report = &outcome.report;
     let skills = |status| report.skills.iter().filter(|it| it.status == status).count() as u64;
@@ -78,7 +78,7 @@ pub fn untried(report: &Report) -> String {
     escaped(&first(&report.untried, NAMED_UNTRIED))
 }
 
-/// `a; b; and 3 more`.
+/// Lists the first `most` items, as in `a; b; and 3 more`.
 pub fn first(items: &[String], most: usize) -> String {
     let (named, more) = items.split_at(items.len().min(most));
     let more = (!more.is_empty()).then(|| format!("and {} more", more.len()));
@@ -121,7 +121,7 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
     Ok(())
 }
 
-/// As judges count them.
+/// Judges count 2^20 bytes as one MB.
 pub fn megabytes(bytes: u64) -> String {
     format!("{} MB", bytes.div_ceil(1 << 20))
 }
@@ -255,7 +255,7 @@ fn describe_input(
         String::from_utf8_lossy(input).split_terminator('\n').map(escaped).collect();
     if lines.len() <= PRINTED_LINES && input.len() <= PRINTED_LEN {
         let saved = saved.map(|it| format!(", {it}")).unwrap_or_default();
-        // Our own text has nothing in it that a shell or printf would take for more than text.
+        // An input that we wrote has no character that is special to a shell or to printf.
         if cases.len() == 1 && input == TestCase::input_file(cases, outcome.format) {
             writeln!(text, "input{saved}: printf '{}\\n'", lines.join("\\n"))?;
         } else {

@@ -1,4 +1,4 @@
-//! One submission's mark.
+//! The result of one submission: its verdict, score and report.
 
 use anyhow::Result;
 use firemaze_judge::{Program, ProgramError};
@@ -15,7 +15,7 @@ use crate::{
 
 pub const NOT_TRIED: &str = "not tried";
 const NO_BUILD: &str = "no build";
-/// The author has no manual.
+/// Ends a student's report, since the student may not have the manual.
 const LEGEND: &str = "
 Each skill has a few inputs: \"2 of 8\" means that 2 of its 8 failed. The score is the share of skills
 passed. A skill that builds on a failed one is not judged, and earns nothing.
@@ -68,18 +68,20 @@ impl<'a> Entry<'a> {
         match report.bugs.first().map(|bug| bug.verdict) {
             None if report.untried.is_empty() => "pass",
             None => "incomplete",
-            // The lowest skill is reading. What a program does without its input is up to chance.
+            // The first skill is reading the input. What a program does without its input is
+            // chance.
             _ if report.skills.first().is_some_and(|it| it.status == Status::Failed) => "no input",
             Some(Verdict::WrongAnswer) => "wrong",
             Some(Verdict::RunTimeError) => "crash",
-            // Which limit a search that explodes breaks first is up to the machine.
+            // Whether an exponential search runs out of time or memory first depends on the
+            // machine.
             Some(Verdict::TimeLimit | Verdict::MemoryLimit) => "over limit",
             Some(Verdict::NoOutput) => "no output",
             Some(_) => "bad output",
         }
     }
 
-    /// In words that are the same on every run, so with no times and no warnings.
+    /// The first problem in words that are the same on every run, so without times or warnings.
     pub fn first_problem(&self) -> String {
         let Some(Outcome { report, has_reference, .. }) = self.outcome() else {
             let error = self.error().unwrap_or_default();
@@ -107,7 +109,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// For its author, who has only his own file and folder.
+    /// The text of `report.txt`. It assumes that the student has only their own source and folder.
     pub fn report(&self, session: &Session) -> Result<String> {
         let Submission { name, path, .. } = self.submission;
         let score = self.score().map_or("no score".to_owned(), |it| format!("score {it} of 100"));

@@ -6,7 +6,7 @@ use csv::{Terminator, WriterBuilder};
 use super::Entry;
 use crate::messages::shown;
 
-/// Without it, Excel reads names in the machine's own code page.
+/// Without this mark, Excel reads names in the machine's code page and not as UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn csv(entries: &[&Entry], skills: &[&str]) -> Result<Vec<u8>> {

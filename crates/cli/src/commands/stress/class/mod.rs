@@ -67,7 +67,8 @@ pub fn run(session: &Session) -> Result<u8> {
     })
 }
 
-/// Earlier marks may hold a teacher's notes, and after Ctrl-C they would contradict the new reports.
+/// Renames an earlier `marks.csv`. It may hold a teacher's notes, and after Ctrl-C it would
+/// contradict the new reports.
 fn set_marks_aside(folder: &Path) -> Result<()> {
     let mut names = (1..u32::MAX).map(|number| folder.join(format!("{MARKS}.{number}")));
     if folder.join(MARKS).is_file()

@@ -11,18 +11,18 @@ use firemaze_judge::{Language, Program};
 
 use crate::finder;
 
-/// Folders that tools fill with sources which no student wrote. Hidden ones count too.
+/// Folders that tools fill with sources which no student wrote. Hidden folders are ignored too.
 const IGNORED_FOLDERS: [&str; 5] =
     ["__MACOSX", "CMakeFiles", "node_modules", "site-packages", "venv"];
 
 #[derive(Default)]
 pub struct Roster {
-    /// In the order in which they were named.
+    /// In the order of the command line.
     pub submissions: Vec<Submission>,
     pub skipped: Vec<PathBuf>,
     /// The folders in the class that hold no solution: a student may be missing.
     pub without_solution: Vec<PathBuf>,
-    /// The innermost folder that holds all that was named.
+    /// The innermost folder that holds every path on the command line.
     root: PathBuf,
 }
 
@@ -49,7 +49,8 @@ impl Roster {
                 let name = roster.name_of(&file).to_owned();
                 let is_source =
                     Language::of(&file).next().is_some() && (file.is_file() || !file.exists());
-                // A shell's `*` names notes and tests too.
+                // A shell's `*` also matches notes and tests, so a file must be executable to be a
+                // command.
                 let is_command = !is_folder && (!file.is_file() || Program::is_executable(&file));
                 if (is_source || is_command) && !(is_folder && roster.is_ignored(&file)) {
                     let folder = folders.new_for(&name);
@@ -98,22 +99,22 @@ impl Roster {
     }
 }
 
-/// The path by which a walk of `folder` comes to `other`, if it lies below.
+/// If `other` is inside `folder`, its path as a walk of `folder` would spell it.
 fn inside(folder: &Path, other: &Path) -> Option<PathBuf> {
     let (real, other) = (folder.canonicalize().ok()?, other.canonicalize().ok()?);
     (other != real).then_some(folder.join(other.strip_prefix(real).ok()?))
 }
 
-/// The folders given out so far.
+/// The report folders that have been assigned so far.
 #[derive(Default)]
 struct Folders {
     by_name: HashMap<PathBuf, PathBuf>,
-    /// In lower case, as some disks ignore the difference.
+    /// In lower case, because some file systems ignore case.
     taken: HashSet<String>,
 }
 
 impl Folders {
-    /// The name itself, with a number after any part that is taken by another.
+    /// A folder for `name`. Any part of the path that is already taken gets a number.
     fn new_for(&mut self, name: &Path) -> PathBuf {
         let parent = match name.parent().filter(|it| it.file_name().is_some()) {
             Some(parent) => {

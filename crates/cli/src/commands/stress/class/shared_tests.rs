@@ -1,5 +1,5 @@
-//! Picks a few counter-examples that between them fail every wrong solution: always the one that
-//! fails the most of those that are left.
+//! Picks a few counter-examples that between them fail every wrong solution. This is greedy set
+//! cover: always take the input that fails the most remaining solutions.
 
 use std::{ops::ControlFlow, path::Path};
 
@@ -15,10 +15,11 @@ use crate::commands::stress::{
     session::{Outcome, Session},
 };
 
-/// A larger case would keep every slow solution busy up to its limit.
+/// A larger input is not tried on other solutions: it would keep every slow one busy up to its
+/// limit.
 const MOST_BYTES: usize = 1000;
 
-/// Returns their number.
+/// Saves the tests in `folder`, and returns their number.
 pub fn save(session: &Session, pool: &Pool, folder: &Path, entries: &[&Entry]) -> Result<u64> {
     let tried = entries.iter().filter_map(|entry| entry.result.as_ref().ok());
     let wrong: Vec<_> = tried.filter(|(_, outcome)| !outcome.is_ok()).collect();
@@ -33,7 +34,7 @@ pub fn save(session: &Session, pool: &Pool, folder: &Path, entries: &[&Entry]) -
         let fails = |bug: &&Bug| {
             let is_small = bug.input.len() < MOST_BYTES
                 && bug.input == TestCase::input_file(&bug.cases, hunt.format);
-            // If it cannot be run just now, its own counter-example will do.
+            // If the solution cannot be run now, its own counter-example still covers it.
             own.iter().any(|own| own.input == bug.input)
                 || is_small && hunt.is_failed(program, &bug.cases).unwrap_or(false)
         };

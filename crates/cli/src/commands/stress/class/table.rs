@@ -12,7 +12,7 @@ use crate::{
     messages::{count, shown},
 };
 
-/// A longer name is not cut, as any part of it may be the student's, but it widens only its row.
+/// A longer name widens only its own row. It is not cut, since any part may identify the student.
 const NAME_WIDTH: usize = 64;
 const NAMED_FILES: usize = 8;
 const NAMED_SKILLS: usize = 5;
@@ -83,7 +83,7 @@ fn problem(entry: &Entry) -> String {
     report.bugs.iter().map(text::explanation).chain(warnings).collect::<Vec<_>>().join(" + ")
 }
 
-/// With how many fail each. Of two that are as common, the lower skill comes first.
+/// The failed skills with their counts, commonest first. In a tie the easier skill comes first.
 fn commonest_failures(entries: &[&Entry]) -> Vec<(&'static str, usize)> {
     let skills = entries.iter().map(|it| it.skills()).max_by_key(|it| it.len()).unwrap_or_default();
     let failed = |index| {
