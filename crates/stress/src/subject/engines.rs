@@ -21,34 +21,32 @@ pub struct Engines(pub Format);
 
 impl Subject for Engines {
     fn run(&self, input: &[u8], _: Limits) -> Result<Run> {
-        Ok(run(input, self.0))
+        let (format, started) = (self.0, Instant::now());
+        let levels = SimdLevel::available();
+        let setups: Vec<_> = Engine::ALL
+            .iter()
+            .flat_map(|&engine| levels.iter().map(move |&it| (engine, it)))
+            .collect();
+        let mut outputs = SOLVERS.with_borrow_mut(|solvers| {
+            let missing = &setups[solvers.len()..];
+            solvers.extend(
+                missing
+                    .iter()
+                    .map(|&(engine, level)| Solver::new().with_engine(engine).with_simd(level)),
+            );
+            (solvers.iter_mut().zip(&setups).enumerate())
+                .map(|(index, (solver, &(_, level)))| {
+                    answer_all(input, format, level, solver, index == 0)
+                })
+                .collect::<Vec<_>>()
+        });
+        let differing = outputs.iter().position(|output| *output != outputs[0]);
+        let mut output = outputs.swap_remove(0);
+        if let Some((engine, level)) = differing.map(|index| setups[index]) {
+            let _ = writeln!(output, "engine {} at {level} differs", engine.name());
+        }
+        Ok(Run::finished(output, started.elapsed()))
     }
-}
-
-fn run(input: &[u8], format: Format) -> Run {
-    let started = Instant::now();
-    let levels = SimdLevel::available();
-    let setups: Vec<_> =
-        Engine::ALL.iter().flat_map(|&engine| levels.iter().map(move |&it| (engine, it))).collect();
-    let mut outputs = SOLVERS.with_borrow_mut(|solvers| {
-        let missing = &setups[solvers.len()..];
-        solvers.extend(
-            missing
-                .iter()
-                .map(|&(engine, level)| Solver::new().with_engine(engine).with_simd(level)),
-        );
-        (solvers.iter_mut().zip(&setups).enumerate())
-            .map(|(index, (solver, &(_, level)))| {
-                answer_all(input, format, level, solver, index == 0)
-            })
-            .collect::<Vec<_>>()
-    });
-    let differing = outputs.iter().position(|output| *output != outputs[0]);
-    let mut output = outputs.swap_remove(0);
-    if let Some((engine, level)) = differing.map(|index| setups[index]) {
-        let _ = writeln!(output, "engine {} at {level} differs", engine.name());
-    }
-    Run::finished(output, started.elapsed())
 }
 
 fn answer_all(

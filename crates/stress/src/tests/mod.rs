@@ -37,6 +37,10 @@ fn imitator(name: &str) -> Imitator {
     Imitator::new(Mistake::possible_in(Format::Uva).find(|it| it.name() == name).unwrap())
 }
 
+fn with_mistake(name: &str) -> Fake {
+    Fake::new(Format::Uva, |_| ()).making(imitator(name))
+}
+
 fn skills(report: &Report, status: Status) -> Vec<&'static str> {
     report.skills.iter().filter(|it| it.status == status).map(|it| it.name).collect()
 }

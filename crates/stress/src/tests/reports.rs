@@ -10,6 +10,10 @@ fn fires(case: &TestCase) -> usize {
     case.grid.view().fires().count()
 }
 
+fn uva_text(answer: Option<u32>) -> String {
+    answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string())
+}
+
 fn sentences(report: &Report) -> String {
     report.bugs.iter().flat_map(|bug| &bug.fails_when).cloned().collect::<Vec<_>>().join("; ")
 }
@@ -32,7 +36,7 @@ fn tests_skipped_for_lack_of_time_are_listed() {
     let right = run(&hunt, &Fake::new(Format::Uva, |_| ()));
     assert!(right.bugs.is_empty() && is_listed(&right, "many fires"), "{right:?}");
 
-    let wrong = run(&hunt, &Fake::new(Format::Uva, |_| ()).making(imitator("nothing-moves-up")));
+    let wrong = run(&hunt, &with_mistake("nothing-moves-up"));
     assert!(
         is_listed(&wrong, "many fires") && is_listed(&wrong, messages::LIMIT_CASES),
         "{wrong:?}"
@@ -95,7 +99,7 @@ fn on_own_test(text: &str, fake: &Fake) -> Report {
 fn a_bug_that_fails_the_users_test_and_a_skill_is_reported_once() {
     const TIE: &str = "1\n3 5\n#####\n#J.F#\n##.##\n";
     let crash = |reply: &mut Reply| reply.crash_line = (fires(reply.case) == 0).then_some(15);
-    let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
+    let ties = with_mistake("runner-wins-ties");
     for (text, fake, skill) in [
         ("1\n1 1\nJ\n", Fake::new(Format::Uva, crash), "a maze with no fire"),
         (TIE, ties, "a tie with the fire"),
@@ -131,7 +135,7 @@ fn output_after_the_last_answer_is_reported_and_not_excused() {
     for last in [0, 99] {
         let report = on_uva(12, move |reply| {
             if reply.earlier.len() == last {
-                let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+                let answer = uva_text(reply.answer);
                 (reply.text, reply.ending) = (Some(format!("{answer}\n1\n")), Ending::OutOfTime);
             }
         });
@@ -228,7 +232,7 @@ fn a_fault_that_only_shows_between_cases_never_passes() {
 fn other_cases_still_run_when_the_max_side_is_too_short_for_the_skills() {
     let right = on_uva(4, |_| ());
     assert!(right.bugs.is_empty() && right.passed.values().sum::<u64>() > 40, "{right:?}");
-    let ties = Fake::new(Format::Uva, |_| ()).making(imitator("runner-wins-ties"));
+    let ties = with_mistake("runner-wins-ties");
     assert_eq!(only_bug(&run(&hunt(Format::Uva, 4), &ties)).verdict, Verdict::WrongAnswer);
 }
 
@@ -313,7 +317,7 @@ const WRAPPINGS: [fn(Option<u32>, &str) -> String; 13] = [
 
 fn wrapped(wrap: fn(Option<u32>, &str) -> String, offset: u32) -> Fake {
     Fake::new(Format::Uva, move |reply| {
-        let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| (it + offset).to_string());
+        let answer = uva_text(reply.answer.map(|it| it + offset));
         reply.text = Some(wrap(reply.answer, &answer));
     })
 }
@@ -355,7 +359,7 @@ fn a_prompt_before_the_first_case_hides_no_failure_in_the_others() {
     for first in ["Cases? Size? ", "First maze: "] {
         let prompting = Fake::new(Format::Uva, move |reply| {
             let prompt = if reply.earlier.is_empty() { first } else { "Size? " };
-            let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            let answer = uva_text(reply.answer);
             reply.text = Some(format!("{prompt}{answer}\n"));
         });
         let report = run(&hunt(Format::Uva, 12), &prompting.making(imitator("runner-wins-ties")));
@@ -418,7 +422,7 @@ fn a_mistake_is_identified_despite_debug_text_that_varies_with_the_maze() {
     for name in ["runner-wins-ties", "only-last-fire"] {
         let with_debug_line = Fake::new(Format::Uva, |reply| {
             let word = if fires(reply.case) == 1 { "fire" } else { "fires" };
-            let answer = reply.answer.map_or("IMPOSSIBLE".to_owned(), |it| it.to_string());
+            let answer = uva_text(reply.answer);
             reply.text = Some(format!("{} {word}\nAnswer: {answer}\n", fires(reply.case)));
         });
         assert_eq!(
@@ -565,7 +569,7 @@ fn a_failure_outside_the_skills_is_shrunk_and_not_explained() {
 
 #[test]
 fn both_cases_of_a_bug_of_left_over_state_are_shrunk() {
-    let fake = Fake::new(Format::Uva, |_| ()).making(imitator("state-left-over"));
+    let fake = with_mistake("state-left-over");
     let report = run(&hunt(Format::Uva, 12), &fake);
     let cells: Vec<_> = only_bug(&report).cases.iter().map(TestCase::cells).collect();
     assert!(cells.len() == 2 && cells.iter().all(|&cells| cells <= 9), "{cells:?}");

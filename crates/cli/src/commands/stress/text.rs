@@ -60,7 +60,7 @@ pub fn describe(
 /// The lines after the bugs: what passed, what was not judged and what was not tried.
 fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
     let report = &outcome.report;
-    let skills = |status| report.skills.iter().filter(|it| it.status == status).count() as u64;
+    let skills = |status| skills_with(report, status);
     let noun = if skills(Status::Failed) == 0 { "skill" } else { "other skill" };
     if skills(Status::Passed) > 0 {
         writeln!(text, "{} {}", style("passes:").green(), count(skills(Status::Passed), noun))?;
@@ -72,6 +72,10 @@ fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
         writeln!(text, "not tried: {}", untried(report))?;
     }
     Ok(())
+}
+
+fn skills_with(report: &Report, status: Status) -> u64 {
+    report.skills.iter().filter(|it| it.status == status).count() as u64
 }
 
 pub fn untried(report: &Report) -> String {
@@ -95,9 +99,9 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
         writeln!(text, "{label} {cases} passed, but that is not all ({seconds:.1} s)")?;
         writeln!(text, "not tried: {}", untried(report))?;
     }
-    let unjudged = report.skills.iter().filter(|it| it.status == Status::NotJudged).count();
+    let unjudged = skills_with(report, Status::NotJudged);
     if unjudged > 0 {
-        writeln!(text, "not judged: {}", count(unjudged as u64, "skill"))?;
+        writeln!(text, "not judged: {}", count(unjudged, "skill"))?;
     }
     if let Some((time, kind)) = &report.worst_time {
         writeln!(
@@ -122,7 +126,7 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
 }
 
 /// Judges count 2^20 bytes as one MB.
-pub fn megabytes(bytes: u64) -> String {
+fn megabytes(bytes: u64) -> String {
     format!("{} MB", bytes.div_ceil(1 << 20))
 }
 

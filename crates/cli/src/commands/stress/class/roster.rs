@@ -36,8 +36,8 @@ pub struct Submission {
 
 impl Roster {
     pub fn find(named: &[PathBuf], out: Option<&Path>) -> Result<Self> {
-        let first = named[0].ancestors().skip(usize::from(!named[0].is_dir()));
-        let root = first.into_iter().find(|root| named.iter().all(|path| path.starts_with(root)));
+        let mut first = named[0].ancestors().skip(usize::from(!named[0].is_dir()));
+        let root = first.find(|root| named.iter().all(|path| path.starts_with(root)));
         let root = root.unwrap_or(Path::new("")).to_owned();
         let mut roster = Self { root, ..Self::default() };
         let mut folders = Folders::default();
