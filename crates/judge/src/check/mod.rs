@@ -58,6 +58,16 @@ pub fn check<R: Read>(
     input: Input<'_>,
     outputs: impl IntoIterator<Item = R>,
 ) -> Result<(Summary, Vec<Findings>), CheckError> {
+    let boxed = |text| Box::new(text) as Box<dyn Read>;
+    check_boxed(batch, input, outputs.into_iter().map(boxed).collect())
+}
+
+/// Not generic, so that it is compiled with this crate's optimisation.
+fn check_boxed(
+    batch: &Batch,
+    input: Input<'_>,
+    outputs: Vec<Box<dyn Read + '_>>,
+) -> Result<(Summary, Vec<Findings>), CheckError> {
     // An output can be judged only once the input has shown its format.
     let (mut outputs, mut candidates, mut current) = (outputs.into_iter(), Vec::new(), 0);
     let summary = batch.run(input, &Solve, |part, solutions| {
@@ -73,7 +83,7 @@ pub fn check<R: Read>(
         other => CheckError::Input(other),
     })?;
     candidates.extend(outputs.map(|text| Candidate::new(text, summary.format)));
-    let finish = |(index, candidate): (usize, Candidate<R>)| {
+    let finish = |(index, candidate): (usize, Candidate<_>)| {
         candidate.finish().map_err(|cause| CheckError::Output(index, cause))
     };
     Ok((summary, candidates.into_iter().enumerate().map(finish).collect::<Result<_, _>>()?))
