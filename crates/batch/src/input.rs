@@ -60,13 +60,13 @@ impl<'a> Input<'a> {
         Self::new(Source::Streamed(Box::new(reader)))
     }
 
-    /// Calls `progress` with each further number of stored bytes that has been read.
+    /// Calls `progress` after each read, with the number of stored bytes that it took.
     #[must_use]
     pub fn with_progress(self, progress: impl Fn(u64) + 'a) -> Self {
         Self { progress: Box::new(progress), ..self }
     }
 
-    /// Decodes only so far, for a job that judges the very bytes.
+    /// Decodes less than usual, for a job that judges the exact bytes.
     #[must_use]
     pub fn with_decoding(self, decoding: Decoding) -> Self {
         Self { decoding, ..self }
@@ -145,7 +145,7 @@ pub(crate) fn decode<'a>(
     Ok(text)
 }
 
-/// A decoder's own errors do not say what may be wrong with the file.
+/// Adds the likely causes to a decoder's errors.
 struct Unpacking<R> {
     text: R,
     causes: &'static str,

@@ -2,7 +2,7 @@
 
 use firemaze_core::{Case, Format, Locator, ReadError, Reader, Solver};
 
-use crate::places::{Gaps, Lead};
+use crate::positions::{Gaps, LineStart};
 
 /// Work on single cases, done on many threads at once by [`Batch::run`](crate::Batch::run).
 pub trait Job: Sync {
@@ -12,8 +12,8 @@ pub trait Job: Sync {
     /// Handles one case. Its number and offset count from the start of its part.
     fn case(&self, case: &Case<'_>, format: Format, solver: &mut Solver, output: &mut Self::Output);
 
-    /// Whether the escape time is all that it needs of a case. Runs of tiny cases then come to
-    /// [`Self::times`] and not to [`Self::case`], which is several times faster.
+    /// Whether the job needs only the escape time of each case. If so, consecutive tiny cases go
+    /// to [`Self::times`] instead of [`Self::case`]. That is several times faster.
     fn takes_times(&self, _format: Format) -> bool {
         false
     }
@@ -21,8 +21,8 @@ pub trait Job: Sync {
     /// Handles consecutive cases, given each one's escape time if it meets the deadline.
     ///
     /// # Panics
-    /// Unless it is overridden, which it must be wherever [`Self::takes_times`] says yes. Doing
-    /// nothing would lose those cases without a word.
+    /// The default panics, because doing nothing would lose the cases. Override it if
+    /// [`Self::takes_times`] can return true.
     fn times(&self, _times: &[Option<u32>], _format: Format, _output: &mut Self::Output) {
         panic!("a `Job` whose `takes_times` is true must override `times`");
     }
@@ -35,7 +35,7 @@ pub trait Job: Sync {
 pub struct Part<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) gaps: &'a Gaps,
-    pub(crate) lead: &'a Lead,
+    pub(crate) line_start: &'a LineStart,
     pub(crate) format: Format,
     pub(crate) declared_cases: Option<u64>,
     pub(crate) first_case: u64,
@@ -89,7 +89,7 @@ impl<'a> Part<'a> {
     /// Moves an error that came from [`Self::reader`] or [`Self::locator`] to its place in the file.
     pub fn locate(&self, mut error: ReadError) -> ReadError {
         if error.line == 1 {
-            self.lead.prepend_to(&mut error);
+            self.line_start.prepend_to(&mut error);
         }
         error.line = self.line_in_file(error.line);
         error

@@ -1,14 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod batch;
+mod collector;
 mod input;
 mod job;
-mod ledger;
 mod mapped;
 mod mapping;
 mod options;
-mod places;
 mod pool;
+mod positions;
 mod solve;
 mod streamed;
 mod summary;

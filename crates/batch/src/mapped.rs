@@ -1,4 +1,4 @@
-//! Shares out a mapped file without a serial pass over it.
+//! Splits a mapped file among the threads, without reading it first.
 //!
 //! The file is cut at arbitrary bytes. Each thread takes the cases that *start* in its range, and
 //! reads past the end to finish the last:
@@ -18,32 +18,32 @@ use firemaze_core::{Reader, split};
 
 use crate::{
     Job, Pool,
-    ledger::{Flow, Ledger},
+    collector::{Collector, Flow},
     mapping::Mapping,
-    places::Gaps,
-    worker::Tally,
+    positions::Gaps,
+    worker::Outcome,
 };
 
 const MIN_RANGE: usize = 256 << 10;
 const MAX_RANGE: usize = 14 << 20;
-const SWEEP_LEN: usize = 4 << 20;
+const RELEASE_LEN: usize = 4 << 20;
 
 pub(crate) fn run<J: Job>(
     mapping: &Mapping,
     progress: &dyn Fn(u64),
-    ledger: &mut Ledger<J>,
+    collector: &mut Collector<J>,
 ) -> Flow {
-    let (text, worker) = (mapping.text(), ledger.worker);
-    let first = match ledger.open(text) {
+    let (text, worker) = (mapping.text(), collector.worker);
+    let first = match collector.open(text) {
         Ok(first) => first,
         Err(error) => return Flow::Break(Some(error.into())),
     };
-    let (format, pool) = (ledger.summary.format, &worker.crew.pool);
-    ledger.summary.bytes = text.len() as u64;
+    let (format, pool) = (collector.summary.format, &worker.shared.pool);
+    collector.summary.bytes = text.len() as u64;
     progress(first as u64);
 
     let case_len = split::least_case_len(&text[first..], format).unwrap_or(0);
-    let fixed_len = worker.crew.options.chunk_len.map(NonZeroUsize::get);
+    let fixed_len = worker.shared.options.chunk_len.map(NonZeroUsize::get);
     let work = |range: Range<usize>| {
         // A longer range holds a giant case, which all threads read together.
         if range.len() <= 2 * MAX_RANGE {
@@ -54,32 +54,32 @@ pub(crate) fn run<J: Job>(
         } else {
             split::first_boundary(text, range.clone())
         };
-        let Some(start) = start else { return (range.start, range, Tally::default()) };
-        let tally = worker.work(Reader::for_part(&text[start..], range.end - start, format));
-        mapping.release(range.start..start + tally.bytes);
-        (start, range, tally)
+        let Some(start) = start else { return (range.start, range, Outcome::default()) };
+        let outcome = worker.work(Reader::for_part(&text[start..], range.end - start, format));
+        mapping.release(range.start..start + outcome.bytes);
+        (start, range, outcome)
     };
     let lines = Lines { mapping, pool, counted: Cell::new((0, 1)) };
     let ranges = ranges(first..text.len(), case_len, pool.threads(), fixed_len);
     // Only a range with a giant case in it is heavy enough to need threads by itself.
     let weight = |range: &Range<usize>| if range.len() > 8 * MIN_RANGE { 2 } else { 1 };
-    let mut swept = 0;
-    pool.map_weighted(ranges, weight, work, |(start, range, tally)| {
+    let mut released = 0;
+    pool.map_weighted(ranges, weight, work, |(start, range, outcome)| {
         progress(range.len() as u64);
-        // Workers give back what they read, but the system maps whole blocks around each byte
-        // that is touched, by a neighbour or by the ledger. Nobody comes back to what lies behind.
-        if range.start > swept + SWEEP_LEN {
-            mapping.release(swept.saturating_sub(SWEEP_LEN)..range.start);
-            swept = range.start;
+        // Workers release the pages that they read, but the system also maps the pages around
+        // each byte that is touched. So release again what lies behind us.
+        if range.start > released + RELEASE_LEN {
+            mapping.release(released.saturating_sub(RELEASE_LEN)..range.start);
+            released = range.start;
         }
-        ledger.enter(
-            &text[start..start + tally.bytes],
+        collector.add(
+            &text[start..start + outcome.bytes],
             &Gaps::default(),
             &|| lines.at(start),
-            tally,
+            outcome,
         )
     })?;
-    ledger.close(&|| lines.at(text.len()))
+    collector.close(&|| lines.at(text.len()))
 }
 
 /// Ranges hold many cases each, so that little is read twice, and shrink towards the end, so that
@@ -92,7 +92,7 @@ fn ranges(
 ) -> impl Iterator<Item = Range<usize>> {
     let longest = first_case_len.saturating_mul(16).clamp(1 << 20, MAX_RANGE);
     // Cases are often of one size. A range that starts where a case does needs no search for one.
-    let unit = if first_case_len <= SWEEP_LEN { first_case_len.max(1) } else { 1 };
+    let unit = if first_case_len <= RELEASE_LEN { first_case_len.max(1) } else { 1 };
     let mut start = bytes.start;
     std::iter::from_fn(move || {
         let left = bytes.end - start;
@@ -105,7 +105,7 @@ fn ranges(
     })
 }
 
-/// Counts lines on demand, for offsets that never fall.
+/// Counts lines on demand. The offsets must not decrease.
 struct Lines<'m> {
     mapping: &'m Mapping,
     pool: &'m Pool,
@@ -117,7 +117,7 @@ impl Lines<'_> {
         let (mapping, text) = (self.mapping, self.mapping.text());
         let (start, mut line) = self.counted.get();
         let count = |start: usize| {
-            let piece = start..offset.min(start + SWEEP_LEN);
+            let piece = start..offset.min(start + RELEASE_LEN);
             // A CRLF that is cut in two would count in both pieces.
             let ends_in_crlf = piece.end < offset && text[piece.end - 1..].starts_with(b"\r\n");
             mapping.fetch(piece.clone());
@@ -126,7 +126,7 @@ impl Lines<'_> {
             lines
         };
         let _: ControlFlow<()> =
-            self.pool.map_in_order((start..offset).step_by(SWEEP_LEN), count, |lines| {
+            self.pool.map_in_order((start..offset).step_by(RELEASE_LEN), count, |lines| {
                 line += lines;
                 ControlFlow::Continue(())
             });

@@ -23,8 +23,8 @@ impl Mapping {
         &self.0
     }
 
-    /// Brings `bytes` into this process's resident memory. Page faults cost less in a row than in
-    /// the middle of a scan, which cannot prefetch from a page that is not mapped yet.
+    /// Brings `bytes` into this process's resident memory. This is cheaper than page faults during
+    /// a scan, because the scan cannot prefetch from a page that is not mapped yet.
     pub fn fetch(&self, bytes: Range<usize>) {
         for &byte in self.0[bytes].iter().step_by(MAPPED_AT_ONCE) {
             std::hint::black_box(byte);
@@ -38,7 +38,7 @@ impl Mapping {
         if bytes.start < bytes.end && bytes.end <= self.0.len() {
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: the mapping is read-only and backed by the file, so the pages come back with
-            // the same contents. A refusal only costs memory.
+            // the same contents. If the call fails, we only use more memory.
             let _ = unsafe { self.0.unchecked_advise_range(advice, bytes.start, bytes.len()) };
         }
     }

@@ -22,7 +22,7 @@ use std::{
 use firemaze_core::Join;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Tasks in flight per thread: enough to work on past one slow task.
+/// Tasks in flight per thread. With several, one slow task does not stall the others.
 const SLOTS_PER_THREAD: usize = 4;
 
 /// Worker threads, started when they are first needed.
@@ -101,7 +101,7 @@ impl Pool {
         })
     }
 
-    /// Lets idle threads help with a giant grid.
+    /// A [`Join`] that lets idle threads help with a giant grid.
     pub(crate) fn join(&self) -> Join {
         const IN_TURN: Join = |left, right| {
             left();
@@ -114,8 +114,8 @@ impl Pool {
         if self.threads == 1 { IN_TURN } else { SHARED }
     }
 
-    /// `None` when the calling thread should do the work itself, as one of our own must: it cannot
-    /// wait for others that may all be waiting too.
+    /// `None` if the calling thread should do the work itself. A worker thread always must: if
+    /// all workers waited for each other, they would deadlock.
     fn workers(&self) -> Option<&ThreadPool> {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
         let workers = (self.threads > 1).then(|| self.workers.get_or_init(start))?.as_ref();

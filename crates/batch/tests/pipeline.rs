@@ -220,6 +220,27 @@ fn notes_and_titles_read_alike_however_the_file_is_cut() {
 }
 
 #[test]
+fn all_cases_and_marked_rows_read_alike_however_the_file_is_cut() {
+    let marked = "1 2\nJ.\n## x\n1 1\nJ\n// 1 2\n// J.\n1 2<br>\nJ.<br>\n1 2\nJ.\n\n## x\n";
+    assert_eq!(serially(marked.as_bytes(), true).0, "ERROR\n1\nERROR\nERROR\n1\n");
+    assert_all_paths_agree(marked.as_bytes(), 0..=marked.len());
+
+    let text = format!("{SAMPLE}=> 3\n{}", SAMPLE.replacen('4', "1", 1).repeat(2));
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    for chunk_len in 0..60 {
+        let mut options = Options::default();
+        (options.all_cases, options.chunk_len) = (true, NonZeroUsize::new(chunk_len));
+        let batch = Batch::new(options);
+        for input in [Input::open(&file).unwrap(), Input::from_reader(text.as_bytes())] {
+            let mut answers = Vec::new();
+            assert_eq!(batch.solve(input, &mut answers).unwrap().summary.note_lines, 1);
+            assert_eq!(answers, b"3\nIMPOSSIBLE\n1\n3\n".repeat(3));
+        }
+    }
+}
+
+#[test]
 fn joined_inputs_are_found_and_their_cases_counted() {
     for chunk_len in [0, 1, 9] {
         let solved = batch(2, chunk_len, false)

@@ -44,7 +44,7 @@ fn candidates(format: Format, mistakes: &[Mistake]) -> Vec<Candidate> {
     let generator = Generator::new(format, 1);
     let small = generator.sized(3..=10, 3..=10);
     let random = (0..RANDOM_CANDIDATES).map(|index| small.case(index));
-    let aimed = mistakes.iter().flat_map(|&mistake| expose(mistake, &generator).pop());
+    let aimed = mistakes.iter().filter_map(|&mistake| expose(mistake, &generator).pop());
     let try_mistakes = |case: TestCase| {
         let grid = case.grid.view();
         let trial = Trial::new(format, grid, case.deadline, reference::escape_time(grid));

@@ -50,7 +50,7 @@ pub fn before_dying() {
 }
 
 fn remove_leftovers() {
-    // It may be this very thread that holds the lock, so it is not waited for without end.
+    // This thread may hold the lock itself, so wait for two seconds at most.
     let lock =
         |_| LEFTOVERS.try_lock().inspect_err(|_| thread::sleep(Duration::from_millis(1))).ok();
     let leftovers = (0..2000).find_map(lock);

@@ -3,6 +3,7 @@
 mod args;
 mod cleanup;
 mod commands;
+mod diagnostics;
 mod exit;
 mod finder;
 mod generated;
@@ -14,7 +15,6 @@ mod output;
 mod picture;
 mod programs;
 mod progress;
-mod remarks;
 mod signals;
 mod staged;
 

@@ -39,7 +39,8 @@ unsafe impl GlobalAlloc for FailsCleanly {
     }
 }
 
-/// A new thread maps a stack for signals past the allocator, and panics if it cannot.
+/// Also catches the panic of a new thread that cannot map its signal stack, which does not go
+/// through the allocator.
 #[cfg(unix)]
 pub fn watch() {
     let usual = std::panic::take_hook();

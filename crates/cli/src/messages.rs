@@ -42,11 +42,11 @@ fn print(label: &str, colour: Color, text: impl Display) {
 }
 
 pub fn plain(text: impl Display) {
-    // With standard error gone there is nobody left to tell.
+    // If standard error is closed, there is nowhere to report that.
     progress::suspend(|| drop(writeln!(io::stderr(), "{text}")));
 }
 
-/// Others' text, made so that it cannot drive the terminal.
+/// Escapes text from a user or a program, so that it cannot control the terminal.
 pub fn escaped(text: &str) -> String {
     firemaze_core::printable(text.as_bytes())
 }

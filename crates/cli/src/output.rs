@@ -23,7 +23,7 @@ pub enum Output {
     Direct(File),
     Staged {
         file: Staged,
-        tells_of_loss: bool,
+        warns_if_replacing: bool,
     },
 }
 
@@ -54,13 +54,13 @@ impl Output {
         if Handle::stdout().is_ok_and(|it| Handle::from_path(path).ok() == Some(it)) {
             return Ok(Self::Stdout);
         }
-        Ok(Self::Staged { file: Staged::new(path)?, tells_of_loss: false })
+        Ok(Self::Staged { file: Staged::new(path)?, warns_if_replacing: false })
     }
 
-    /// For a file whose name the user did not choose: says so if it replaces other contents.
-    pub fn telling_of_loss(mut self) -> Self {
-        if let Self::Staged { tells_of_loss, .. } = &mut self {
-            *tells_of_loss = true;
+    /// Warns if a file with other contents gets replaced. For names that the user did not choose.
+    pub fn warn_if_replacing(mut self) -> Self {
+        if let Self::Staged { warns_if_replacing, .. } = &mut self {
+            *warns_if_replacing = true;
         }
         self
     }
@@ -68,16 +68,16 @@ impl Output {
     /// Puts the file in place. Without this call, an earlier file stays as it was.
     pub fn finish(mut self) -> Result<()> {
         self.flush().context("cannot write the output")?;
-        if let Self::Staged { file, tells_of_loss } = self {
+        if let Self::Staged { file, warns_if_replacing } = self {
             let name = shown(
                 std::env::current_dir()
                     .ok()
                     .and_then(|it| file.target.strip_prefix(it).ok())
                     .unwrap_or(&file.target),
             );
-            let is_loss = tells_of_loss && file.differs().unwrap_or(true);
+            let is_different = warns_if_replacing && file.differs().unwrap_or(true);
             file.finish().with_context(|| format!("cannot write {name}"))?;
-            if is_loss {
+            if is_different {
                 warning(format_args!("replaced {name}, which was different"));
             }
         }
@@ -85,7 +85,7 @@ impl Output {
     }
 }
 
-/// The descriptor that `path` names, such as `/dev/fd/3`. Opening it anew would start from the top.
+/// The descriptor that `path` names, such as `/dev/fd/3`. Opening it again would lose its offset.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn descriptor(path: &Path) -> Option<io::Result<File>> {
@@ -143,7 +143,7 @@ pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("cannot create {}", shown(path)))
 }
 
-/// Prints a report's line. The exit code carries the verdict even if nobody reads on.
+/// Prints a report's line. A closed pipe is ignored, so that the exit code still gives the verdict.
 pub fn report(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -151,7 +151,7 @@ pub fn report(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints `fields` after those that every report has. The schema's number changes only if a
+/// Prints `schema` and `ok`, and then the `fields`. The schema's number changes only if a
 /// field's meaning does.
 pub fn report_json(is_ok: bool, fields: impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(&Json::new(is_ok, fields))?;

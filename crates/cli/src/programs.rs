@@ -14,13 +14,13 @@ use crate::{cleanup::Temporary, messages::shown};
 const NO_FOLDER: &str = "cannot create a temporary folder (set TMPDIR)";
 
 /// A temporary folder for builds. It is deleted on drop, or on a signal.
-pub struct Workshop {
+pub struct Builder {
     folder: Temporary<TempDir>,
     builds: AtomicUsize,
     headers: HeaderCache,
 }
 
-impl Workshop {
+impl Builder {
     pub fn new() -> Result<Self> {
         firemaze_judge::adopt_orphans();
         let folder = Temporary::new(|| TempDir::with_prefix("firemaze-")).context(NO_FOLDER)?;

@@ -1,4 +1,5 @@
-//! A file that appears whole or not at all, and is otherwise written as a shell's `>` would.
+//! Writes to a temporary file, and puts it in place at the end, so that a failed run changes
+//! nothing. Links, the owner and the mode are treated as a shell's `>` treats them.
 
 use std::{
     fs::{self, File},
@@ -10,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::cleanup::Temporary;
 
-/// As many as Linux follows.
+/// The most symbolic links that Linux follows.
 const MOST_LINKS: usize = 40;
 
 pub struct Staged {
@@ -22,7 +23,7 @@ pub struct Staged {
     may_replace: bool,
 }
 
-/// Each name on the way from `path` to the file that it stands for, which need not exist.
+/// `path`, and then the target of each symbolic link in turn. The last need not exist.
 pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS)

@@ -92,5 +92,8 @@ fn running_out_of_memory_is_one_line_and_leaves_no_litter() {
     let script = "(echo 30000 30000; yes $(printf '.%.0s' {1..30000}) | head -n 29999) 2> /dev/null |
         (ulimit -v 150000; firemaze solve -j 16 -o out); echo ${PIPESTATUS[1]}; ls -A | grep -c -e firemaze -e out";
     Shell::new().expect(script, 1, "error: out of memory[..]\n2\n0\n");
+    let validate =
+        script.replace("solve -j 16 -o out", "validate --format cses --protocol testlib");
+    Shell::new().expect(&validate, 1, "FAIL out of memory[..]\n3\n0\n");
     Shell::new().expect("firemaze bench --size 1000PB", 2, "error: --size is more than [..]\n");
 }

@@ -1,8 +1,10 @@
 //! The program, run as users run it.
 #![cfg(unix)]
 
+mod audit;
 mod class;
 mod faults;
+mod folders;
 mod machine;
 mod manual;
 mod solve;

@@ -46,7 +46,7 @@ fn a_mistake_on_the_line_of_the_count_is_shown_with_that_line() {
 }
 
 #[test]
-fn slips_on_the_command_line_get_a_tip() {
+fn mistakes_on_the_command_line_get_a_tip() {
     let shell = Shell::new();
     shell.expect("touch a.in; firemaze a.in", 2, "...\n  tip: [..]'firemaze solve'[..]\n...\n");
     shell.expect("firemaze show a.in --case 0", 2, "error: [..]a whole number from 1 up\n...\n");
@@ -59,14 +59,14 @@ fn slips_on_the_command_line_get_a_tip() {
 }
 
 #[test]
-fn passed_over_text_is_mentioned() {
+fn skipped_text_is_mentioned() {
     let shell = Shell::new();
     shell.write("more.in", "Sample Input\n1\n1 1\nJ\n1 1\nJ\n");
     let remarks = "1\nnote: more.in: skipped 1 line [..]\nwarning: more.in declares 1 case but holds 2; [..]\n";
     shell.expect("firemaze solve more.in", 0, remarks);
     shell.write("pasted.in", "1\n1 1\nJ\n\nSample Output\n1\n");
     let remark =
-        "1\nwarning: pasted.in declares 1 case but goes on; all from line 5 on is ignored\n";
+        "1\nwarning: pasted.in declares 1 case but goes on; all from line 5 on is ignored; [..]\n";
     shell.expect("firemaze solve pasted.in", 0, remark);
     shell.expect("echo 0 | firemaze", 0, "");
     shell.expect("echo $'BZOJ 1\\n1 1\\nJ' | firemaze", 0, "1\nnote: [..]\n");
@@ -123,7 +123,7 @@ fn stats_count_cases_and_escapes() {
 }
 
 #[test]
-fn pasted_notes_and_joined_files_are_told_of() {
+fn pasted_notes_and_joined_files_get_a_warning() {
     let shell = Shell::new();
     shell.write("list", "Input: 3\n1 1\nJ\nans: 1\n1 1\nJ\n1\n");
     let remarks = "1\n1\nnote: list: [..]`Input: 3`, and read 2 cases with no count line\nwarning: list: skipped 2 lines [..] at line 4\n";
@@ -180,4 +180,60 @@ fn an_output_file_is_written_as_a_shell_would() {
 fn a_file_that_is_replaced_unasked_is_named_if_it_differs() {
     let script = "mkdir t; cp datasets/uva/sample.{in,ans} t; firemaze solve t --out-dir t; echo 5 > t/sample.ans; firemaze solve t --out-dir t";
     Shell::new().expect(script, 0, "warning: replaced t/sample.ans, which was different\n");
+}
+
+#[test]
+fn each_message_about_a_count_points_to_all() {
+    let shell = Shell::new();
+    for (text, code, message) in [
+        ("1\n1 1\nJ\n1 1\nJ\n", 0, "declares 1 case but holds 2"),
+        ("1\n1 1\nJ\n1\n1 1\nJ\n", 0, "another input follows at line 4"),
+        ("3\n1 1\nJ\n1 1\nJ\n", 2, "expected 3 cases, found the end of the input after 2"),
+        ("3\n1 1\nJ\n1 1\nJ\nOutput\n1\n1\n", 2, "promised 3 cases, and 2 came before"),
+        ("1 1\n@\n1 1\n@\n", 2, "the count is missing"),
+    ] {
+        shell.write("t.in", text);
+        let (actual, said) = shell.run("firemaze solve t.in");
+        assert!(actual == code && said.contains(message) && said.contains("solve --all"), "{said}");
+        shell.expect("firemaze solve --all t.in 2> /dev/null", 0, "1\n1\n");
+    }
+    shell.expect(
+        "cat datasets/uva/sample.in{,} | firemaze solve --all",
+        0,
+        &SAMPLE_ANSWERS.repeat(2),
+    );
+}
+
+#[test]
+fn every_command_passes_on_the_readers_warnings() {
+    let shell = Shell::new();
+    shell.write("t.in", "Input\n1\n1 1\nJ\n1 1\nJ\n");
+    shell.write("t.ans", "1\n");
+    for command in [
+        "solve t.in",
+        "check t.in t.ans",
+        "check .",
+        "show t.in",
+        "audit t.in",
+        "bench t.in --runs 1",
+        "stress --tests t.in -- echo 1",
+    ] {
+        let (_, said) =
+            shell.run(&format!("rm -f datasets benches; firemaze {command} > /dev/null"));
+        assert!(said.contains("up to `Input`") && said.contains("declares 1 case"), "{command}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_mounted_output_file_is_written_in_place() {
+    let shell = Shell::new();
+    let mounted = |command: &str| {
+        format!("touch real out; unshare -rm sh -c 'mount --bind real out && {command}'")
+    };
+    // Not every system lets a user mount a file.
+    if shell.run(&mounted("true")).0 == 0 {
+        let solve = mounted("firemaze solve datasets/uva/sample.in -o out");
+        shell.expect(&format!("{solve} && cat real"), 0, SAMPLE_ANSWERS);
+    }
 }

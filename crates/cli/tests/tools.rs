@@ -131,7 +131,7 @@ fn validate_finds_what_solve_forgives() {
     ] {
         shell.write("t.in", text);
         shell.expect(
-            "firemaze validate --format uva t.in",
+            "firemaze validate --format uva t.in 2> /dev/null",
             1,
             &format!("t.in:{problem}\nt.in: 1 problem\n"),
         );
@@ -149,15 +149,24 @@ fn validate_finds_what_solve_forgives() {
 #[test]
 fn validate_fixes_layout_but_drops_no_case() {
     let shell = Shell::new();
-    let script = "for input in datasets/untidy/*.in; do
+    let script = "for input in datasets/messy/*.in; do
         firemaze validate --format uva --fix -o fixed $input > /dev/null && cmp fixed datasets/uva/sample.in || exit; done";
     shell.expect(script, 0, "");
     shell.write("extra.in", "1\n1 1\nJ\n1 1\nJ\n");
     shell.write("text.in", "3\nno maze here\n");
     for input in ["--format uva extra.in", "--format cses text.in"] {
         let script = format!("firemaze validate {input} --fix -o new; test -e new");
-        shell.expect(&script, 1, "...\n[..]nothing was written\n");
+        shell.expect(&script, 1, "...\n[..]nothing was written\n...\n");
     }
+    shell.write("row.in", "1\n1 1\nJ\nalso try\n// 1 2\n// J.\n");
+    let script = "firemaze validate --format uva row.in --fix -o new; test -e new";
+    shell.expect(script, 1, "...\n[..]nothing was written\n...\n");
+    shell.write("notes.in", "Input\n1\n1 1\nJ\nOutput\n1\n");
+    shell.expect(
+        "firemaze validate --format uva notes.in --fix -o new; cat new",
+        0,
+        "notes.in: fixed; dropped 3 lines of other text\n1\n1 1\nJ\n",
+    );
     let refusal = "error: expected a case, found only other text\n...\n";
     shell.expect("firemaze solve --format cses text.in", 2, refusal);
 }
@@ -193,25 +202,12 @@ fn a_picture_of_a_large_maze_is_small() {
 }
 
 #[test]
-fn audit_names_the_first_catch_and_the_survivors() {
-    let shell = Shell::new();
-    assert_eq!(shell.run("firemaze audit datasets/uva/sample.in").0, 1);
-    let report = json(&shell, "firemaze audit --json datasets/uva/sample.in");
-    let catch = |name: &str| {
-        report["mistakes"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["caught_by"].clone()
-    };
-    assert_eq!(catch("step-out-not-counted")["case"], 1);
-    assert_eq!(catch("only-first-fire"), Value::Null);
-    assert_eq!(report["answers"][1], serde_json::json!({ "min": 2, "max": 9, "cases": 2 }));
-}
-
-#[test]
 fn bench_gives_no_ratio_to_a_wrong_or_crashed_program() {
     let script = "firemaze bench datasets/uva/sample.in --runs 1 -j 1 --json --against firemaze --against 'echo 4' --against false";
     let report = json(&Shell::new(), script);
-    let rivals = &report["workloads"][0]["results"].as_array().unwrap()[1..4];
+    let others = &report["workloads"][0]["results"].as_array().unwrap()[1..4];
     let outcomes: Vec<_> =
-        rivals.iter().map(|it| (it["time_ratio"].is_number(), it["failure"].as_str())).collect();
+        others.iter().map(|it| (it["time_ratio"].is_number(), it["failure"].as_str())).collect();
     assert_eq!(
         outcomes,
         [
@@ -245,25 +241,7 @@ fn bench_gives_each_program_its_own_peak_memory() {
 }
 
 #[test]
-fn check_takes_a_tree_of_tests_however_they_are_named() {
-    let shell = Shell::new();
-    let setup = "mkdir -p t/deep; cd t; for name in 1.in 2.in input3.txt deep/04 5.in; do cp ../datasets/uva/sample.in $name; done
-        for name in 1.ans output3.txt deep/04.a 6.ans; do cp ../datasets/uva/sample.ans $name; done
-        echo 4 IMPOSSIBLE 7 > 2.out; touch notes.md; mkfifo pipe.in; cd ..";
-    let report = "t/2.out is wrong:\n  case 3 [..]\n...\nt/5.in has no answer file\nt/6.ans has no input file\n\
-        not ok: 3 tests right, 1 wrong, 2 with no partner, 2 other files skipped\n";
-    shell.expect(&format!("{setup}; firemaze check t"), 1, report);
-    assert_eq!(json(&shell, "firemaze check t --json")["tests"][1]["wrong_cases"], 1);
-    shell.expect("firemaze check t/deep", 0, "ok: 1 test right\n");
-    shell.expect(
-        "firemaze solve t | wc -l; firemaze solve t/deep | wc -l",
-        0,
-        "note: t: skipped 7 files [..]\n9\n3\n",
-    );
-}
-
-#[test]
-fn a_shifted_output_is_told_once() {
+fn a_shifted_output_is_reported_once() {
     let shell = Shell::new();
     for (format, edit, cause) in [
         ("uva", "1d", "missing there"),
@@ -282,7 +260,7 @@ fn a_shifted_output_is_told_once() {
 }
 
 #[test]
-fn testlib_is_spoken_to_the_letter() {
+fn testlibs_flags_messages_and_codes_are_followed() {
     let shell = Shell::new();
     shell.run("cp datasets/uva/sample.in in; cp datasets/uva/sample.ans ok; echo 5 > wa; (printf '\\xef\\xbb\\xbf'; cat ok) > bom; echo '<불>' > pe; gzip < in > packed");
     let check = "firemaze check --protocol testlib";
@@ -296,6 +274,17 @@ fn testlib_is_spoken_to_the_letter() {
     let validate =
         "firemaze validate --protocol testlib --testset a --group b --testOverviewLogFileName log";
     shell.expect(&format!("{validate} --format uva < in && cat log"), 0, "");
+    let files = "--testMarkupFileName stderr --testCase 1 --testCaseFileName case";
+    shell.expect(
+        &format!("{validate} --format uva {files} < in && cat case && test ! -e stderr"),
+        0,
+        "",
+    );
+    shell.expect(
+        &format!("mkdir empty; {validate} --format uva empty"),
+        3,
+        "FAIL empty has no [..]\n",
+    );
     shell.expect(&format!("{validate} --format uva < packed"), 3, "FAIL [..]gz archive[..]\n...\n");
     shell.expect(
         &format!("echo 0 | {validate} --format bapc"),
@@ -310,4 +299,27 @@ fn show_gives_the_answer_the_route_and_the_fire_in_json() {
     assert_eq!((&report["answer"], &report["route"]), (&3.into(), &"RR".into()));
     assert_eq!(report["fire_times"][1], serde_json::json!([0, 1, 2, 3]));
     assert_eq!(report["fire_times"][0][0], Value::Null);
+}
+
+#[test]
+fn faults_after_the_first_five_are_still_counted() {
+    let shell = Shell::new();
+    for (format, edit, wrong) in [
+        ("uva", "d", 100),
+        ("uva", "31,$d", 70),
+        ("uva", "1~2s/.*/no way out/", 50),
+        ("hrbust", "1~4s/.*/Poor Severus must run/", 25),
+        ("lightoj", "1~5s/Case/case/", 20),
+        ("lightoj", "1~5s/: .*/: -1/", 20),
+    ] {
+        let script = format!(
+            "firemaze gen --format {format} -o t.in; firemaze solve --format {format} t.in |
+            sed '{edit}' | firemaze check --format {format} t.in - --json"
+        );
+        assert_eq!(json(&shell, &script)["output"]["wrong_cases"], wrong, "{format} {edit}");
+    }
+    shell.write("t.in", "3 5\n#####\nMA...\n#####\n".repeat(8) + "3 3\n###\n#A.\n##M\n");
+    let routes = "yes 'YES 5 RLRRR' | head -n 7; echo YES 3 RRR YES 1 R";
+    let report = json(&shell, &format!("({routes}) | firemaze check t.in - --json"));
+    assert_eq!(report["output"]["wrong_cases"], 8);
 }

@@ -30,7 +30,7 @@ pub struct GridView<'t> {
 /// Some rows, and some columns.
 pub(crate) type Area = [Range<usize>; 2];
 
-/// The length of the bands, 64 at most, into which a grid's text of `len` bytes is cut.
+/// A grid's text of `len` bytes is cut into at most 64 bands. This is the length of each.
 pub(crate) fn band_len(len: usize) -> usize {
     len.div_ceil(64).next_power_of_two().max(256 * BLOCK)
 }
@@ -239,7 +239,7 @@ impl Grid {
         Self { text, rows, cols, runner }
     }
 
-    /// A grid with `cell` of each place around the runner, where another [`Cell::Runner`] is floor.
+    /// A grid whose cells come from `cell`, except the runner's. Another [`Cell::Runner`] is floor.
     ///
     /// # Panics
     /// As [`Self::new`].

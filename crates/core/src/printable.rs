@@ -1,4 +1,4 @@
-//! Makes others' text safe to show.
+//! Makes text from a user or a program safe to show.
 
 use std::fmt::Write;
 

@@ -38,8 +38,8 @@ fn every_format_reads_what_it_writes_and_is_detected() {
 }
 
 #[test]
-fn untidy_files_read_as_the_clean_one() {
-    let untidy = [
+fn messy_files_read_as_the_clean_one() {
+    let messy = [
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         CLEAN.replacen('\n', "\r\n", 3),
@@ -58,7 +58,7 @@ fn untidy_files_read_as_the_clean_one() {
         CLEAN.replace('\n', "\u{200b}\n\u{3000}"),
     ];
     assert_eq!(read(CLEAN).iter().flatten().count(), 2);
-    for text in untidy {
+    for text in messy {
         assert_eq!(read(&text), read(CLEAN), "{text:?}");
     }
 }
@@ -112,6 +112,10 @@ fn errors_say_where_and_what() {
         (
             "1\r\n30000 30000\r\nJ\r\n",
             "line 3, column 2, case 1: expected a row of 30000 cells, found 1 cell",
+        ),
+        (
+            "1\n3 2\n#J.\n###\n",
+            "line 3, column 3, case 1: expected a row of 2 cells, found more (the grid is 2 by 3: the header's sides may be swapped)",
         ),
     ];
     for (text, message) in examples {
@@ -222,6 +226,8 @@ fn what_pasting_does_to_a_file_is_named() {
     for (text, cause) in [
         ("1 1 2 FJ\n", "were the line breaks lost?"),
         ("2 1\n@*\n", "the count is missing"),
+        ("2 1\n@*\nans: 1\n", "the count is missing"),
+        ("1\n1 2\nJ.1\n1 2\nJ.\n", "no line break between them"),
         ("# 1 2\n# FJ\n", "comment marks"),
         ("// 1\n// 1 2\n// FJ\n", "comment marks"),
         (
@@ -242,4 +248,71 @@ fn an_error_has_its_text_both_in_ascii_and_as_typed() {
     );
     let error = read(format!("1\n1 1\nJ{}\n", "불".repeat(40))).remove(0).unwrap_err();
     assert!(error.excerpt.is_ascii() && !error.typed.after.contains('\\'), "{error:?}");
+}
+
+#[test]
+fn a_case_with_marks_on_its_lines_is_never_skipped() {
+    let marks =
+        [("// ", ""), ("> ", ""), ("-- ", ""), ("", "<br>"), ("<p>", "</p>"), ("\"", "\\n\"")];
+    for case in ["1 1\nJ", "2 1\n#\nJ", "2 2\n##\nJ.", "2 3\n###\n#j.", "1 3\n# J ."] {
+        for (before, after) in marks {
+            let marked = case.lines().map(|line| [before, line, after, "\n"].concat());
+            let marked: String = marked.collect();
+            let mark = if before.is_empty() { after } else { before.trim() };
+            for text in [format!("1 1\nJ\n{marked}"), format!("{marked}1 1\nJ\n")] {
+                assert!(first_error(&text).contains(mark), "{text:?}: {}", first_error(&text));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_surplus_row_with_a_remark_fails_its_case() {
+    for count in ["", "1\n"] {
+        for row in ["### ans 2", "#.#ans", "\n#.. <- oops", "// ...", "# . # ans"] {
+            let outcomes = read(format!("{count}2 3\n###\n#J.\n{row}\n"));
+            assert!(outcomes[0].as_ref().unwrap_err().found.starts_with("another row, with"));
+        }
+    }
+}
+
+#[test]
+fn prose_is_not_taken_for_a_row() {
+    for note in [
+        "Case #1: 2",
+        "wait...",
+        "\n### Output",
+        "###Sample Input",
+        "## F. Fire",
+        "it's... a test from the U.S. in C#.",
+        "Time limit: 1 s, 256 MB\n# A test",
+        "**Answer**.",
+    ] {
+        for case in ["1 3\n#J.", "1 3\n#A."] {
+            let outcomes = read(format!("{note}\n{case}\n{note}\n{case}\n"));
+            assert!(matches!(outcomes[..], [Ok(_), Ok(_)]), "{note:?}: {outcomes:?}");
+        }
+    }
+}
+
+#[test]
+fn all_cases_are_read_whatever_the_counts_say() {
+    for &format in Format::ALL {
+        let (grid, mut case): (Grid, _) = ("#.F\nJ.#".parse().unwrap(), Vec::new());
+        format.write_case(grid.view(), Some(7), &mut case);
+        let case = String::from_utf8(case).unwrap();
+        let split = case.replace(' ', "\n");
+        for text in [
+            case.repeat(3),
+            format!("1\n{case}2\n{case}{case}"),
+            format!("9\n{case}{split}\n1\n{split}"),
+            format!("0\n1\n{case}ans: 1\n{case}{case}1\n"),
+        ] {
+            for named in [None, Some(format)] {
+                let mut reader = Reader::for_all_cases(text.as_bytes(), named).unwrap();
+                let expected = Ok((grid.clone(), format.has_deadline().then_some(7)));
+                assert_eq!(drain(&mut reader), vec![expected; 3], "{text:?}");
+            }
+        }
+    }
 }

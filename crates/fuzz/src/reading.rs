@@ -12,8 +12,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [chunk_len, text @ ..] = data else { return };
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
+    let all_cases = chunk_len % 4 == 1;
     let solve = |chunk_len: u8, input: Input| {
         let mut options = Options::default();
+        options.all_cases = all_cases;
         (options.threads, options.keep_going) = (NonZeroUsize::new(1), true);
         options.chunk_len = NonZeroUsize::new(chunk_len.into());
         let mut answers = Vec::new();
@@ -31,8 +33,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 
     // A blank before each line feed keeps every case off the fast path.
-    let untidy: Vec<u8> = text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b" \n"[..]);
-    assert_eq!(grids(text), grids(&untidy));
+    let messy: Vec<u8> = text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b" \n"[..]);
+    assert_eq!(grids(text), grids(&messy));
     let mut solver = Solver::new();
     for grid in grids(text).iter().flatten() {
         assert_eq!(solver.escape_time(grid), reference::escape_time(grid.view()));

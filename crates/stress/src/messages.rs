@@ -15,7 +15,7 @@ use crate::{
 
 pub const SLOW_PER_CELL: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
-pub const ONE_ORIENTATION: &str = "a slip that matters only one way round, in a move or a bound";
+pub const ONE_ORIENTATION: &str = "a move or a bounds check is wrong in one direction";
 pub const BAD_END: &str = "the answer is right, but it then goes on, or exits with other than 0";
 pub const GOES_ON: &str = "more output after the last answer, and ";
 pub const CHOSEN_CASES: &str = "the chosen small cases";
@@ -130,9 +130,11 @@ fn sentence(fact: &Fact, example: &LogEntry) -> String {
             format!("apart from this, the answers that it gave were right, up to {side} x {side}")
         }
         Fact::RightAlone => "each of these cases is right in a file of its own".to_owned(),
-        Fact::Layout => "it is right when the same cases are written plainly: look at line ends, \
+        Fact::Layout => {
+            "it is right when the same cases have the exact layout: look at line ends, \
                           blank lines and spaces"
-            .to_owned(),
+                .to_owned()
+        }
         &Fact::RightUpTo(measure, right) => {
             let wrong = with_commas(measure.of(&example.file.cases[0]));
             format!("this maze is right up to {}, wrong at {wrong}", amount(measure, right))
@@ -269,7 +271,7 @@ pub fn ending(run: &Run, limits: Limits) -> String {
             };
             format!("still {state} after {:.1} s{talk}", time.as_secs_f64())
         }
-        Ending::OutOfMemory => format!("{} MB in use, and wanting more", run.peak_memory >> 20),
+        Ending::OutOfMemory => format!("{} MB in use, and asking for more", run.peak_memory >> 20),
         _ => format!("more than {} MB of output", limits.output >> 20),
     }
 }

@@ -2,9 +2,9 @@
 
 use firemaze_core::split;
 
-use crate::places::Gaps;
+use crate::positions::Gaps;
 
-/// More than any error's excerpt shows, and than any header needs.
+/// Longer than any header, and than the text that an error shows.
 pub(super) const CONTEXT_LEN: usize = 1024;
 
 #[derive(Default)]
@@ -21,12 +21,12 @@ impl Block {
         Self { text, ..Self::default() }
     }
 
-    /// The lines of the file that this stands for.
+    /// The number of lines, including dropped ones.
     pub fn lines(&self) -> u64 {
         split::count_lines(&self.text) + self.gaps.lines_before(u64::MAX)
     }
 
-    /// Removes the first `len` bytes, and returns the lines of the file that they stood for.
+    /// Removes the first `len` bytes, and returns their number of lines, including dropped ones.
     pub fn remove_opening(&mut self, len: usize) -> u64 {
         let lines = split::count_lines(&self.text[..len]);
         let dropped = self.gaps.lines_before(lines + 1);
@@ -74,7 +74,7 @@ impl Block {
     }
 }
 
-/// The last place up to `at` that parts neither a CRLF nor the bytes of a character.
+/// The last place up to `at` that is not inside a CRLF or a character.
 pub(super) fn cut_before(text: &[u8], at: usize) -> usize {
     let is_inside = |at: usize| match text.get(at) {
         Some(b'\n') => at > 0 && text[at - 1] == b'\r',

@@ -1,12 +1,12 @@
 //! Cuts a stream into blocks of whole cases, in bounded memory whatever it holds.
 //!
-//! Text is read onto a pile, which is cut at its last boundary. So it piles up only while no new
-//! case starts, and that has three causes:
+//! Text is read into a buffer, which is cut at its last boundary. So the buffer grows only while no
+//! new case starts. That has three causes:
 //!
 //! ```text
 //! a giant case                 is kept
-//! endless blanks               are squeezed
-//! the rest of a bad case       is skipped, once the start has gone out to be reported
+//! endless blanks               are shortened
+//! the rest of a bad case       is skipped, after its start has been passed on for the error
 //! ```
 
 use std::io::{self, Read};
@@ -17,8 +17,8 @@ use firemaze_core::{Format, Locator, Reader, split};
 use super::block::{Block, CONTEXT_LEN, cut_before};
 use crate::Options;
 
-/// The pile is first examined at this many blocks, and again each time it doubles.
-const SUSPICIOUS_BLOCKS: usize = 8;
+/// The buffer is first examined at this many blocks, and again each time it doubles.
+const BLOCKS_BEFORE_CHECK: usize = 8;
 
 #[derive(PartialEq, Eq)]
 enum State {
@@ -35,7 +35,7 @@ pub(super) struct Cutter<'o, R> {
     block_len: usize,
     pub format: Option<Format>,
     spare_buffers: Receiver<Vec<u8>>,
-    pile: Block,
+    buffer: Block,
     state: State,
     /// Reported once the whole cases before it are out.
     failure: Option<io::Error>,
@@ -61,21 +61,21 @@ impl<'o, R: Read> Cutter<'o, R> {
         options: &'o Options,
         spare_buffers: Receiver<Vec<u8>>,
     ) -> Self {
-        let (pile, state) = (Block::default(), State::Opening);
+        let (buffer, state) = (Block::default(), State::Opening);
         let format = options.format;
-        Self { stream, options, block_len, format, spare_buffers, pile, state, failure: None }
+        Self { stream, options, block_len, format, spare_buffers, buffer, state, failure: None }
     }
 
     /// `None` if the stream fails before a case is whole.
     fn whole_cases(&mut self) -> Option<Block> {
-        let mut suspicious_len = (SUSPICIOUS_BLOCKS * self.block_len).max(16 * CONTEXT_LEN);
+        let mut next_check = (BLOCKS_BEFORE_CHECK * self.block_len).max(16 * CONTEXT_LEN);
         let mut searched = 1;
         loop {
             if !self.read_more() {
                 let end = if self.failure.is_some() {
                     self.last_boundary(1)
                 } else {
-                    Some(self.pile.text.len())
+                    Some(self.buffer.text.len())
                 };
                 self.state = State::Ended;
                 return end.map(|end| self.cut(end));
@@ -84,23 +84,23 @@ impl<'o, R: Read> Cutter<'o, R> {
                 self.state = State::Cases;
                 return Some(self.cut(boundary));
             }
-            if self.pile.text.len() >= suspicious_len {
-                self.pile.squeeze();
-                if self.is_certainly_bad(&self.pile.text[..self.pile.text.len() / 4]) {
+            if self.buffer.text.len() >= next_check {
+                self.buffer.squeeze();
+                if self.is_certainly_bad(&self.buffer.text[..self.buffer.text.len() / 4]) {
                     self.state = State::SkippingBadCase;
                     return Some(self.cut(self.start_of_context()));
                 }
-                suspicious_len = suspicious_len.max(2 * self.pile.text.len());
+                next_check = next_check.max(2 * self.buffer.text.len());
             }
             searched = self.start_of_context().max(1);
         }
     }
 
-    /// Drops the pile up to the next case, or else all but its end.
+    /// Drops the buffer up to the next case, or else all but its end.
     fn skip(&mut self) -> Block {
         let has_more = self.read_more();
-        let text = &self.pile.text;
-        // The whole lines kept from last time have been searched, and are here only as context.
+        let text = &self.buffer.text;
+        // The lines kept from the last call have been searched already. They are only context.
         let kept = &text[..text.len().min(CONTEXT_LEN - 1)];
         let from = kept.iter().rposition(|byte| b"\r\n".contains(byte)).map_or(1, |end| end + 1);
         let last = if has_more { split::last_boundary(text, from) } else { Some(text.len()) };
@@ -111,13 +111,13 @@ impl<'o, R: Read> Cutter<'o, R> {
         self.cut(next_case.unwrap_or_else(|| self.start_of_context())).emptied()
     }
 
-    /// Returns whether the stream goes on. A large pile grows in large steps, since each step may
+    /// Returns whether the stream goes on. A large buffer grows in large steps, since each step may
     /// cost a pass over it.
     fn read_more(&mut self) -> bool {
-        let wanted = self.block_len.max(self.pile.text.len() / 16);
+        let wanted = self.block_len.max(self.buffer.text.len() / 16);
         if self.failure.is_none() {
-            self.pile.text.reserve(wanted.min(1 << 20));
-            match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.pile.text) {
+            self.buffer.text.reserve(wanted.min(1 << 20));
+            match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.buffer.text) {
                 Ok(len) => return len == wanted,
                 Err(error) => self.failure = Some(error),
             }
@@ -126,7 +126,7 @@ impl<'o, R: Read> Cutter<'o, R> {
     }
 
     fn last_boundary(&self, from: usize) -> Option<usize> {
-        let text = &self.pile.text;
+        let text = &self.buffer.text;
         let last = split::last_boundary(text, from)?;
         // A title may start with a number, and so with a boundary.
         (self.state != State::Opening || self.options.open(&text[..last], self.format).is_ok())
@@ -134,19 +134,19 @@ impl<'o, R: Read> Cutter<'o, R> {
     }
 
     fn start_of_context(&self) -> usize {
-        cut_before(&self.pile.text, self.pile.text.len().saturating_sub(CONTEXT_LEN))
+        cut_before(&self.buffer.text, self.buffer.text.len().saturating_sub(CONTEXT_LEN))
     }
 
-    /// Takes the first `len` bytes off the pile.
+    /// Takes the first `len` bytes out of the buffer.
     fn cut(&mut self, len: usize) -> Block {
         let mut rest = self.spare_buffers.try_recv().unwrap_or_default();
         rest.clear();
-        rest.extend_from_slice(&self.pile.text[len..]);
-        self.pile.text.truncate(len);
-        std::mem::replace(&mut self.pile, Block::new(rest))
+        rest.extend_from_slice(&self.buffer.text[len..]);
+        self.buffer.text.truncate(len);
+        std::mem::replace(&mut self.buffer, Block::new(rest))
     }
 
-    /// Whether `text` has a mistake that no text after it could mend, in any format it may be in.
+    /// Whether `text` has an error whatever follows it, in every format that it may be in.
     fn is_certainly_bad(&self, text: &[u8]) -> bool {
         let Some(near_end) = text.trim_ascii_end().len().checked_sub(CONTEXT_LEN) else {
             return false;

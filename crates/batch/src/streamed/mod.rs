@@ -1,4 +1,4 @@
-//! Shares out a stream: the calling thread reads and cuts it, and workers do the rest.
+//! Splits a stream among the threads. The calling thread reads and cuts it, and workers solve it.
 
 mod block;
 mod cutter;
@@ -11,14 +11,14 @@ use firemaze_core::Reader;
 
 use crate::{
     Error, Job,
-    ledger::{Flow, Ledger},
+    collector::{Collector, Flow},
 };
 
 const BLOCK_LEN: usize = 1 << 20;
 
-pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
-    let worker = ledger.worker;
-    let options = &worker.crew.options;
+pub(crate) fn run<J: Job>(stream: impl Read, collector: &mut Collector<J>) -> Flow {
+    let worker = collector.worker;
+    let options = &worker.shared.options;
     let (recycle, spare_buffers) = crossbeam_channel::unbounded();
     let block_len = options.chunk_len.map_or(BLOCK_LEN, NonZeroUsize::get);
     let mut cutter = Cutter::new(stream, block_len, options, spare_buffers);
@@ -26,16 +26,16 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
         Ok(block) => block,
         Err(error) => return Flow::Break(Some(Error::Input(error))),
     };
-    let opening_len = match ledger.open(&first.text) {
+    let opening_len = match collector.open(&first.text) {
         Ok(len) => len,
         Err(mut error) => {
             error.line += first.gaps.lines_before(error.line);
             return Flow::Break(Some(error.into()));
         }
     };
-    let format = ledger.summary.format;
+    let format = collector.summary.format;
     cutter.format = Some(format);
-    ledger.summary.bytes = opening_len as u64;
+    collector.summary.bytes = opening_len as u64;
     let mut line = 1 + first.remove_opening(opening_len);
 
     let weight = |block: &Result<Block, _>| {
@@ -43,25 +43,25 @@ pub(crate) fn run<J: Job>(stream: impl Read, ledger: &mut Ledger<J>) -> Flow {
     };
     let work = |block: std::io::Result<Block>| {
         block.map(|block| {
-            let tally = worker.work(Reader::for_part(&block.text, block.text.len(), format));
+            let outcome = worker.work(Reader::for_part(&block.text, block.text.len(), format));
             let lines = block.lines();
-            (block, lines, tally)
+            (block, lines, outcome)
         })
     };
     let blocks = std::iter::once(Ok(first)).chain(cutter);
-    worker.crew.pool.map_weighted(blocks, weight, work, |result| {
-        let (block, lines, tally) = match result {
+    worker.shared.pool.map_weighted(blocks, weight, work, |result| {
+        let (block, lines, outcome) = match result {
             Ok(done) => done,
             Err(error) => return Flow::Break(Some(Error::Input(error))),
         };
-        ledger.summary.bytes += block.text.len() as u64 + block.dropped_bytes;
-        ledger.enter(&block.text, &block.gaps, &|| line, tally)?;
+        collector.summary.bytes += block.text.len() as u64 + block.dropped_bytes;
+        collector.add(&block.text, &block.gaps, &|| line, outcome)?;
         line += lines;
         if block.text.capacity() <= 4 * BLOCK_LEN {
-            // After the last block there is nobody to take it.
+            // This fails after the last block, when the cutter is gone.
             let _ = recycle.send(block.text);
         }
         Flow::Continue(())
     })?;
-    ledger.close(&|| line)
+    collector.close(&|| line)
 }

@@ -63,7 +63,7 @@ pub enum Command {
     /// Say which answers in an output are wrong
     #[command(after_help = "Example:\n  ./solution < tests.in | firemaze check tests.in -")]
     Check(Check),
-    /// Say whether files keep to a judge's format and limits, to the byte
+    /// Say whether files have exactly a judge's format, and keep to its limits
     #[command(after_help = "Example:\n  firemaze validate --format uva tests/")]
     Validate(Validate),
     /// Draw one case with its route and fire times
@@ -108,7 +108,7 @@ pub fn parse() -> Command {
     }
 }
 
-/// Left alone, clap takes `firemaze a.in` for a mistyped `firemaze man`.
+/// Without this, clap takes `firemaze a.in` for a mistyped `firemaze man`.
 fn with_tip_for_bare_file(mut error: clap::Error) -> clap::Error {
     if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
         && Path::new(word).exists()
@@ -128,7 +128,7 @@ pub struct Solve {
     /// Write the answers to this file, whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Write the answers to each NAME.in as NAME.ans in this folder
+    /// Write one answer file for each input into this folder: NAME.ans for NAME.in
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     pub out_dir: Option<PathBuf>,
     /// Answer every case in the text, whatever its count lines say
@@ -202,7 +202,7 @@ pub struct Stress {
     /// The judge whose format and limits to keep to [default: that of --tests, or uva]
     #[arg(long, value_parser = format(), ignore_case = true)]
     pub format: Option<Format>,
-    /// Run these files, or the tests in these folders, in place of the hunt; may be repeated
+    /// Run these files, or the tests in these folders, instead of generated ones; may be repeated
     #[arg(long, value_name = "PATH")]
     pub tests: Vec<PathBuf>,
     /// The most rows and columns in a case [default: the judge's limit]
@@ -276,7 +276,7 @@ pub struct Validate {
     /// Give exit codes as this judge system expects
     #[arg(long)]
     pub protocol: Option<ValidateProtocol>,
-    /// Write one input again in the exact layout
+    /// Write a copy of one input with its line ends, spaces and letter case corrected
     #[arg(long, requires = "output", conflicts_with = "protocol")]
     pub fix: bool,
     /// The file that --fix writes
@@ -383,7 +383,7 @@ pub struct Reading {
     pub format: Option<Format>,
     #[command(flatten)]
     pub threads: Threads,
-    /// Stream files in place of mapping them, for files that may change meanwhile
+    /// Read files instead of mapping them into memory, which is safe if they change meanwhile
     #[arg(long)]
     pub no_mmap: bool,
 }

@@ -36,7 +36,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-/// For the `NonZero` types, whose own message speaks of Rust.
+/// Parses a `NonZero` type. Its own error message would mean little to a user.
 pub fn positive<T: FromStr>(text: &str) -> Result<T, &'static str> {
     text.parse().or(Err("expected a whole number from 1 up"))
 }

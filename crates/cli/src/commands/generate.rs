@@ -56,7 +56,7 @@ fn write_suite(args: &args::Gen, folder: &Path, pool: &Pool) -> Result<()> {
             [("in", TestCase::input_file as fn(&[_], _) -> _), ("ans", TestCase::answer_file)]
         {
             let mut output =
-                Output::create(Some(&path.with_extension(extension)))?.telling_of_loss();
+                Output::create(Some(&path.with_extension(extension)))?.warn_if_replacing();
             output
                 .write_all(&text(&file.cases, args.format))
                 .with_context(|| format!("cannot write into {}", shown(folder)))?;

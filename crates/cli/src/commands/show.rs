@@ -12,13 +12,12 @@ use firemaze_core::{Case, FireTimes, Format, GridView, Position, Solver};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    args,
+    args, diagnostics,
     inputs::Source,
     messages::count,
     output::{self, Json},
     picture::{Scene, svg, terminal},
     progress::Progress,
-    remarks,
 };
 
 pub fn run(args: &args::Show) -> Result<u8> {
@@ -65,7 +64,7 @@ struct Report<'a> {
     fire_times: Rows<'a>,
 }
 
-/// Written as it is gone through, since it can be far larger than the grid.
+/// The fire times. They are serialised row by row, since as text they are far larger than the grid.
 struct Rows<'a>(GridView<'a>, FireTimes<'a>);
 
 impl Serialize for Rows<'_> {
@@ -114,7 +113,7 @@ fn one_case_file(case: &Case, format: Format) -> Vec<u8> {
     text
 }
 
-/// Reading alone counts the cases.
+/// A job that does nothing. The batch still counts the cases.
 struct Skip;
 
 impl Job for Skip {
@@ -123,7 +122,7 @@ impl Job for Skip {
     fn case(&self, _: &Case<'_>, _: Format, _: &mut Solver, (): &mut ()) {}
 }
 
-/// What `keep` makes of the wanted case, which lives no longer than its part of the file.
+/// Finds the wanted case. It borrows from its part of the file, so `keep` copies what is needed.
 fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T) -> Result<T> {
     let (wanted, mut found) = (args.case.get(), None);
     let progress = Progress::bytes(source.len);
@@ -141,9 +140,9 @@ fn find_case<T>(args: &args::Show, source: &Source, keep: fn(&Case, Format) -> T
         }
         Ok(ControlFlow::Continue(()))
     });
-    let summary = summary.map_err(|error| remarks::about(source, error))?;
-    let mention = if found.is_some() { remarks::mention_so_far } else { remarks::mention };
-    mention(source, &summary);
+    let summary = summary.map_err(|error| diagnostics::error_in(source, error))?;
+    let warn = if found.is_some() { diagnostics::warn_so_far } else { diagnostics::warn };
+    warn(source, &summary);
     let missing =
         || format!("there is no case {wanted}: {source} has {}", count(summary.cases, "case"));
     found.with_context(missing)

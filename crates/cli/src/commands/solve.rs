@@ -13,14 +13,13 @@ use bytesize::ByteSize;
 use firemaze_batch::{Batch, Error, Solved};
 
 use crate::{
-    args,
+    args, diagnostics,
     exit::TROUBLE,
     finder,
     inputs::{self, Source},
     messages::{self, count, shown},
     output::{self, Output},
     progress::Progress,
-    remarks,
 };
 
 /// Smaller files are solved side by side, larger ones one at a time by all threads.
@@ -64,15 +63,15 @@ fn check_targets(args: &args::Solve, sources: &[Source]) -> Result<()> {
         output::refuse_to_overwrite(path, sources)?;
     }
     let Some(folder) = &args.out_dir else { return Ok(()) };
-    // Only a file whose name is replaced can be lost, so one look-up per answer is enough.
+    // An input is lost only if an answer file has its path, so one look-up for each is enough.
     let by_name: HashMap<_, _> =
         sources.iter().filter_map(|it| Some((it.path.canonicalize().ok()?, it))).collect();
     let stdin = sources.iter().find(|it| it.is_stdin());
     let mut taken = HashMap::new();
     for source in sources {
         let target = folder.join(source.answer_name());
-        let namesake = target.canonicalize().ok().and_then(|name| by_name.get(&name).copied());
-        output::refuse_to_overwrite(&target, namesake.into_iter().chain(stdin))?;
+        let same_path = target.canonicalize().ok().and_then(|name| by_name.get(&name).copied());
+        output::refuse_to_overwrite(&target, same_path.into_iter().chain(stdin))?;
         if let Some(other) = taken.insert(target.clone(), source) {
             bail!("{other} and {source} would both be answered in {}", shown(&target));
         }
@@ -99,14 +98,14 @@ impl Run<'_> {
         let Some(folder) = &self.args.out_dir else {
             return self.batch.solve(input, shared).map_err(|error| match error {
                 Error::Output(_) => Failure::Output(error.into()),
-                _ => Failure::File(remarks::about(source, error)),
+                _ => Failure::File(diagnostics::error_in(source, error)),
             });
         };
         let to_own_file = |target: &Path| {
             output::create_folder(target.parent().unwrap_or(folder))?;
-            let mut output = Output::create(Some(target))?.telling_of_loss();
+            let mut output = Output::create(Some(target))?.warn_if_replacing();
             let solved = self.batch.solve(input, &mut output);
-            let solved = solved.map_err(|error| remarks::about(source, error))?;
+            let solved = solved.map_err(|error| diagnostics::error_in(source, error))?;
             output.finish().map(|()| solved)
         };
         to_own_file(&folder.join(source.answer_name())).map_err(Failure::File)
@@ -148,7 +147,7 @@ impl Totals {
     fn add(&mut self, source: &Source, result: Result<Solved, Failure>) -> Result<()> {
         match result {
             Ok(Solved { summary, escapes, .. }) => {
-                remarks::mention(source, &summary);
+                diagnostics::warn(source, &summary);
                 self.cases += summary.cases;
                 self.escapes += escapes;
                 self.bytes += summary.bytes;

@@ -9,13 +9,13 @@ use serde::Serialize;
 
 use crate::{
     args::{self, ValidateProtocol},
+    diagnostics,
     exit::{self, FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TESTLIB_FAILURE},
     finder,
     inputs::{self, Source},
     messages::{self, count},
     output::{self, Output},
     progress::Progress,
-    remarks,
 };
 
 pub fn run(args: &args::Validate) -> Result<u8> {
@@ -54,17 +54,15 @@ pub fn run(args: &args::Validate) -> Result<u8> {
             }
         }
     }
-    let mut problems = reports.iter().flat_map(|(_, found)| &found.first);
-    if args.protocol.is_none() && !args.json && problems.any(|it| it.is_about_count) {
-        messages::note(remarks::COUNT_TIP);
+    if args.protocol.is_none() && !args.json && reports.iter().any(|(_, it)| it.is_miscounted) {
+        messages::note(diagnostics::COUNT_TIP);
     }
     Ok(match (args.protocol, is_valid) {
         _ if has_trouble => exit::trouble(),
-        (Some(ValidateProtocol::Testlib), true) => 0,
+        (None | Some(ValidateProtocol::Testlib), true) => 0,
         (Some(ValidateProtocol::Testlib), false) => TESTLIB_FAILURE,
         (Some(_), true) => KATTIS_ACCEPTED,
         (Some(_), false) => KATTIS_REJECTED,
-        (None, true) => 0,
         (None, false) => FOUND,
     })
 }
@@ -82,10 +80,11 @@ fn validate(
         } else {
             validator.validate(input)
         };
-        return found.map_err(|error| remarks::about(source, error));
+        return found.map_err(|error| diagnostics::error_in(source, error));
     };
     let mut fixed = Output::create(Some(path))?;
-    let found = validator.fix(input, &mut fixed).map_err(|error| remarks::about(source, error))?;
+    let found =
+        validator.fix(input, &mut fixed).map_err(|error| diagnostics::error_in(source, error))?;
     if found.is_whole {
         fixed.finish()?;
     }

@@ -109,11 +109,9 @@ impl<'a> Scene<'a> {
 
     /// The runner's position at each minute, and his next step. Empty if he cannot escape.
     fn path(&self) -> impl Iterator<Item = (Position, Option<Step>)> {
-        let steps =
-            self.route.iter().flat_map(|steps| steps.iter().copied().map(Some).chain([None]));
-        steps.scan(self.grid.runner(), |place, step| {
-            let next = step.and_then(|step| self.grid.neighbour(*place, step)).unwrap_or(*place);
-            Some((std::mem::replace(place, next), step))
+        self.route.iter().flat_map(|steps| {
+            let steps = steps.iter().copied();
+            self.grid.walk(steps.clone()).zip(steps.map(Some).chain([None]))
         })
     }
 

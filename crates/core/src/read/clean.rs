@@ -73,22 +73,22 @@ fn tiny_runner(
     stride: usize,
     symbols: Symbols,
 ) -> Option<usize> {
-    let (mut strays, mut runners, mut runner) = (0, 0, 0);
+    let (mut bad_bytes, mut runners, mut runner) = (0, 0, 0);
     with_simd!(level, simd => for word in 0..len.div_ceil(BLOCK) {
         let block = load(simd, text, word * BLOCK);
         let (inside, line_ends) = (FIRST_BITS[len][word], LINE_ENDS[stride][word]);
         let line_feeds = block.simd_eq(b'\n').to_bitmask();
         let cells = is_cell(block, symbols).to_bitmask();
-        strays |= inside & !(line_feeds & line_ends | cells & !line_ends);
+        bad_bytes |= inside & !(line_feeds & line_ends | cells & !line_ends);
         let here = block.simd_eq(symbols.runner).to_bitmask() & inside;
         runners += here.count_ones();
         runner += usize::from(here != 0) * (word * BLOCK + here.trailing_zeros() as usize);
     });
-    (strays == 0 && runners == 1).then_some(runner)
+    (bad_bytes == 0 && runners == 1).then_some(runner)
 }
 
 #[derive(Default)]
-struct Census {
+struct Counts {
     cells: usize,
     runners: usize,
     runner: usize,
@@ -96,7 +96,8 @@ struct Census {
     has_misplaced_line_end: bool,
 }
 
-/// Surveys ever longer stretches, so that a header cannot make us search for rows that are not there.
+/// Counts in ever longer stretches, and stops at the first bad one. So a header that promises too
+/// many rows costs little.
 fn runner_and_fire_bands(
     grid: &GridView,
     level: SimdLevel,
@@ -110,39 +111,44 @@ fn runner_and_fire_bands(
         [b'\r', b'\n', ..] => grid.stride == grid.cols + 2,
         _ => false,
     };
-    let (mut census, mut end) = (Census::default(), 0);
+    let (mut counts, mut end) = (Counts::default(), 0);
     while ends_well && end < len {
         let stretch = end..len.min(first_stretch.max(GROWTH * end));
         end = stretch.end;
-        census = census.and(&survey(grid, stretch, level, join));
+        counts = counts.and(&count_cells(grid, stretch, level, join));
         let cells = if end == len {
             grid.rows * grid.cols
         } else {
             end / grid.stride * grid.cols + grid.cols.min(end % grid.stride)
         };
-        if census.cells != cells || census.has_misplaced_line_end {
+        if counts.cells != cells || counts.has_misplaced_line_end {
             return None;
         }
     }
-    (census.runners == 1).then_some((census.runner, census.fire_bands))
+    (counts.runners == 1).then_some((counts.runner, counts.fire_bands))
 }
 
-fn survey(grid: &GridView, bytes: Range<usize>, level: SimdLevel, join: Join) -> Census {
+fn count_cells(grid: &GridView, bytes: Range<usize>, level: SimdLevel, join: Join) -> Counts {
     if bytes.len() < SHARED_BYTES {
-        return with_simd!(level, simd => survey_bands(simd, grid, bytes, band_len(grid.len())));
+        return with_simd!(level, simd => count_in_bands(simd, grid, bytes, band_len(grid.len())));
     }
     let middle = bytes.start + (bytes.len() / 2).next_multiple_of(BLOCK);
-    let (mut left, mut right) = (Census::default(), Census::default());
-    join(&mut || left = survey(grid, bytes.start..middle, level, join), &mut || {
-        right = survey(grid, middle..bytes.end, level, join);
+    let (mut left, mut right) = (Counts::default(), Counts::default());
+    join(&mut || left = count_cells(grid, bytes.start..middle, level, join), &mut || {
+        right = count_cells(grid, middle..bytes.end, level, join);
     });
     left.and(&right)
 }
 
 #[inline(always)]
-fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len: usize) -> Census {
+fn count_in_bands<S: Simd>(
+    simd: S,
+    grid: &GridView,
+    bytes: Range<usize>,
+    band_len: usize,
+) -> Counts {
     let GridView { text, cols, stride, symbols, .. } = *grid;
-    let mut census = Census::default();
+    let mut counts = Counts::default();
     let mut row_end = if bytes.start == 0 { cols } else { bytes.start / stride * stride + cols };
     let mut band = if bytes.start == 0 { 0 } else { bytes.start / band_len };
     let mut start = bytes.start;
@@ -153,18 +159,18 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
         for (index, block) in blocks.iter().enumerate() {
             prefetch(block, PREFETCH_DISTANCE);
             let block = u8x64::load_array_ref(simd, block);
-            census.cells += is_cell(block, symbols).to_bitmask().count_ones() as usize;
+            counts.cells += is_cell(block, symbols).to_bitmask().count_ones() as usize;
             fires |= block.simd_eq(symbols.fire);
             let runners = block.simd_eq(symbols.runner);
             if runners.any_true() {
-                census.note_runners(runners.to_bitmask(), start + index * BLOCK);
+                counts.add_runners(runners.to_bitmask(), start + index * BLOCK);
             }
         }
         let (last, inside) = (load(simd, text, end - rest.len()), first_bits(rest.len()));
-        census.cells += (is_cell(last, symbols).to_bitmask() & inside).count_ones() as usize;
-        census.note_runners(last.simd_eq(symbols.runner).to_bitmask() & inside, end - rest.len());
+        counts.cells += (is_cell(last, symbols).to_bitmask() & inside).count_ones() as usize;
+        counts.add_runners(last.simd_eq(symbols.runner).to_bitmask() & inside, end - rest.len());
         let fires = fires.to_bitmask() | last.simd_eq(symbols.fire).to_bitmask() & inside;
-        census.fire_bands |= u64::from(fires != 0) << band;
+        counts.fire_bands |= u64::from(fires != 0) << band;
 
         // The rows of a thin grid are checked many at a time.
         while stride <= THIN && row_end - cols + BLOCK <= end {
@@ -173,21 +179,21 @@ fn survey_bands<S: Simd>(simd: S, grid: &GridView, bytes: Range<usize>, band_len
             let returns = if stride == cols + 1 { 0 } else { feeds >> 1 };
             let missing = feeds & !block.simd_eq(b'\n').to_bitmask()
                 | returns & !block.simd_eq(b'\r').to_bitmask();
-            census.has_misplaced_line_end |= missing != 0;
+            counts.has_misplaced_line_end |= missing != 0;
             row_end += BLOCK - feeds.leading_zeros() as usize;
         }
         let first_of_line_end = if stride == cols + 1 { b'\n' } else { b'\r' };
         while row_end < end {
-            census.has_misplaced_line_end |=
+            counts.has_misplaced_line_end |=
                 (text[row_end] != first_of_line_end) | (text[row_end + stride - cols - 1] != b'\n');
             row_end += stride;
         }
         (start, band) = (end, band + 1);
     }
-    census
+    counts
 }
 
-impl Census {
+impl Counts {
     fn and(&self, other: &Self) -> Self {
         Self {
             cells: self.cells + other.cells,
@@ -198,9 +204,9 @@ impl Census {
         }
     }
 
-    /// Notes the `runners` of the block at `offset`.
+    /// Adds the `runners` of the block at `offset`.
     #[inline(always)]
-    fn note_runners(&mut self, runners: u64, offset: usize) {
+    fn add_runners(&mut self, runners: u64, offset: usize) {
         if runners != 0 {
             self.runners += runners.count_ones() as usize;
             self.runner = offset + runners.trailing_zeros() as usize;

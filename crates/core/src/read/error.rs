@@ -8,7 +8,7 @@ use crate::printable::{in_ascii, printable};
 /// The bytes of a line shown on each side of a mistake.
 const CONTEXT: usize = 36;
 
-/// A mistake that knows only its offset. Lines are counted when it is reported.
+/// An error with only a byte offset. Its line is counted when it is reported.
 pub(super) struct Flaw {
     pub offset: usize,
     pub expected: String,
@@ -30,7 +30,7 @@ impl Flaw {
         Self { found: format!("{} ({cause})", self.found), ..self }
     }
 
-    /// Blames the word at `offset`.
+    /// An error that quotes the word at `offset`.
     #[cold]
     pub fn at_word(text: &[u8], offset: usize, expected: impl Into<String>) -> Self {
         let rest = &text[offset..];
@@ -48,7 +48,7 @@ impl Flaw {
         Self::new(offset, expected, found + unreadable_cause(rest))
     }
 
-    /// Blames the character at `offset`.
+    /// An error that quotes the character at `offset`.
     #[cold]
     pub fn at_character(text: &[u8], offset: usize, expected: String) -> Self {
         let rest = &text[offset..text.len().min(offset + 4)];
@@ -65,7 +65,8 @@ pub(super) fn quoted(text: &[u8]) -> String {
     format!("`{}{}`", printable(&text[..len]), if len < text.len() { "[..]" } else { "" })
 }
 
-/// Looks no further than the line, since the next may lie in another part of the file.
+/// A hint for binary or UTF-16 text. It looks at one line only, since the next line may lie in
+/// another part of the file.
 fn unreadable_cause(text: &[u8]) -> &'static str {
     let start = &text[..line_end(&text[..text.len().min(8)], 0)];
     if matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
@@ -83,7 +84,7 @@ fn character_start(text: &[u8], at: usize) -> usize {
     (at.saturating_sub(3)..=at).rfind(is_start).unwrap_or(at)
 }
 
-/// The text of a [`ReadError`] in its own script, as [`printable`] gives it.
+/// The text of a [`ReadError`] with letters such as Korean left as they are. See [`printable`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AsTyped {
@@ -93,6 +94,8 @@ pub struct AsTyped {
     pub before: String,
     /// The excerpt from the mistake on.
     pub after: String,
+    /// Kept in this box so that a [`ReadError`] stays small.
+    is_about_count: bool,
 }
 
 /// A located mistake in an input. All its text but `typed` is printable ASCII.
@@ -113,14 +116,17 @@ pub struct ReadError {
     pub excerpt: String,
     /// Where in `excerpt` the mistake is.
     pub excerpt_offset: usize,
-    /// The same for people, who may not write in ASCII.
+    /// `found` and `excerpt` with other letters than ASCII left as they were typed.
     pub typed: Box<AsTyped>,
-    /// Whether the count line is missing, or does not match the cases.
-    /// [`Reader::for_all_cases`](crate::Reader::for_all_cases) ignores that line.
-    pub is_about_count: bool,
 }
 
 impl ReadError {
+    /// Whether the count line is missing, or does not match the cases.
+    /// [`Reader::for_all_cases`](crate::Reader::for_all_cases) ignores that line.
+    pub fn is_about_count(&self) -> bool {
+        self.typed.is_about_count
+    }
+
     pub(super) fn locate(flaw: Flaw, text: &[u8], line: u64, case: Option<u64>) -> Self {
         let Flaw { offset, expected, found, is_about_count } = flaw;
         let before = &text[line_start(text, offset)..offset];
@@ -132,6 +138,7 @@ impl ReadError {
             before: ellipsis(before).to_owned() + &printable(&before[from..]),
             after: printable(&after[..character_start(after, after.len().min(CONTEXT))])
                 + ellipsis(after),
+            is_about_count,
         });
         let lead = in_ascii(&typed.before);
         let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
@@ -144,7 +151,6 @@ impl ReadError {
             excerpt_offset: lead.len(),
             excerpt: lead + &in_ascii(&typed.after),
             typed,
-            is_about_count,
         }
     }
 }

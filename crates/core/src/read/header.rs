@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{Format, MAX_CELLS, format::Header};
 
-/// Lets a stream give up on a number that never ends.
+/// A longer number is an error, so a stream need not wait for its end.
 pub(super) const MAX_NUMBER_LEN: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Dimensions {
     }
 }
 
-/// Reads a header as judges write it, with numbers below 10000. `None` proves nothing.
+/// Reads a header as judges write it, with numbers below 10000. On `None`, try [`read`].
 #[inline(always)]
 pub(super) fn read_clean(text: &[u8], at: usize, format: Format) -> Option<Dimensions> {
     let line: &[u8; 32] = text.get(at..)?.first_chunk()?;
@@ -59,7 +59,7 @@ pub(super) fn read_tiny(text: &[u8], at: usize, format: Format) -> Option<Dimens
     let (second, second_len, mut rest) = tiny_number(line >> 8)?;
     let mut end = at + first_len + second_len + 2;
     if rest as u8 == b'\r' {
-        // As a branch, which is foreseen, this stays out of the chain from header to header.
+        // Forces a branch. The CPU predicts it, so the next header's offset need not wait for it.
         std::hint::black_box(());
         (rest, end) = (rest >> 8, end + 1);
     }
@@ -128,7 +128,7 @@ pub(super) fn read(text: &[u8], at: usize, format: Format) -> Result<Dimensions,
     Ok(Dimensions::new(format, sides, deadline, skip_blank_lines(text, end)))
 }
 
-/// Blames what follows the header that runs from `start` to `end`.
+/// The error for text that follows the header that runs from `start` to `end`.
 #[cold]
 fn leftover(text: &[u8], start: usize, end: usize, format: Format) -> Flaw {
     let (numbers, after) = numbers_on_line(text, start);
@@ -145,7 +145,7 @@ fn leftover(text: &[u8], start: usize, end: usize, format: Format) -> Flaw {
 
 fn next_number(text: &[u8], previous_end: usize, name: &str) -> Result<(u64, usize), Flaw> {
     let at = skip_separator(text, previous_end);
-    // A number that is missing altogether is missed on the header's own line.
+    // A missing number is reported on the header's own line.
     let line_goes_on = !is_at_line_end(text, skip_blanks(text, previous_end));
     if !line_goes_on && number_end(text, at).is_none() {
         return Err(Flaw::new(previous_end, name, "the end of the line"));

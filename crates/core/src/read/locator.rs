@@ -2,7 +2,7 @@
 
 use super::{ReadError, error::Flaw, scan::count_lines};
 
-/// Finds places in a text. It counts lines only when asked, and for rising offsets no stretch twice.
+/// Finds places in a text. It counts lines only when asked, starting from the last place found.
 #[derive(Debug)]
 pub struct Locator<'t> {
     text: &'t [u8],

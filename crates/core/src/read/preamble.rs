@@ -50,7 +50,7 @@ pub(super) fn read(
         |format: &Format| matches!(numbers.checked_sub(format.header_numbers()), Some(0 | 1));
     let fits = |format: &Format| {
         numbers == format.header_numbers() + usize::from(format.has_case_count())
-            || ignores_counts && fits_with_any_count(format)
+            || ignores_counts && numbers >= format.header_numbers()
     };
     let evident = by_symbols.iter().copied().find(fits);
     let format = match (named, evident) {
@@ -126,15 +126,15 @@ fn count_numbers(text: &[u8], mut at: usize) -> (usize, usize) {
     (numbers, at)
 }
 
-/// The formats whose symbols the first grid uses. Stops at the first stretch that tells.
+/// The formats whose symbols the first grid uses. Reads only up to the first runner or fire.
 fn formats_by_symbols(text: &[u8], first_row: usize) -> Vec<Format> {
     const STRETCH: usize = 1 << 16;
     for start in (first_row..text.len()).step_by(STRETCH) {
         let stretch = &text[start..text.len().min(start + STRETCH)];
-        let tells_nothing = |byte: u8| (byte == FLOOR) | (byte <= WALL);
+        let is_common = |byte: u8| (byte == FLOOR) | (byte <= WALL);
         let is_plain = |block: &[u8]| {
             prefetch(block, PREFETCH_DISTANCE);
-            block.iter().fold(true, |all, &byte| all & tells_nothing(byte))
+            block.iter().fold(true, |all, &byte| all & is_common(byte))
         };
         let (blocks, rest) = stretch.as_chunks::<BLOCK>();
         if blocks.iter().all(|block| is_plain(block)) && is_plain(rest) {
@@ -142,10 +142,16 @@ fn formats_by_symbols(text: &[u8], first_row: usize) -> Vec<Format> {
         }
         let next_case = first_boundary(text, start..start + STRETCH);
         let stretch = &stretch[..next_case.map_or(stretch.len(), |end| end - start)];
-        // Rows come before any notes, whose letters may be other formats' symbols.
+        // Notes may follow the rows. The `a` and `s` of `ans` are no runners.
         let using = |symbol: fn(Format) -> u8| -> Vec<Format> {
             let first_use = |format: &Format| {
-                memchr::memchr2(symbol(*format), symbol(*format).to_ascii_lowercase(), stretch)
+                let is_letter = |at: usize| {
+                    stretch
+                        .get(at)
+                        .is_some_and(|&it| it.is_ascii_lowercase() && !format.symbols().has(it))
+                };
+                memchr::memchr2_iter(symbol(*format), symbol(*format).to_ascii_lowercase(), stretch)
+                    .find(|&at| !is_letter(at.wrapping_sub(1)) && !is_letter(at + 1))
             };
             let mut formats: Vec<_> =
                 Format::ALL.iter().copied().filter(|it| first_use(it).is_some()).collect();

@@ -7,7 +7,7 @@ use crate::{
     memory::{PREFETCH_DISTANCE, prefetch},
 };
 
-/// A case whose text would fit [`TINY_BYTES`], and which that many bytes follow.
+/// A case whose rows take at most [`TINY_BYTES`]. That many bytes can be read from its start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TinyCase {
     /// The offsets of its first row, and of the next case.
@@ -21,7 +21,7 @@ pub(crate) struct TinyCase {
 }
 
 impl<'t> Reader<'t> {
-    /// Fills the start of `run` with the next cases, if they look tiny and tidy, and counts them.
+    /// Fills the start of `run` with the next cases, if they look tiny and clean, and counts them.
     #[inline(always)]
     pub(crate) fn peek_run(&self, run: &mut [TinyCase]) -> usize {
         let Self { text, format, stop, mut at, .. } = *self;
@@ -36,7 +36,7 @@ impl<'t> Reader<'t> {
             let has_returns = text[header.end - 2] == b'\r';
             let mut stride = header.cols + 1;
             if has_returns {
-                // A branch, as in the header.
+                // Forces a branch, as in `header::read_tiny`.
                 std::hint::black_box(());
                 stride += 1;
             }

@@ -13,8 +13,8 @@
 //! J.
 //! ```
 //!
-//! No case reaches over a boundary, not even a broken one, so any choice of cuts gives the same
-//! cases and the same errors.
+//! No case crosses a boundary, even if it is malformed. So any choice of cuts gives the same cases
+//! and the same errors.
 
 use std::ops::Range;
 

@@ -25,7 +25,7 @@ pub(super) fn read<'c>(
     for row in 1..=rows {
         let start = skip_blank_lines(text, at);
         if start == text.len() || is_boundary(text, start) {
-            // The next line may lie in another part of the file, so blame the end of this one.
+            // The next line may lie in another part of the file, so report the end of this one.
             let expected = format!("row {row} of {rows}");
             return Err(Flaw::new(last_content(text, start), expected, "the end of the case"));
         }

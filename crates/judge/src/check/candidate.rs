@@ -79,7 +79,7 @@ impl<R: Read> Candidate<R> {
         match &mut self.shift {
             Some(shift) if shift.is_open() => shift.next(time, self.judge.said(&claim)),
             None if !is_right && route.is_none() => {
-                self.shift = Some(Watch::new(time, self.judge.said(&claim)))
+                self.shift = Some(Watch::new(time, self.judge.said(&claim)));
             }
             _ => {}
         }

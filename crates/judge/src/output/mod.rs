@@ -46,7 +46,7 @@ pub struct Fault {
     pub expected: String,
     /// What the output has.
     pub actual: String,
-    /// The same, in its own script.
+    /// The same, with other letters than ASCII left as they were typed.
     pub typed: String,
     /// For a bad route, the runner's places from his start to where it goes wrong.
     pub route: Vec<Position>,
@@ -156,7 +156,8 @@ impl<R: BufRead> Judge<R> {
         if is_no_escape { Some(None) } else { number(word).map(Some) }
     }
 
-    /// Takes answers off `right`, one to a line, that the output repeats to the byte. Counts them.
+    /// `right` has one answer to a line. Skips, in both, the lines that the output repeats byte for
+    /// byte, and returns their number.
     pub(crate) fn skip_right(&mut self, right: &mut &[u8]) -> io::Result<usize> {
         let same = self.tokens.skip_same(right)?;
         let answers = memchr::memchr_iter(b'\n', same).count();

@@ -43,7 +43,7 @@ impl<R: BufRead> Tokens<R> {
         Ok(&self.token)
     }
 
-    /// Goes past `words` if the text at hand has them next, spaced alike.
+    /// Skips `words` if the buffered text has them next, with the same spacing.
     #[inline]
     pub fn skip_words(&mut self, words: &[u8]) -> io::Result<bool> {
         self.skip_spaces()?;
@@ -56,7 +56,7 @@ impl<R: BufRead> Tokens<R> {
         Ok(is_next)
     }
 
-    /// Goes past the first of `lines` for as long as the text at hand repeats them. Returns those.
+    /// Skips as many whole `lines` as the buffered text repeats, and returns them.
     pub fn skip_same<'l>(&mut self, lines: &'l [u8]) -> io::Result<&'l [u8]> {
         self.skip_spaces()?;
         let buffer = self.text.fill_buf()?;

@@ -1,5 +1,5 @@
-//! A file is exact if writing its cases out again gives the very same bytes. So there is no second
-//! parser: the first byte that differs is the flaw.
+//! A file has the exact format if writing its cases out again gives the same bytes. So no second
+//! parser is needed: the first byte that differs is the flaw.
 
 use firemaze_core::{Case, Format, printable};
 

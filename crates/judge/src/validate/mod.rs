@@ -1,4 +1,4 @@
-//! Holds a test to its judge's format and limits, to the byte.
+//! Checks that a test has exactly its judge's format, and keeps to the limits.
 
 mod flaws;
 
@@ -20,6 +20,8 @@ pub struct Validation {
     pub problems: u64,
     /// Whether every case could be read and is declared, so that a fixed copy loses no row.
     pub is_whole: bool,
+    /// Whether the count line is missing, or does not match the cases.
+    pub is_miscounted: bool,
     /// The lines of other text, such as titles and answers. A fixed copy leaves them out.
     pub other_lines: u64,
 }
@@ -43,7 +45,7 @@ impl Validator {
         self.inspect(input.with_decoding(Decoding::Unpacked), None)
     }
 
-    /// As [`Self::validate`], on the very bytes that a solution would get.
+    /// As [`Self::validate`], but does not unpack: it judges the bytes that a solution would get.
     ///
     /// # Errors
     /// If the input cannot be read at all.
@@ -81,7 +83,8 @@ impl Validator {
         });
         let summary = match result {
             Err(Error::Malformed(error)) => {
-                return Ok(Validation { first: vec![error], problems: 1, ..Validation::default() });
+                let is_miscounted = error.is_about_count();
+                return Ok(Validation { first: vec![error], problems: 1, is_miscounted, ..found });
             }
             result => result?,
         };
@@ -91,6 +94,8 @@ impl Validator {
         }
         let at_top = opening_problems(&summary, job.fixes);
         found.is_whole = summary.error_count == 0 && !has_rows_past_count(&summary);
+        found.is_miscounted =
+            has_rows_past_count(&summary) || summary.errors.iter().any(ReadError::is_about_count);
         found.other_lines = summary.prose_lines + summary.note_lines;
         found.problems += summary.error_count + at_top.len() as u64;
         found.first.extend(at_top.into_iter().chain(summary.errors));
@@ -100,7 +105,8 @@ impl Validator {
     }
 }
 
-/// Counts flaws. When it `fixes`, it keeps each case's exact text and minds only the limits.
+/// Counts flaws. If it `fixes`, it also keeps each case's corrected text, and counts only broken
+/// limits.
 struct Inspect {
     fixes: bool,
 }
@@ -185,9 +191,7 @@ fn opening_problems(summary: &Summary, fixes: bool) -> Vec<ReadError> {
     if let Some(line) = summary.extra_line.filter(|_| !fixes || has_rows_past_count(summary)) {
         let found =
             if held > cases { held.to_string() } else { format!("more text at line {line}") };
-        let mut surplus = problem(0, &format!("{}, as declared", count(cases)), &found);
-        surplus.is_about_count = true;
-        problems.push(surplus);
+        problems.push(problem(0, &format!("{}, as declared", count(cases)), &found));
     } else if let Some(line) = summary.first_note_line.filter(|_| !fixes) {
         problems.push(problem(0, "nothing but cases", &format!("other text at line {line}")));
     }

@@ -43,7 +43,7 @@ fn free_name(mistakes: &[Mistake], files: &[OsString]) -> String {
     };
     let is_taken = |name: &str| {
         let mut stems =
-            files.iter().flat_map(|it| it.as_encoded_bytes().split(|&byte| byte == b'.').next());
+            files.iter().filter_map(|it| it.as_encoded_bytes().split(|&byte| byte == b'.').next());
         stems.any(|stem| stem.eq_ignore_ascii_case(name.as_bytes()))
     };
     let (mut name, mut number) = (wanted.clone(), 1);

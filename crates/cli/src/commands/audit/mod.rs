@@ -11,13 +11,12 @@ use firemaze_judge::Audit;
 use report::Report;
 
 use crate::{
-    args,
+    args, diagnostics,
     exit::FOUND,
     finder,
     inputs::{self, Source},
     output,
     progress::Progress,
-    remarks,
 };
 
 /// Files up to this size count as equal, and so stay in the order given.
@@ -52,8 +51,9 @@ fn audit(args: &args::Audit, sources: &[Source]) -> Result<Audit> {
     for source in sources {
         let input =
             source.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
-        let summary = audit.add(&batch, input).map_err(|error| remarks::about(source, error))?;
-        remarks::mention(source, &summary);
+        let summary =
+            audit.add(&batch, input).map_err(|error| diagnostics::error_in(source, error))?;
+        diagnostics::warn(source, &summary);
         let (format, first) = (summary.format, audit.format.unwrap_or_default());
         ensure!(
             format == first,

@@ -11,7 +11,7 @@ use firemaze_batch::{Batch, Options};
 use firemaze_core::Engine;
 use firemaze_judge::{Ending, Limits, Program, Run, check};
 
-use crate::{args, inputs::Source, remarks};
+use crate::{args, diagnostics, inputs::Source};
 
 #[derive(Clone)]
 pub enum Role {
@@ -75,8 +75,8 @@ pub fn measure(
     options.format = args.format;
     let (batch, mut answers) = (Batch::new(options), Vec::new());
     let solved = batch.solve(source.open(false)?, &mut answers);
-    let summary = solved.map_err(|error| remarks::about(source, error))?.summary;
-    remarks::mention(source, &summary);
+    let summary = solved.map_err(|error| diagnostics::error_in(source, error))?.summary;
+    diagnostics::warn(source, &summary);
 
     let run = |contender: &Contender, is_timed: bool| -> Result<Result<Run, String>> {
         let mut limits = Limits::default();

@@ -19,16 +19,16 @@ use crate::{
     finder,
     inputs::{self, Source},
     output,
-    programs::Workshop,
+    programs::Builder,
     progress::Progress,
 };
 
 pub fn run(args: &args::Bench) -> Result<u8> {
-    let workshop = Workshop::new()?;
+    let builder = Builder::new()?;
     let others = args.against.iter().map(|text| {
         Ok(Contender {
             role: Role::Other(text.clone()),
-            program: workshop.program(text.as_ref(), &[])?,
+            program: builder.program(text.as_ref(), &[])?,
         })
     });
     let others: Vec<Contender> = others.collect::<Result<_>>()?;
@@ -45,7 +45,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
         );
     }
 
-    let free = fs4::available_space(workshop.path()).unwrap_or(u64::MAX);
+    let free = fs4::available_space(builder.path()).unwrap_or(u64::MAX);
     ensure!(
         !sources.is_empty() || args.size.0 <= free,
         "--size is more than the {} that are free for temporary files",
@@ -66,7 +66,7 @@ pub fn run(args: &args::Bench) -> Result<u8> {
         time(source.to_string(), source)?;
     }
     for workload in workloads::STANDARD.iter().filter(|_| sources.is_empty()) {
-        let path = workshop.path().join("workload.in");
+        let path = builder.path().join("workload.in");
         progress.show(0, format!("making {}", workload.name));
         workload.write(args, &path)?;
         time(workload.name.to_owned(), &Source::new(&path))?;

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use firemaze_batch::{Batch, Input, Summary};
 use firemaze_judge::{CheckError, Findings, check};
 
-use crate::{inputs::Source, remarks};
+use crate::{diagnostics, inputs::Source};
 
 pub fn compare(
     batch: &Batch,
@@ -16,7 +16,7 @@ pub fn compare(
 ) -> Result<(Summary, Vec<Findings>)> {
     let (names, texts): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
     check(batch, input, texts).map_err(|error| match error {
-        CheckError::Input(error) => remarks::about(source, error),
+        CheckError::Input(error) => diagnostics::error_in(source, error),
         CheckError::Output(index, cause) => {
             anyhow!(cause).context(format!("cannot read {}", names[index]))
         }

@@ -15,14 +15,13 @@ use super::{
     report::{self, Judged},
 };
 use crate::{
-    args,
+    args, diagnostics,
     exit::{FOUND, TROUBLE},
     finder,
     inputs::Source,
     messages::{self, count, shown},
     output,
     progress::Progress,
-    remarks,
 };
 
 /// A test, and what is wrong with each of its answer files.
@@ -90,7 +89,7 @@ fn check<'a>(
     let text = input.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
     let outputs = answers.iter().map(|answer| Ok((answer, answer.open_text()?)));
     let (summary, findings) = compare(batch, input, text, outputs.collect::<Result<_>>()?)?;
-    remarks::mention(input, &summary);
+    diagnostics::warn(input, &summary);
     Ok(Checked { input, summary, answers: answers.into_iter().zip(findings).collect() })
 }
 

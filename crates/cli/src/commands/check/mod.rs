@@ -15,11 +15,11 @@ use testlib::Verdict;
 
 use crate::{
     args::{self, CheckProtocol},
+    diagnostics,
     exit::{FOUND, KATTIS_ACCEPTED, KATTIS_REJECTED, TROUBLE},
     inputs::Source,
     messages, output,
     progress::Progress,
-    remarks,
 };
 
 struct Files {
@@ -64,7 +64,7 @@ impl Files {
 
 struct Checked {
     summary: Summary,
-    /// Of the output, and of the answer file if there is one.
+    /// Those of the output, and then those of the answer file if there is one.
     findings: Vec<Findings>,
     text: String,
 }
@@ -87,7 +87,7 @@ pub fn run(args: &args::Check) -> Result<u8> {
     }
     let files = Files::new(args)?;
     let checked = check(args, &files)?;
-    remarks::mention(&files.input, &checked.summary);
+    diagnostics::warn(&files.input, &checked.summary);
     let is_ok = checked.fault().is_none() && !checked.is_answer_file_wrong();
     if let Some(report) = &files.report {
         output::write_file(report, format!("{}\n", checked.text).as_bytes())?;
@@ -134,7 +134,7 @@ fn for_testlib(args: &args::Check) -> u8 {
         Some(_) => Verdict::Wrong,
     };
     let code = conclude(verdict, &checked.text);
-    remarks::mention(&files.input, &checked.summary);
+    diagnostics::warn(&files.input, &checked.summary);
     code
 }
 
@@ -142,7 +142,7 @@ fn check(args: &args::Check, files: &Files) -> Result<Checked> {
     let progress = Progress::bytes(files.input.len);
     let input =
         files.input.open(args.reading.no_mmap)?.with_progress(|bytes| progress.advance(bytes));
-    // To a judge a contestant's bytes are what they are, even if they look like an archive.
+    // A judge does not unpack a contestant's output, even if it looks like an archive.
     let output = match args.protocol {
         None => files.output.open_text()?,
         Some(CheckProtocol::Testlib) => testlib::without_byte_order_mark(files.output.open_raw()?)?,

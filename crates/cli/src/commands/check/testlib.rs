@@ -1,4 +1,4 @@
-//! What a testlib checker says, and how.
+//! The messages and exit codes of a testlib checker.
 
 use std::{
     fmt::Write,
@@ -40,7 +40,7 @@ pub fn conclude(verdict: Verdict, message: &str, report: Option<&Path>, is_xml: 
     code
 }
 
-/// All in ASCII, which is right in the encoding that testlib declares.
+/// The report for `-appes`. It is pure ASCII, which is valid in the encoding that testlib declares.
 fn xml(outcome: &str, message: &str) -> String {
     let mut text =
         format!(r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">"#);

@@ -1,4 +1,4 @@
-//! Turns the options into a hunt for each solution.
+//! Turns the options into the settings for each solution, and runs the test.
 
 use std::{
     ffi::{OsStr, OsString},
@@ -15,7 +15,7 @@ use firemaze_judge::Program;
 use firemaze_stress::{Hunt, OwnTest, Report};
 
 use crate::{
-    args, finder, inputs::Source, messages::command_line, output, programs::Workshop, remarks,
+    args, diagnostics, finder, inputs::Source, messages::command_line, output, programs::Builder,
 };
 
 /// How long the skills and the cases at the limits may take, unless the user gives a duration.
@@ -23,18 +23,18 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Session<'a> {
     pub args: &'a args::Stress,
-    workshop: Workshop,
+    builder: Builder,
     flags: Vec<String>,
     hunt: Hunt,
 }
 
-/// All that there is to tell about one solution.
+/// All that a report needs about one solution.
 pub struct Outcome {
     pub format: Format,
     pub seed: u64,
     pub report: Report,
     pub seconds: f64,
-    /// Each with the words that the user or the judge has for it.
+    /// Each limit comes with its text, as the user or the judge wrote it.
     pub time_limit: (Duration, String),
     pub memory_limit: (u64, String),
     pub standard: Option<&'static str>,
@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
             format = Some(test.format());
             tests.push(test);
         }
-        let workshop = Workshop::new()?;
+        let builder = Builder::new()?;
         let mut hunt = Hunt::new(format.unwrap_or_default());
         match args.duration {
             Some(duration) => hunt.duration = duration,
@@ -66,16 +66,16 @@ impl<'a> Session<'a> {
         (hunt.seed, hunt.threads) = (args.seed, args.threads.jobs);
         (hunt.max_side, hunt.tests) = (args.max_side, tests);
         hunt.reference =
-            args.reference.as_ref().map(|text| workshop.program(text.as_ref(), &[])).transpose()?;
+            args.reference.as_ref().map(|text| builder.program(text.as_ref(), &[])).transpose()?;
         let words = shlex::split(args.compiler_flags.as_deref().unwrap_or_default());
         let words = words.context("--compiler-flags has an open quote")?;
-        // A folder that cannot be made should show before the hunt, not after.
+        // A folder that cannot be made should be reported before the long test.
         args.save.as_deref().map(output::create_folder).transpose()?;
-        Ok(Self { args, workshop, flags: words, hunt })
+        Ok(Self { args, builder, flags: words, hunt })
     }
 
     pub fn build(&self, source: &Path) -> Result<Program> {
-        self.workshop.program(source, &self.flags)
+        self.builder.program(source, &self.flags)
     }
 
     pub fn hunt_for(&self, solution: Option<&Program>) -> Hunt {
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
         hunt
     }
 
-    /// The same cases and the same score, however many others are marked beside it.
+    /// Settings that give the same cases and score, however many solutions are marked at once.
     pub fn marking_hunt_for(&self, solution: &Program) -> Hunt {
         let mut hunt = self.hunt_for(Some(solution));
         (hunt.is_marking, hunt.threads) = (true, NonZeroUsize::new(1));
@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
     }
 
     /// The command for a student, who has neither the class nor the teacher's tests and reference.
-    pub fn authors_command(&self, source: &OsStr) -> Option<String> {
+    pub fn students_command(&self, source: &OsStr) -> Option<String> {
         let (args, format) = (self.args, self.hunt.format);
         let options = [
             ("--format", (format != Format::default()).then(|| format.name().to_owned())),
@@ -173,6 +173,9 @@ fn read_test(source: &Source, format: Option<Format>) -> Result<OwnTest> {
     let mut options = Options::default();
     options.format = format;
     let solved = Batch::new(options).solve(Input::from_reader(&text[..]), io::sink());
-    remarks::mention(source, &solved.map_err(|error| remarks::about(source, error))?.summary);
+    diagnostics::warn(
+        source,
+        &solved.map_err(|error| diagnostics::error_in(source, error))?.summary,
+    );
     Ok(OwnTest::new(source.to_string(), text, format)?)
 }

@@ -96,7 +96,7 @@ fn describe_pass(text: &mut String, outcome: &Outcome) -> Result<()> {
         writeln!(text, "{} in {cases} ({seconds:.1} s)", style("no bug found").green().bold())?;
     } else {
         let label = style("incomplete:").yellow().bold();
-        writeln!(text, "{label} {cases} passed, but that is not all ({seconds:.1} s)")?;
+        writeln!(text, "{label} {cases} passed, but some tests did not run ({seconds:.1} s)")?;
         writeln!(text, "not tried: {}", untried(report))?;
     }
     let unjudged = skills_with(report, Status::NotJudged);

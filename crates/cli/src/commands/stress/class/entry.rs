@@ -115,7 +115,7 @@ impl<'a> Entry<'a> {
         let score = self.score().map_or("no score".to_owned(), |it| format!("score {it} of 100"));
         let body = match &self.result {
             Ok((_, outcome)) => {
-                let replay = session.authors_command(path.file_name().unwrap_or_default());
+                let replay = session.students_command(path.file_name().unwrap_or_default());
                 text::describe(outcome, Some("".as_ref()), replay.as_deref())?
             }
             Err(error) => format!("{error:#}\n"),

@@ -1,4 +1,4 @@
-//! The books that only file order can keep: the numbers of cases and lines, and the first error.
+//! Takes the results of the parts in file order. Only here are case numbers and line numbers known.
 
 use std::{io, ops::ControlFlow};
 
@@ -6,37 +6,37 @@ use firemaze_core::{ReadError, Reader, printable, split};
 
 use crate::{
     Error, Job, Part, Summary,
-    places::{Gaps, Lead},
-    worker::{Tally, Worker},
+    positions::{Gaps, LineStart},
+    worker::{Outcome, Worker},
 };
 
 /// How many errors a [`Summary`] keeps.
 const MAX_ERRORS: usize = 100;
 
-/// Breaks with `None` when the consumer has had enough.
+/// Breaks with the error that ends the run, or with `None` if the consumer wants no more.
 pub(crate) type Flow = ControlFlow<Option<Error>>;
 
 type Consume<'a, T> = dyn FnMut(&Part<'_>, T) -> io::Result<ControlFlow<()>> + 'a;
 
-/// The side of a run that sees chunks in order, on the calling thread.
-pub(crate) struct Ledger<'a, J: Job> {
+/// Runs on the calling thread.
+pub(crate) struct Collector<'a, J: Job> {
     pub worker: &'a Worker<'a, J>,
     consume: &'a mut Consume<'a, J::Output>,
     pub summary: Summary,
-    lead: Lead,
+    line_start: LineStart,
 }
 
-impl<'a, J: Job> Ledger<'a, J> {
+impl<'a, J: Job> Collector<'a, J> {
     pub fn new(worker: &'a Worker<'a, J>, consume: &'a mut Consume<'a, J::Output>) -> Self {
-        Self { worker, consume, summary: Summary::default(), lead: Lead::default() }
+        Self { worker, consume, summary: Summary::default(), line_start: LineStart::default() }
     }
 
     /// Reads the top of the file. Returns the offset of the first case.
     pub fn open(&mut self, text: &[u8]) -> Result<usize, ReadError> {
-        let options = &self.worker.crew.options;
+        let options = &self.worker.shared.options;
         let reader =
             options.open(text, options.format).map_err(|error| with_kind_of_file(error, text))?;
-        self.lead = Lead::after(&text[..reader.offset()]);
+        self.line_start = LineStart::after(&text[..reader.offset()]);
         self.summary = Summary {
             format: reader.format(),
             opening: text[..reader.offset().min(256)].to_vec(),
@@ -48,31 +48,34 @@ impl<'a, J: Job> Ledger<'a, J> {
         Ok(reader.offset())
     }
 
-    pub fn enter(
+    /// Adds the next part of the file.
+    pub fn add(
         &mut self,
         text: &[u8],
         gaps: &Gaps,
         first_line: &dyn Fn() -> u64,
-        mut tally: Tally<J::Output>,
+        mut outcome: Outcome<J::Output>,
     ) -> Flow {
-        if tally.cases == 0 && tally.notes.is_none() {
+        if outcome.cases == 0 && outcome.notes.is_none() {
             return Flow::Continue(());
         }
         let Summary { format, declared_cases, cases: before, .. } = self.summary;
-        let cases = tally.cases.min(declared_cases.map_or(u64::MAX, |declared| declared - before));
+        let cases =
+            outcome.cases.min(declared_cases.map_or(u64::MAX, |declared| declared - before));
         self.summary.cases += cases;
-        let (first_case, lead) = (before + 1, &std::mem::take(&mut self.lead));
+        let (first_case, line_start) = (before + 1, &std::mem::take(&mut self.line_start));
         if declared_cases > Some(self.summary.cases) {
-            self.lead = Lead::after(text);
+            self.line_start = LineStart::after(text);
         }
-        let part = Part { text, gaps, lead, format, declared_cases, first_case, cases, first_line };
-        self.add_notes(&part, tally.notes);
-        if cases < tally.cases {
-            let (extra_cases, bad_cases) = (tally.cases - cases, tally.bad_cases);
-            tally = self.worker.work(part.reader().with_numbers(1, Some(cases)));
-            self.summary.extra_line.get_or_insert_with(|| part.line_at(tally.bytes));
-            if bad_cases > tally.bad_cases {
-                self.read_past_count(&part, tally.bytes);
+        let part =
+            Part { text, gaps, line_start, format, declared_cases, first_case, cases, first_line };
+        self.add_notes(&part, outcome.notes);
+        if cases < outcome.cases {
+            let (extra_cases, bad_cases) = (outcome.cases - cases, outcome.bad_cases);
+            outcome = self.worker.work(part.reader().with_numbers(1, Some(cases)));
+            self.summary.extra_line.get_or_insert_with(|| part.line_at(outcome.bytes));
+            if bad_cases > outcome.bad_cases {
+                self.read_past_count(&part, outcome.bytes);
             } else {
                 self.summary.extra_cases += extra_cases;
             }
@@ -80,9 +83,9 @@ impl<'a, J: Job> Ledger<'a, J> {
         if cases == 0 {
             return Flow::Continue(());
         }
-        let flow = (self.consume)(&part, tally.output);
+        let flow = (self.consume)(&part, outcome.output);
         match flow {
-            Ok(ControlFlow::Continue(())) => self.note_errors(&part, tally.bad_cases),
+            Ok(ControlFlow::Continue(())) => self.record_errors(&part, outcome.bad_cases),
             Ok(ControlFlow::Break(())) => Flow::Break(None),
             Err(error) => Flow::Break(Some(Error::Output(error))),
         }
@@ -121,15 +124,15 @@ impl<'a, J: Job> Ledger<'a, J> {
         let rest = Reader::for_part(b"", 0, format);
         if let Some(Err(mut error)) = rest.with_numbers(cases + 1, declared_cases).next_case() {
             error.line = last_line();
-            self.lead.prepend_to(&mut error);
+            self.line_start.prepend_to(&mut error);
             self.summary.error_count += 1;
-            return self.note_error(error);
+            return self.record_error(error);
         }
         Flow::Continue(())
     }
 
     /// Workers only count errors, since they cannot know their lines. Reading again finds them.
-    fn note_errors(&mut self, part: &Part, mut count: u64) -> Flow {
+    fn record_errors(&mut self, part: &Part, mut count: u64) -> Flow {
         self.summary.error_count += count;
         let mut reader = part.reader();
         while count > 0
@@ -139,15 +142,15 @@ impl<'a, J: Job> Ledger<'a, J> {
             if let Err(error) = case {
                 let is_first = self.summary.errors.is_empty();
                 let error = part.locate(error);
-                self.note_error(if is_first { with_counts(error, part) } else { error })?;
+                self.record_error(if is_first { with_counts(error, part) } else { error })?;
                 count -= 1;
             }
         }
         Flow::Continue(())
     }
 
-    fn note_error(&mut self, error: ReadError) -> Flow {
-        if !self.worker.crew.options.keep_going {
+    fn record_error(&mut self, error: ReadError) -> Flow {
+        if !self.worker.shared.options.keep_going {
             return Flow::Break(Some(error.into()));
         }
         if self.summary.errors.len() < MAX_ERRORS {
@@ -169,18 +172,20 @@ fn last_line_if_number(text: &[u8]) -> Option<usize> {
 /// Gives both numbers of cases, where other text stands in the place of a declared case.
 fn with_counts(mut error: ReadError, part: &Part) -> ReadError {
     if let (true, Some(declared), Some(case)) =
-        (error.is_about_count, part.declared_cases, error.case)
+        (error.is_about_count(), part.declared_cases, error.case)
     {
         let cases = if declared == 1 { "case" } else { "cases" };
-        let counts =
-            format!("; the count promised {declared} {cases}, with {} found so far", case - 1);
+        let counts = format!(
+            "; the count promised {declared} {cases}, and {} came before this line",
+            case - 1
+        );
         error.found += &counts;
         error.typed.found += &counts;
     }
     error
 }
 
-/// Says what a file is, once it has turned out to be no maze file.
+/// If a file that cannot be read is an archive, makes the error say so.
 fn with_kind_of_file(mut error: ReadError, text: &[u8]) -> ReadError {
     let kind = infer::get(&text[..text.len().min(1024)])
         .filter(|it| it.matcher_type() == infer::MatcherType::Archive);

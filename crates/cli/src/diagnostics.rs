@@ -21,7 +21,7 @@ fn snippet(source: &Source, error: &ReadError) -> String {
     let gutter = " ".repeat(line.to_string().len());
     let indent = " ".repeat(measure_text_width(before));
     let tip =
-        if error.is_about_count { format!("\n{gutter} = {COUNT_TIP}") } else { String::new() };
+        if error.is_about_count() { format!("\n{gutter} = {COUNT_TIP}") } else { String::new() };
     format!(
         "{case}expected {expected}, found {found}\n\
          {gutter}--> {source}:{line}:{column}\n\
@@ -31,7 +31,7 @@ fn snippet(source: &Source, error: &ReadError) -> String {
 }
 
 /// Names the file in a batch error.
-pub fn about(source: &Source, error: Error) -> anyhow::Error {
+pub fn error_in(source: &Source, error: Error) -> anyhow::Error {
     match error {
         Error::Malformed(error) => anyhow!(snippet(source, &error)),
         Error::Input(cause) => anyhow!(cause).context(format!("cannot read {source}")),
@@ -40,16 +40,16 @@ pub fn about(source: &Source, error: Error) -> anyhow::Error {
 }
 
 /// Warns of the parts of a file that were skipped.
-pub fn mention(source: &Source, summary: &Summary) {
-    warn(source, summary, "");
+pub fn warn(source: &Source, summary: &Summary) {
+    print_warnings(source, summary, "");
 }
 
 /// The same, for a file that may not have been read to its end.
-pub fn mention_so_far(source: &Source, summary: &Summary) {
-    warn(source, summary, "at least ");
+pub fn warn_so_far(source: &Source, summary: &Summary) {
+    print_warnings(source, summary, "at least ");
 }
 
-fn warn(source: &Source, summary: &Summary, at_least: &str) {
+fn print_warnings(source: &Source, summary: &Summary, at_least: &str) {
     let cases = count(summary.cases, "case");
     if summary.prose_lines > 0 {
         let lines = count(summary.prose_lines, "line");
@@ -84,8 +84,8 @@ fn warn(source: &Source, summary: &Summary, at_least: &str) {
     for mistake in &summary.errors {
         error(&anyhow!(snippet(source, mistake)));
     }
-    let untold = summary.error_count - summary.errors.len() as u64;
-    if untold > 0 {
-        note(format_args!("{source} has {}", count(untold, "more error")));
+    let hidden = summary.error_count - summary.errors.len() as u64;
+    if hidden > 0 {
+        note(format_args!("{source} has {}", count(hidden, "more error")));
     }
 }

@@ -1,8 +1,9 @@
-//! What it takes to move a place in a part to its place in the file.
+//! Turns a line and column within a part into those within the file.
 
 use firemaze_core::{Locator, ReadError};
 
-/// The lines that a stream dropped from a part: after which of its lines, and how many.
+/// The lines that a stream dropped from a part. Each entry is a line of the part, and the number
+/// of lines that were dropped after it.
 #[derive(Default)]
 pub(crate) struct Gaps(pub Vec<(u64, u64)>);
 
@@ -12,15 +13,15 @@ impl Gaps {
     }
 }
 
-/// What stands on a line before the place where a reader starts, such as the count before a header.
+/// The text on a part's first line that comes before the part, such as a count before a header.
 #[derive(Default)]
-pub(crate) struct Lead {
+pub(crate) struct LineStart {
     columns: u64,
     excerpt: String,
     typed: String,
 }
 
-impl Lead {
+impl LineStart {
     pub fn after(text: &[u8]) -> Self {
         if matches!(text.last(), Some(b'\n' | b'\r')) {
             return Self::default();

@@ -1,0 +1,71 @@
+//! Folders of tests, as judges and tools lay them out.
+
+use crate::{Shell, tools::json};
+
+const LAYOUTS: [(&str, &str); 11] = [
+    ("1.in", "1.out"),
+    ("a.in.gz", "a.out"),
+    ("Test01/FIRE.INP", "Test01/FIRE.OUT"),
+    ("fire.in.1", "fire.out.1"),
+    ("fire.dummy.in.2b", "fire.dummy.out.2b"),
+    ("input1.txt", "output1.txt"),
+    ("input/input_max.txt", "output/output_max.txt"),
+    ("in1.txt", "out1.txt"),
+    ("in/1.txt", "out/1.txt"),
+    ("in/corner.txt", "out/corner.txt"),
+    ("tests/01", "tests/01.a"),
+];
+
+#[test]
+fn check_takes_a_tree_of_tests_however_they_are_named() {
+    let shell = Shell::new();
+    let setup = "mkdir -p t/deep; cd t; for name in 1.in 2.in input3.txt deep/04 5.in; do cp ../datasets/uva/sample.in $name; done
+        for name in 1.ans output3.txt deep/04.a 6.ans; do cp ../datasets/uva/sample.ans $name; done
+        echo 4 IMPOSSIBLE 7 > 2.out; touch notes.md; mkfifo pipe.in; cd ..";
+    let report = "t/2.out is wrong:\n  case 3 [..]\n...\nt/5.in has no answer file\nt/6.ans has no input file\n\
+        not ok: 3 tests right, 1 wrong, 2 with no partner, 2 other files skipped\n";
+    shell.expect(&format!("{setup}; firemaze check t"), 1, report);
+    assert_eq!(json(&shell, "firemaze check t --json")["tests"][1]["wrong_cases"], 1);
+    shell.expect("firemaze check t/deep", 0, "ok: 1 test right\n");
+    shell.expect(
+        "firemaze solve t | wc -l; firemaze solve t/deep | wc -l",
+        0,
+        "note: t: skipped 3 files [..]\n15\n3\n",
+    );
+}
+
+#[test]
+fn every_layout_is_solved_and_all_its_answer_files_are_checked() {
+    for (input, answer) in LAYOUTS {
+        let shell = Shell::new();
+        shell.write(&format!("t/{input}"), "1\n1 1\nJ\n");
+        shell.expect("firemaze solve t --out-dir t && firemaze check t", 0, "ok: 1 test right\n");
+        shell.write(&format!("t/{answer}"), "1\n");
+        shell.expect("firemaze solve t && firemaze check t", 0, "1\nok: 1 test right\n");
+        shell.write(&format!("t/{answer}"), "2\n");
+        shell.expect("firemaze check t", 1, &format!("t/{answer} is wrong:\n...\n"));
+    }
+}
+
+#[test]
+fn clutter_is_neither_a_test_nor_an_answer() {
+    let shell = Shell::new();
+    shell.write("t/a.in", "1\n1 1\nJ\n");
+    shell.write("t/a.ans", "1\n");
+    for name in ["__MACOSX/b.in", "._a.in", "statements/example.01", "statements/example.01.a"] {
+        shell.write(&format!("t/{name}"), "junk");
+    }
+    shell.expect("firemaze check t", 0, "ok: 1 test right\n");
+    for name in ["a.out", "4179", "input.txt", "info.txt"] {
+        shell.write(&format!("t/{name}"), "\x7fELF");
+    }
+    shell.expect("firemaze check t", 0, "ok: 1 test right, 4 other files skipped\n");
+}
+
+#[test]
+fn json_escapes_hidden_characters_in_a_name() {
+    let shell = Shell::new();
+    shell.write("t/불\u{9b}\u{202e}.in", "");
+    let (_, text) = shell.run("firemaze check t --json");
+    assert!(text.contains(r"t/불\u009b\u202e.in"), "{text}");
+}
