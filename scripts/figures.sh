@@ -45,3 +45,17 @@ done
 "$firemaze" gen --shape photo-finish --wall-density 0.25 --rows 1000 --cols 1000 --cases 1 -o "$input"
 measure "show, one 1000 x 1000 grid" show "$input"
 measure "audit, one 1000 x 1000 grid" audit "$input" || (($? == 1))
+
+echo "== audit and check, with 2 threads"
+"$firemaze" gen --suite "$scratch/suite"
+measure "audit, a suite" audit -j 2 "$scratch/suite"
+"$firemaze" gen --shape rubble --rows 1000 --cols 1000 --cases 20 -o "$input"
+measure "audit, 20 grids of 1000 x 1000" audit -j 2 "$input" || (($? == 1))
+"$firemaze" gen --shape rubble --rows 1..12 --cols 1..12 --size 256MB -o "$input"
+"$firemaze" solve "$input" -o "$scratch/right"
+: >"$scratch/empty"
+sed 's/.*/0/' "$scratch/right" >"$scratch/zeros"
+sed 's/.*/no way out/' "$scratch/right" >"$scratch/prose"
+for output in right empty zeros prose; do
+    measure "check, output $output" check -j 2 "$input" "$scratch/$output" || (($? == 1))
+done

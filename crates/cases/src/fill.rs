@@ -13,16 +13,25 @@ use crate::{Generator, Imitator, Mistake, TestCase, Trial, core_set, reference, 
 const RANDOM_CANDIDATES: u64 = 3000;
 const FIRST_TESTS_TRIED: usize = 50;
 
+/// A test from [`tests_against`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AimedTest {
+    /// The cases of its file.
+    pub cases: Vec<TestCase>,
+    /// The mistakes that it is there to catch. No other test of the set lists them.
+    pub mistakes: Vec<Mistake>,
+}
+
 /// A candidate test, and the mistakes that it catches.
 struct Candidate {
     case: TestCase,
     catches: Vec<Mistake>,
 }
 
-/// Test files within the judge's limits that catch all of `mistakes` that the format allows. No
-/// file could be left out. Each comes with the mistakes that it is there for, and no mistake is
-/// listed twice. Another release may choose other tests.
-pub fn tests_against(format: Format, mistakes: &[Mistake]) -> Vec<(Vec<TestCase>, Vec<Mistake>)> {
+/// Test files within the judge's limits that catch all of `mistakes` that the format allows. Each
+/// catches a mistake that the others miss. Another release may choose other tests.
+pub fn tests_against(format: Format, mistakes: &[Mistake]) -> Vec<AimedTest> {
     let mut left: Vec<_> =
         Mistake::possible_in(format).filter(|it| mistakes.contains(it)).collect();
     let candidates = candidates(format, &left);
@@ -34,7 +43,7 @@ pub fn tests_against(format: Format, mistakes: &[Mistake]) -> Vec<(Vec<TestCase>
     let file = |test: &Candidate| {
         let own: Vec<_> = left.extract_if(.., |it| test.catches.contains(it)).collect();
         let copies = own.iter().map(|mistake| mistake.cases_needed()).max().unwrap_or(1);
-        (vec![test.case.clone(); copies], own)
+        AimedTest { cases: vec![test.case.clone(); copies], mistakes: own }
     };
     best.into_iter().map(file).collect()
 }

@@ -11,7 +11,7 @@ mod test_case;
 
 pub use catalogue::{Imitator, Mistake, Trial};
 pub use core_set::core_set;
-pub use fill::tests_against;
+pub use fill::{AimedTest, tests_against};
 pub use generate::{Generator, Shape, max_side};
 pub use limit_case::LimitCase;
 pub use suite::{TestFile, suite};

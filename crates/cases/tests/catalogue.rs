@@ -99,7 +99,7 @@ fn tests_against_mistakes_catch_them_all_and_none_is_needless() {
         let catchers = |&mistake: &Mistake| -> Vec<usize> {
             let catches = |&test: &usize| {
                 let mut imitator = Imitator::new(mistake);
-                let mut cases = tests[test].0.iter();
+                let mut cases = tests[test].cases.iter();
                 cases.any(|case| !answers_agree(format, answer(&mut imitator, case), case.answer()))
             };
             (0..tests.len()).filter(catches).collect()

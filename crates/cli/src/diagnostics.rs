@@ -69,8 +69,11 @@ fn print_warnings(source: &Source, summary: &Summary, at_least: &str) {
             Some(joined) => format!(
                 "another input follows at line {joined}, as if files were joined end to end, making {held} in all"
             ),
-            None if summary.extra_cases == 0 => "goes on".to_owned(),
-            None => format!("holds {held}"),
+            None if summary.extra_cases > 0 => format!("holds {held}"),
+            None if summary.extra_errors > 0 => {
+                "goes on with a maze that cannot be read".to_owned()
+            }
+            None => "goes on with other text".to_owned(),
         };
         warning(format_args!(
             "{source} declares {cases} but {surplus}; all from line {line} on is ignored; {COUNT_TIP}"

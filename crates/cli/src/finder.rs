@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     inputs::Source,
-    layouts::{Counts, Key, LAYOUTS, Layout, is_clutter, key},
+    layouts::{DOUBTFUL, Key, LAYOUTS, Layout, is_clutter, key},
     messages::{count, note, shown},
 };
 
@@ -53,13 +53,16 @@ pub fn find(folder: &Path) -> Result<Folder> {
     let mut left: BTreeSet<&Path> = all.iter().map(PathBuf::as_path).filter(is_usable).collect();
     let unlisted = all.iter().filter(|file| file.is_dir());
     let mut tests: BTreeMap<&Path, Vec<&Path>> = unlisted.map(|it| (&**it, Vec::new())).collect();
+    let in_files = left.iter().filter(|file| key("*.in", file).is_some());
+    let folders_with_in: BTreeSet<_> = in_files.map(|file| file.parent()).collect();
+    let is_doubtful = |file: &Path| {
+        folders_with_in.contains(&file.parent())
+            && DOUBTFUL.iter().any(|it| key(it, file).is_some())
+    };
     for layout in LAYOUTS {
         let mut found = matches(layout, &left);
-        let is_in_use = tests.is_empty() || found.iter().any(|(_, answers)| !answers.is_empty());
-        found.retain(|(_, answers)| match layout.counts {
-            Counts::Always => true,
-            Counts::UnlessScrap => is_in_use,
-            Counts::WithAnswer => !answers.is_empty(),
+        found.retain(|(input, answers)| {
+            !answers.is_empty() || !layout.needs_answer && !is_doubtful(input)
         });
         for (input, answers) in found {
             for file in answers.iter().chain([&input]) {
@@ -99,15 +102,15 @@ fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Ve
 
 /// Whether the name alone shows that `file` holds answers.
 fn is_answer(file: &Path) -> bool {
-    let layouts = LAYOUTS.iter().filter(|layout| layout.counts != Counts::WithAnswer);
+    let layouts = LAYOUTS.iter().filter(|layout| !layout.needs_answer);
     let mut patterns = layouts.flat_map(|layout| layout.answers);
     patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
 }
 
-/// A compiler's `a.out` is not the answer to `a.in`.
+/// A compiler's `a.out` is not the answer to `a.in`, and a solution named `4179` is no test.
 fn is_compiled_program(file: &Path) -> bool {
     let mut magic = [0; 4];
-    file.ends_with("a.out")
+    (file.ends_with("a.out") || file.extension().is_none())
         && File::open(file).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
         && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }

@@ -7,49 +7,43 @@ use std::{
 
 use crate::inputs::unpacked_name;
 
-/// In a pattern, `*` is any text and `#` is a number. Letter case does not matter.
-/// `in/` also matches a folder named `input`, and `out/` one named `output`.
+/// In a pattern, `*` is any text and `#` is a number. The other letters match in either case.
+/// `in/` also matches a folder named `input`, and `out/` one named `output` or `ans`.
 pub struct Layout {
     pub input: &'static str,
     /// One of them is what [`answer_name`] gives.
     pub answers: &'static [&'static str],
-    pub counts: Counts,
+    /// Whether a file that matches is a test only if it has an answer file.
+    pub needs_answer: bool,
 }
 
-/// When a file that matches counts as a test.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counts {
-    Always,
-    /// If some such file has an answer file, or no earlier layout has found a test. Beside `1.in`,
-    /// `input.txt` is usually scrap, and `4179` is a compiled solution.
-    UnlessScrap,
-    /// If it has an answer file.
-    WithAnswer,
+const fn always(input: &'static str, answers: &'static [&'static str]) -> Layout {
+    Layout { input, answers, needs_answer: false }
 }
 
-const fn layout(input: &'static str, answers: &'static [&'static str], counts: Counts) -> Layout {
-    Layout { input, answers, counts }
+const fn if_answered(input: &'static str, answers: &'static [&'static str]) -> Layout {
+    Layout { input, answers, needs_answer: true }
 }
 
-const NUMBER_LAST: Layout = layout("*.in.#*", &["*.ans.#*", "*.out.#*"], Counts::Always);
+const NUMBER_LAST: Layout = always("*.in.#*", &["*.ans.#*", "*.out.#*"]);
 
 /// A file belongs to the first layout that takes it.
 pub const LAYOUTS: &[Layout] = &[
-    layout("*.in", &["*.ans", "*.out"], Counts::Always),
-    layout("*.inp", &["*.ans", "*.out"], Counts::Always),
+    always("*.in", &["*.ans", "*.out", "*.a"]),
+    always("*.inp", &["*.ans", "*.out"]),
     NUMBER_LAST,
-    layout("input#.txt", &["input#.ans", "output#.txt"], Counts::Always),
-    layout("in#.txt", &["in#.ans", "out#.txt"], Counts::Always),
-    layout("in/#.txt", &["#.ans", "#.out", "out/#.txt"], Counts::Always),
-    layout("input*.txt", &["input*.ans", "output*.txt"], Counts::UnlessScrap),
-    layout("in*.txt", &["in*.ans", "out*.txt"], Counts::WithAnswer),
-    layout("in/*.txt", &["*.ans", "*.out", "out/*.txt"], Counts::UnlessScrap),
-    layout("#", &["#.ans", "#.a"], Counts::UnlessScrap),
-    layout("*", &["*.ans", "*.a"], Counts::WithAnswer),
+    always("input*.txt", &["input*.ans", "output*.txt"]),
+    always("in#.txt", &["in#.ans", "out#.txt", "ans#.txt"]),
+    always("in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt"]),
+    always("in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
+    always("#", &["#.ans", "#.out", "#.a"]),
+    if_answered("in*.txt", &["in*.ans", "out*.txt"]),
+    if_answered("*.txt", &["*.ans"]),
+    if_answered("*", &["*.ans", "*.a"]),
 ];
 
-/// What macOS adds to an archive, and the samples in the statement of a Polygon package.
-const NO_TESTS: [&str; 3] = ["._*", "example.#", "example.#.a"];
+/// Beside `.in` files, these are someone's notes or scratch input, unless they have answers.
+pub const DOUBTFUL: [&str; 2] = ["input.txt", "in/*.txt"];
 
 /// A test and its answers have the same key. It is their folder, with `in` and `out` taken as one,
 /// and the parts of the name that the pattern leaves open.
@@ -63,15 +57,19 @@ pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     let side = match folder.file_name().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("in" | "input") => "in",
-        Some("out" | "output") => "out",
+        Some("out" | "output" | "ans") => "out",
         _ => return wanted_side.is_empty().then_some((folder, parts)),
     };
     [side, ""].contains(&wanted_side).then(|| (folder.with_file_name("in"), parts))
 }
 
-/// Whether a file, given by its path within a folder of tests, is neither a test nor an answer.
+/// Whether `file` is one that macOS adds to an archive, or a sample in the statement of a Polygon
+/// package. `file` is its path within the folder of tests.
 pub fn is_clutter(file: &Path) -> bool {
-    file.iter().any(|name| name == "__MACOSX") || NO_TESTS.iter().any(|it| key(it, file).is_some())
+    let is_under = |folders: &[&str]| file.iter().any(|name| folders.iter().any(|it| name == *it));
+    is_under(&["__MACOSX"])
+        || key("._*", file).is_some()
+        || is_under(&["statements", "statement-sections"]) && key("example.#*", file).is_some()
 }
 
 /// The name under which `solve --out-dir` writes the answers to `input`.

@@ -39,7 +39,7 @@ input, saved as counterexample.in: [..]
 ...
 replay: firemaze stress --max-side 12 ties.cpp ([..] s)
 
-Each skill has [..]
+[..]2 of 8[..]
 ...
 ";
     shell.expect("cat out/ties.cpp/report.txt", 0, handed_back);

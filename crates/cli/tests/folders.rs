@@ -23,7 +23,7 @@ fn check_takes_a_tree_of_tests_however_they_are_named() {
         for name in 1.ans output3.txt deep/04.a 6.ans; do cp ../datasets/uva/sample.ans $name; done
         echo 4 IMPOSSIBLE 7 > 2.out; touch notes.md; mkfifo pipe.in; cd ..";
     let report = "t/2.out is wrong:\n  case 3 [..]\n...\nt/5.in has no answer file\nt/6.ans has no input file\n\
-        not ok: 3 tests right, 1 wrong, 2 with no partner, 2 other files skipped\n";
+        not ok: 3 tests right, 1 wrong, 2 unpaired, 2 other files skipped\n";
     shell.expect(&format!("{setup}; firemaze check t"), 1, report);
     assert_eq!(json(&shell, "firemaze check t --json")["tests"][1]["wrong_cases"], 1);
     shell.expect("firemaze check t/deep", 0, "ok: 1 test right\n");
@@ -60,6 +60,18 @@ fn clutter_is_neither_a_test_nor_an_answer() {
         shell.write(&format!("t/{name}"), "\x7fELF");
     }
     shell.expect("firemaze check t", 0, "ok: 1 test right, 4 other files skipped\n");
+}
+
+#[test]
+fn a_test_with_no_answer_is_not_hidden_by_tests_in_another_layout() {
+    for name in ["01", "secret/01", "input_big.txt", "in_2.txt", "in/max.txt", "2/input.txt"] {
+        let shell = Shell::new();
+        shell.write("t/1.in", "1\n1 1\nJ\n");
+        shell.write("t/1.ans", "1\n");
+        shell.write(&format!("t/{name}"), "1\n1 1\nJ\n");
+        shell.expect("firemaze solve t", 0, "1\n1\n");
+        shell.expect("firemaze check t", 1, &format!("t/{name} has no answer file\n...\n"));
+    }
 }
 
 #[test]

@@ -65,8 +65,7 @@ fn skipped_text_is_mentioned() {
     let remarks = "1\nnote: more.in: skipped 1 line [..]\nwarning: more.in declares 1 case but holds 2; [..]\n";
     shell.expect("firemaze solve more.in", 0, remarks);
     shell.write("pasted.in", "1\n1 1\nJ\n\nSample Output\n1\n");
-    let remark =
-        "1\nwarning: pasted.in declares 1 case but goes on; all from line 5 on is ignored; [..]\n";
+    let remark = "1\nwarning: pasted.in declares 1 case but goes on with other text; all from line 5 on is ignored; [..]\n";
     shell.expect("firemaze solve pasted.in", 0, remark);
     shell.expect("echo 0 | firemaze", 0, "");
     shell.expect("echo $'BZOJ 1\\n1 1\\nJ' | firemaze", 0, "1\nnote: [..]\n");

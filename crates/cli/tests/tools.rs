@@ -323,3 +323,13 @@ fn faults_after_the_first_five_are_still_counted() {
     let report = json(&shell, &format!("({routes}) | firemaze check t.in - --json"));
     assert_eq!(report["output"]["wrong_cases"], 8);
 }
+
+#[test]
+fn check_names_a_routes_first_bad_step_and_sees_no_shift_in_a_typo() {
+    let shell = Shell::new();
+    shell.write("t.in", "3 4\n####\n#AM.\n####\n");
+    let burns = "[..] step 1 (R) enters row 2, column 3, burning since minute 0\n...\n";
+    shell.expect("echo YES 2 RU | firemaze check t.in -", 1, burns);
+    let typo = "echo 4 IMPOSIBLE 6 | firemaze check datasets/uva/sample.in - | grep -c shifted";
+    shell.expect(typo, 1, "0\n");
+}

@@ -267,12 +267,36 @@ fn a_case_with_marks_on_its_lines_is_never_skipped() {
 }
 
 #[test]
+fn a_maze_in_source_code_or_in_another_format_is_never_skipped() {
+    for maze in [
+        "// 3 3\n// .*.\n// *@*\n// .*.",
+        r#"input = "3 3\n...\nJ.F\n...\n""#,
+        "grid = [['#', 'J', '.']]",
+        "| # | J | F | # |",
+        "#,J,F",
+        "> 2x2\n> J.\n> .F",
+        "REM 1 1\nREM J",
+    ] {
+        for text in [format!("1 2\nJF\nnext\n{maze}\n"), format!("{maze}\n1 2\nJF\n")] {
+            assert!(first_error(&text).contains("looks like a row of a maze"), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn a_surplus_row_with_a_remark_fails_its_case() {
     for count in ["", "1\n"] {
         for row in ["### ans 2", "#.#ans", "\n#.. <- oops", "// ...", "# . # ans"] {
             let outcomes = read(format!("{count}2 3\n###\n#J.\n{row}\n"));
-            assert!(outcomes[0].as_ref().unwrap_err().found.starts_with("another row, with"));
+            assert!(outcomes[0].as_ref().unwrap_err().found.contains("another row, with"));
         }
+    }
+}
+
+#[test]
+fn a_row_behind_a_digit_reads_alike_after_a_clean_and_a_messy_case() {
+    for case in ["1 2\nFJ\n", "1 2\nFJ \n"] {
+        assert!(matches!(read(format!("{case}1#J.\n"))[..], [Ok(_), Err(_)]));
     }
 }
 
@@ -287,6 +311,8 @@ fn prose_is_not_taken_for_a_row() {
         "it's... a test from the U.S. in C#.",
         "Time limit: 1 s, 256 MB\n# A test",
         "**Answer**.",
+        "Posted Jan 1, 2011\nHere is a test",
+        "Joe at (1, 1)\nFire at (1, 2).",
     ] {
         for case in ["1 3\n#J.", "1 3\n#A."] {
             let outcomes = read(format!("{note}\n{case}\n{note}\n{case}\n"));

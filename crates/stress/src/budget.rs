@@ -108,9 +108,10 @@ pub const MOST_FORMAT_ERRORS: usize = 3;
 pub const LEAST_COST_RATIO: f64 = 6.0;
 /// The time that our plain BFS takes for one cell on a current core.
 pub const USUAL_CELL_TIME: Duration = Duration::from_nanos(10);
-/// A machine that is slower by more than the first factor gets a longer time limit, by at most the
-/// second.
-pub const STRETCH: (f64, f64) = (1.2, 4.0);
+/// A machine that is this many times slower than that gets a longer time limit.
+pub const SLOW_MACHINE: f64 = 1.2;
+/// The time limit grows by at most this factor.
+pub const MOST_STRETCH: f64 = 4.0;
 
 // Identifying a known mistake.
 

@@ -2,8 +2,8 @@
 //! the report.
 //!
 //! A solution is *rejected* once it does anything that a judge would not accept. Some bugs, such as
-//! a misspelt word, have a *workaround*, so that later runs can look for other bugs. A bug with no
-//! workaround is a *failure*.
+//! a misspelt word, have a *workaround*, so that later runs can look for other bugs. In this crate, only
+//! a bug with no workaround is called a *failure*.
 
 use firemaze_cases::TestCase;
 use firemaze_judge::Program;

@@ -16,12 +16,12 @@ use crate::{
 pub const SLOW_PER_CELL: &str = "too much work for each cell, or slow reading of the input";
 pub const MARKED_LATE: &str = "cells are marked when they leave the queue, not when they enter it";
 pub const ONE_ORIENTATION: &str = "a move or a bounds check is wrong in one direction";
-pub const BAD_END: &str = "the answer is right, but it then goes on, or exits with other than 0";
+pub const BAD_END: &str = "the answer is right, but the program then keeps running, crashes or exits with a non-zero code";
 pub const GOES_ON: &str = "more output after the last answer, and ";
-pub const CHOSEN_CASES: &str = "the chosen small cases";
+pub const CHOSEN_CASES: &str = "the fixed small cases";
 pub const LIMIT_CASES: &str = "the cases at the limits";
 pub const CONSTANT_REFERENCE: &str =
-    "a case that the reference answers differently: it said the same to all";
+    "a real comparison, since the reference gave the same answer to every case";
 pub const SWAPPED_INPUT: &str = "this input has its two sides swapped, as the program wants them";
 pub const LONG_CORRIDOR: &str = "a long corridor";
 pub const SHORT_CORRIDOR: &str = "the same corridor cut short";

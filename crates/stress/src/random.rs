@@ -1,4 +1,4 @@
-//! The cases that belong to no skill: the chosen small ones, those at the limits, and random ones.
+//! The cases that belong to no skill: the fixed small ones, those at the limits, and random ones.
 //! They catch what the skills miss. A failure here is shrunk, but its cause is not guessed.
 
 use std::{collections::HashMap, rc::Rc, time::Duration};
@@ -43,7 +43,7 @@ pub fn chosen_cases(tester: &Tester) -> Vec<TestCase> {
     chosen
 }
 
-/// Runs the chosen small cases, and then random small ones for a moment.
+/// Runs the fixed small cases, and then random small ones for a moment.
 pub fn try_small(tester: &mut Tester, draft: &mut Draft, until: Duration) -> Result<()> {
     let mut chosen = chosen_cases(tester).into_iter().map(|case| (Shape::Mix, case));
     if tester.run_until_failure(&mut chosen, until)?.is_none() {

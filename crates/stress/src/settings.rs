@@ -18,7 +18,7 @@ pub struct Hunt {
     pub seed: u64,
     /// How long to look for bugs. Explaining them takes some seconds more.
     pub duration: Duration,
-    /// How long the skills, the chosen small cases and the cases at the limits may take, if that is
+    /// How long the skills, the fixed small cases and the cases at the limits may take, if that is
     /// longer than `duration`.
     pub patience: Duration,
     /// What one run of the solution may use.

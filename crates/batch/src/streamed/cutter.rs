@@ -1,7 +1,7 @@
 //! Cuts a stream into blocks of whole cases, in bounded memory whatever it holds.
 //!
-//! Text is read into a buffer, which is cut at its last boundary. So the buffer grows only while no
-//! new case starts. That has three causes:
+//! Text is read into a buffer, which is cut where its last case starts (see [`split`]). So the
+//! buffer grows only while no new case starts. That has three causes:
 //!
 //! ```text
 //! a giant case                 is kept
@@ -22,7 +22,7 @@ const BLOCKS_BEFORE_CHECK: usize = 8;
 
 #[derive(PartialEq, Eq)]
 enum State {
-    /// The first block also holds the opening, and must hold a whole case to show the format.
+    /// The first block has the title and the count. It must hold a whole case too, to show the format.
     Opening,
     Cases,
     SkippingBadCase,
@@ -37,7 +37,7 @@ pub(super) struct Cutter<'o, R> {
     spare_buffers: Receiver<Vec<u8>>,
     buffer: Block,
     state: State,
-    /// Reported once the whole cases before it are out.
+    /// A read error. It is returned after the complete cases that came before it.
     failure: Option<io::Error>,
 }
 
@@ -128,7 +128,7 @@ impl<'o, R: Read> Cutter<'o, R> {
     fn last_boundary(&self, from: usize) -> Option<usize> {
         let text = &self.buffer.text;
         let last = split::last_boundary(text, from)?;
-        // A title may start with a number, and so with a boundary.
+        // A title that starts with a number can look like the start of a case.
         (self.state != State::Opening || self.options.open(&text[..last], self.format).is_ok())
             .then_some(last)
     }

@@ -68,7 +68,7 @@ impl Visit<'_> {
     }
 }
 
-/// A change to one decision of the solver. Most get the right value and return the mistaken one.
+/// A change to one decision of the solver. Most are functions from the right value to the wrong one.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Twist {
     /// The grid that is read.

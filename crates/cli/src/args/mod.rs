@@ -46,7 +46,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Write the answers to judge files
+    /// Solve the mazes in files, folders or standard input
     #[command(after_help = "Example:\n  firemaze solve huge.in.gz -o huge.ans --stats")]
     Solve(Solve),
     /// Make random tests, or a whole suite
@@ -125,7 +125,7 @@ pub struct Solve {
     /// Files, folders of tests, or `-` for standard input
     #[arg(value_name = "FILE|FOLDER", default_value = "-")]
     pub inputs: Vec<PathBuf>,
-    /// Write the answers to this file, whole or not at all
+    /// Write the answers to this file; a failed run leaves it unchanged
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write one answer file for each input into this folder: NAME.ans for NAME.in
@@ -142,7 +142,7 @@ pub struct Solve {
     pub stats: bool,
     #[command(flatten)]
     pub reading: Reading,
-    /// The search: `auto` picks the fastest for each grid
+    /// The search: `flat` is a queue BFS, and `auto` picks the fastest for each grid
     #[arg(long, default_value = "auto", value_parser = engine())]
     pub engine: Engine,
     /// The instruction set [default: the fastest on this CPU]
@@ -179,7 +179,7 @@ pub struct Gen {
     /// The same seed always gives the same bytes
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Write to this file, whole or not at all
+    /// Write to this file; a failed run leaves it unchanged
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write a suite of inputs and answers into sample/ and secret/ in this folder
@@ -211,10 +211,11 @@ pub struct Stress {
     /// Different seeds try unrelated random cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// How long to look [default: 10s, or up to 5m until the cases at the limits have run]
+    /// Stop after this long, even if tests are left [default: 10s, or up to 5m to finish the fixed
+    /// tests]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub duration: Option<Duration>,
-    /// The wall-clock time for one run [default: up to twice the judge's, in CPU time]
+    /// Stop a run after this wall-clock time; without it, a run fails at twice the judge's CPU limit
     #[arg(long, value_name = "TIME", value_parser = |text: &str| Typed::new(text, duration))]
     pub time_limit: Option<Typed<Duration>>,
     /// The resident memory for one run [default: twice the judge's]
@@ -276,7 +277,7 @@ pub struct Validate {
     /// Give exit codes as this judge system expects
     #[arg(long)]
     pub protocol: Option<ValidateProtocol>,
-    /// Write a copy of one input with its line ends, spaces and letter case corrected
+    /// Write to -o FILE a copy of one input, with its line ends, spaces and letter case corrected
     #[arg(long, requires = "output", conflicts_with = "protocol")]
     pub fix: bool,
     /// The file that --fix writes
@@ -383,7 +384,7 @@ pub struct Reading {
     pub format: Option<Format>,
     #[command(flatten)]
     pub threads: Threads,
-    /// Read files instead of mapping them into memory, which is safe if they change meanwhile
+    /// Do not map files into memory; use this if a file may change during the run
     #[arg(long)]
     pub no_mmap: bool,
 }

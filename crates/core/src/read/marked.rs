@@ -1,13 +1,12 @@
 //! Finds a row of a maze that has other text on its line. Skipping that line would lose the row.
 //!
-//! No list of comment marks or tags is needed. A run of cell symbols is a row if no ordinary text
-//! looks like it, or if it has the width that the line above calls for:
+//! No list of comment marks or tags is needed. A run of cell symbols counts as a row in two cases:
 //!
 //! ```text
 //! // 2 4
-//! // ####          as wide as a number above
-//! #FJ.<br>         three or more cells, not all alike
-//! ## Case #2...    no row
+//! // ####          it is as wide as the header or the maze above says
+//! #FJ.<br>         it has three or more cells that are not all the same
+//! ## Case #2...    neither
 //! ```
 
 use std::ops::Range;
@@ -15,8 +14,12 @@ use std::ops::Range;
 use super::{
     error::{Flaw, quoted},
     scan::{line_end, skip_blanks},
+    tolerant::looks_like_row,
 };
-use crate::format::{Symbols, WALL};
+use crate::{
+    Format,
+    format::{Symbols, WALL},
+};
 
 /// A row that shares its line with other text.
 pub(super) struct MarkedRow {
@@ -24,6 +27,23 @@ pub(super) struct MarkedRow {
     pub offset: usize,
     /// Says what else is on the line.
     pub marks: String,
+}
+
+/// The error for skipping the line at `line`, if it holds such a row in any format's symbols.
+/// `above` is the line that was skipped before it, or empty.
+pub(super) fn forbid_skipping(text: &[u8], line: usize, above: &[u8]) -> Option<Flaw> {
+    let widths = widths_in_header(above, &text[skip_blanks(text, line)..]);
+    let all_symbols = || Format::ALL.iter().map(|format| format.symbols());
+    // A row with nothing else on its line is left to the caller. But `# J.` is no such row if
+    // `# 1 2` is above it.
+    if widths.is_empty() && all_symbols().any(|symbols| looks_like_row(text, line, symbols)) {
+        return None;
+    }
+    let rows = all_symbols().filter_map(|symbols| MarkedRow::find(text, line, &widths, symbols));
+    let MarkedRow { offset, marks } = rows.min_by_key(|row| row.marks.len())?;
+    let found = format!("what looks like a row of a maze, with {marks}");
+    let advice = "take comment marks, tags and remarks off a maze, or delete the line";
+    Some(Flaw::new(offset, "a case or a note", found).because(advice))
 }
 
 impl MarkedRow {
@@ -35,33 +55,35 @@ impl MarkedRow {
         let runs = runs(line, symbols, widths.contains(&1));
         let row = runs.filter(|run| is_row(line, run.clone(), widths, symbols)).last()?;
         let marks = match (&line[..row.start], &line[skip_blanks(line, row.end)..]) {
-            ([], []) => return None,
+            ([], []) if looks_like_row(line, 0, symbols) => return None,
+            ([], []) => "marks between its cells".to_owned(),
             ([], after) => format!("{} after it", quoted(after)),
             (before, []) => format!("{} before it", quoted(before)),
             (before, after) => format!("{} and {} around it", quoted(before), quoted(after)),
         };
         Some(Self { offset: start + row.start, marks })
     }
-
-    pub fn flaw(&self) -> Flaw {
-        Flaw::new(self.offset, "a row of a maze to be alone on its line", &self.marks)
-            .because("take comment marks, tags and remarks off the maze")
-    }
 }
 
-/// The numbers of a line such as `// 3 4`, if it has two side by side as a header does.
-pub(super) fn header_numbers(line: &[u8]) -> Vec<usize> {
-    let line = String::from_utf8_lossy(line);
-    let is_gap = |c: char| c.is_whitespace() || c == ',';
+/// The numbers of a `header` such as `// 3 4` or `3x4`. Empty if that line is no header.
+fn widths_in_header(header: &[u8], next_line: &[u8]) -> Vec<usize> {
+    // `Posted Jan 1, 2011` is prose. A mark such as `REM` is on the next line too.
+    let first_word = header.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    if !next_line.starts_with(&header[..first_word]) {
+        return Vec::new();
+    }
+    let header = String::from_utf8_lossy(header);
+    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | 'x' | '×');
     let numbers = |piece: &str| piece.split(is_gap).flat_map(str::parse).take(4).collect();
-    let mut pieces = line.split(|c: char| !c.is_ascii_digit() && !is_gap(c)).map(numbers);
+    let mut pieces = header.split(|c: char| !c.is_ascii_digit() && !is_gap(c)).map(numbers);
     pieces.find(|numbers: &Vec<usize>| numbers.len() > 1).unwrap_or_default()
 }
 
 fn is_row(line: &[u8], run: Range<usize>, widths: &[usize], symbols: Symbols) -> bool {
     let cells = || line[run.clone()].iter().copied().filter(|&byte| symbols.has(byte));
-    let touches_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-    let stands_apart = !touches_word(line[..run.start].last()) && !touches_word(line.get(run.end));
+    let is_in_word =
+        |at: usize| line.get(at).is_some_and(u8::is_ascii_alphanumeric) && !is_escaped(line, at);
+    let stands_apart = !is_in_word(run.start.wrapping_sub(1)) && !is_in_word(run.end);
     let is_mixed = cells().count() >= 3 && cells().min() != cells().max();
     // Without a wall, `U.S.` and `it's...` must not pass for rows.
     let is_unlike_prose = cells().any(|cell| cell == WALL)
@@ -69,8 +91,8 @@ fn is_row(line: &[u8], run: Range<usize>, widths: &[usize], symbols: Symbols) ->
     is_mixed && is_unlike_prose || stands_apart && widths.contains(&cells().count())
 }
 
-/// The runs of cells in `line`. Single cells with blanks between them, as in `# J .`, are one run,
-/// unless the maze `is_one_column`.
+/// The runs of cells in `line`. Single cells with no word between them, as in `# J .` or
+/// `'#','J','.'`, are one run, unless the maze `is_one_column`.
 fn runs(line: &[u8], symbols: Symbols, is_one_column: bool) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -79,7 +101,7 @@ fn runs(line: &[u8], symbols: Symbols, is_one_column: bool) -> impl Iterator<Ite
         while is_spaced
             && let Some(next) = next_cells(line, run.end, symbols)
             && next.len() == 1
-            && next.start == skip_blanks(line, run.end)
+            && is_separator(&line[run.end..next.start])
         {
             run.end = next.end;
         }
@@ -88,17 +110,28 @@ fn runs(line: &[u8], symbols: Symbols, is_one_column: bool) -> impl Iterator<Ite
     })
 }
 
+fn is_separator(text: &[u8]) -> bool {
+    !String::from_utf8_lossy(text).contains(char::is_alphanumeric)
+}
+
 /// The first cells from `at` that touch each other. The `F` of `Fire` is no cell.
 fn next_cells(line: &[u8], mut at: usize, symbols: Symbols) -> Option<Range<usize>> {
     let mut start = at;
-    for word in line[at..].chunk_by(|a, b| a.is_ascii_alphabetic() && b.is_ascii_alphabetic()) {
-        if !word.iter().all(|&byte| symbols.has(byte)) {
+    while at < line.len() {
+        let letters = line[at..].iter().take_while(|byte| byte.is_ascii_alphabetic());
+        let len = if is_escaped(line, at) { 1 } else { letters.count().max(1) };
+        if !line[at..at + len].iter().all(|&byte| symbols.has(byte)) {
             if start < at {
                 break;
             }
-            start = at + word.len();
+            start = at + len;
         }
-        at += word.len();
+        at += len;
     }
     (start < at).then_some(start..at)
+}
+
+/// The `n` of a `\n` in a string literal belongs to no word.
+fn is_escaped(line: &[u8], at: usize) -> bool {
+    line[..at].ends_with(b"\\")
 }

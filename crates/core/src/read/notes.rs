@@ -10,7 +10,7 @@
 
 use super::{
     error::Flaw,
-    marked::{MarkedRow, header_numbers},
+    marked::forbid_skipping,
     scan::{is_at_line_end, line_end, numbers_on_line, skip_blank_lines, skip_blanks},
     split::is_boundary,
     tolerant::looks_like_row,
@@ -34,14 +34,14 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
     let mut notes = Notes { lines: 0, end: line, ends_with_count: false, flaw: None };
     // The lines since the last boundary, each with whether it is a number alone.
     let mut above: Vec<(usize, bool)> = Vec::new();
-    let (mut visible, mut widths) = (0, Vec::new());
+    let (mut visible, mut last_note) = (0, &text[..0]);
     while notes.end < text.len() {
         let line = notes.end;
         if is_boundary(text, line) {
             if line >= stop {
                 break;
             }
-            (visible, above, widths) = (0, Vec::new(), Vec::new());
+            (visible, above, last_note) = (0, Vec::new(), &[]);
         }
         let (start, end) = (skip_blanks(text, line), line_end(text, line));
         let (numbers, after) = numbers_on_line(text, start);
@@ -51,15 +51,13 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
             notes.ends_with_count = matches!(above[..], [.., (_, true)]);
             break;
         }
-        let is_bare_row = looks_like_row(text, line, format.symbols());
-        if visible <= MAX_VISIBLE_BYTES
-            && !(is_bare_row && widths.is_empty())
-            && let Some(row) = MarkedRow::find(text, line, &widths, format.symbols())
-        {
-            notes.flaw = Some(row.flaw());
+        if visible <= MAX_VISIBLE_BYTES {
+            notes.flaw = forbid_skipping(text, line, last_note);
+        }
+        if notes.flaw.is_some() {
             break;
         }
-        if is_bare_row {
+        if looks_like_row(text, line, format.symbols()) {
             // The lines above a row are its header: a broken one, or one number to a line.
             let single_numbers = above.iter().rev().take_while(|&&(_, is_number)| is_number);
             let header_lines = single_numbers.count().clamp(1, format.header_numbers());
@@ -73,7 +71,7 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
         }
         above.drain(..above.len().saturating_sub(format.header_numbers()));
         above.push((line, numbers == 1 && is_at_line_end(text, after)));
-        widths = header_numbers(&text[start..end]);
+        last_note = &text[start..end];
         (notes.end, notes.lines) = (skip_blank_lines(text, end), notes.lines + 1);
     }
     notes

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     error::Flaw,
     header::{self, MAX_NUMBER_LEN},
-    marked::{MarkedRow, header_numbers},
+    marked::forbid_skipping,
     scan::{
         is_at_line_end, line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks,
         skip_separator, skip_space,
@@ -94,19 +94,13 @@ fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
         if words.contains(&0) {
             break;
         }
-        // The format is not known yet, so the symbols of any will do.
-        let symbols = || Format::ALL.iter().map(|format| format.symbols());
-        let widths = header_numbers(&text[prose.last.clone()]);
-        let rows = symbols().map(|symbols| MarkedRow::find(&text[..end], line, &widths, symbols));
-        let is_bare_row = symbols().any(|symbols| looks_like_row(text, line, symbols));
-        if let Some(row) = rows.flatten().min_by_key(|row| row.marks.len())
-            && !(is_bare_row && widths.is_empty())
-        {
-            return Err(row.flaw());
+        if let Some(flaw) = forbid_skipping(&text[..end], line, &text[prose.last.clone()]) {
+            return Err(flaw);
         }
+        let is_row = Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()));
         // Skipping a mistyped number or a row would lose a case. A title such as `11624 - Fire!`
         // has more than one word.
-        if is_bare_row || words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ') {
+        if is_row || words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ') {
             return Err(Flaw::at_word(text, start, "a number"));
         }
         if start == end || end - start == MAX_PROSE_LINE_LEN {

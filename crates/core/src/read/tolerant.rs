@@ -94,14 +94,16 @@ pub(super) fn next_case(text: &[u8], at: usize, grid: &GridView) -> Result<usize
     if looks_like_row(text, next, grid.symbols) {
         return surplus(skip_blanks(text, next), "another row".to_owned());
     }
-    // A line that starts with a number may lie in another part of the file.
-    if next == text.len() || starts_with_number(text, next) {
+    // Such a line may lie in another part of the file, and the fast path takes it for a header.
+    if text.get(next).is_none_or(u8::is_ascii_digit) || starts_with_number(text, next) {
         return Ok(next);
     }
     // Below a blank line, `### Output` is a heading even if the maze is 3 wide.
     let widths: &[usize] = if count_lines(&text[at..next]) == 1 { &[grid.cols] } else { &[] };
     match MarkedRow::find(text, next, widths, grid.symbols) {
-        Some(row) => surplus(row.offset, format!("another row, with {}", row.marks)),
+        Some(row) => {
+            surplus(row.offset, format!("what looks like another row, with {}", row.marks))
+        }
         None => Ok(next),
     }
 }

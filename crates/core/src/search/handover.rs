@@ -35,8 +35,8 @@ const MAX_CORRIDOR_PATCHES: usize = 64;
 /// A queue of more cells than this makes a retry of the bitset BFS worthwhile.
 const WIDE_FRONTIER: usize = 128;
 
-/// Each head start covers the overhead of two periods. The first adds up to this much, which lets a
-/// frontier grow from its single cell.
+/// Each head start covers the overhead of two periods. The first try gets at most this much more,
+/// which lets a frontier grow from its single cell.
 const MAX_FIRST_HEAD_START: u64 = 6000;
 /// The retry's head start adds a cycle for this many bytes of the grid. That is enough to cross a
 /// small maze, and is about half of what the queue BFS pays to convert the whole text.

@@ -9,7 +9,10 @@ use firemaze_batch::Part;
 use firemaze_core::{Case, Format, Position, Reader, Solver};
 
 use super::{Finding, Findings, Solutions, shift::Watch};
-use crate::{Claim, FaultKind, Judge, output::replay::replay};
+use crate::{
+    Claim, FaultKind, Judge,
+    output::replay::{replay, replay_with_fire},
+};
 
 /// How many faults are described. The rest are counted.
 const DESCRIBED: usize = 5;
@@ -107,10 +110,11 @@ impl<R: Read> Candidate<R> {
             verdict = replay(case.grid, moves, |_| None);
             let is_as_good_as_ours =
                 |&end: &_| Some(end) == exit && Some(moves.len() as u32) < time;
-            let is_known_wrong = time.is_none() && self.judge.is_quiet;
-            if verdict.as_ref().is_ok_and(|end| !is_as_good_as_ours(end)) && !is_known_wrong {
-                let fire = self.solver.fire_times(case.grid);
-                verdict = replay(case.grid, moves, |place| fire.at(place));
+            let is_right = verdict.as_ref().is_ok_and(is_as_good_as_ours);
+            let is_wrong = time.is_none() || verdict.is_err();
+            // A description names the first bad step, which may be into the fire.
+            if !(is_right || is_wrong && self.judge.is_quiet) {
+                verdict = replay_with_fire(case.grid, moves, &mut self.solver);
             }
             if verdict.is_ok() && time.is_some() {
                 return;

@@ -143,7 +143,8 @@ impl<R: BufRead> Judge<R> {
     pub(crate) fn said(&self, claim: &Claim) -> Option<Option<u32>> {
         match *claim {
             Claim::Time(time) => Some(time),
-            _ => self.answer_at_line_end(),
+            _ if self.format.numbers_answers() => self.answer_at_line_end(),
+            _ => None,
         }
     }
 

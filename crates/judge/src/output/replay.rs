@@ -9,7 +9,10 @@
 //! # 1 2 3 x
 //! ```
 
-use firemaze_core::{Cell, GridView, Position, Step};
+use firemaze_core::{Cell, Grid, GridView, Position, Solver, Step};
+
+/// This many moves can be judged from the cells within twice that distance of the start.
+const FIRST_MOVES: usize = 32;
 
 /// What is wrong with a route, and after how many moves.
 pub(crate) struct BadRoute {
@@ -82,5 +85,59 @@ pub(crate) fn replay(
         Some(_) => bad(made + 1, Flaw::LeavesGrid),
         None if grid.is_on_border(last) => Ok(last),
         None => bad(made, Flaw::EndsInside(last)),
+    }
+}
+
+/// As [`replay`]. A route that is short, or goes wrong early, costs no search of a large grid.
+pub(crate) fn replay_with_fire(
+    grid: GridView,
+    moves: &[u8],
+    solver: &mut Solver,
+) -> Result<Position, BadRoute> {
+    let (start, reach) = (grid.runner(), 2 * FIRST_MOVES);
+    if grid.rows() * grid.cols() > 16 * reach * reach {
+        let (top, left) = (start.row.saturating_sub(reach), start.col.saturating_sub(reach));
+        let rows = grid.rows().min(start.row + reach + 1) - top;
+        let cols = grid.cols().min(start.col + reach + 1) - left;
+        let shifted = |place: Position| Position::new(place.row - top, place.col - left);
+        let near = Grid::drawn(rows, cols, shifted(start), |it| {
+            grid.cell(Position::new(it.row + top, it.col + left))
+        });
+        let (fire, first) = (solver.fire_times(&near), &moves[..moves.len().min(FIRST_MOVES)]);
+        match replay(grid, first, |place| fire.at(shifted(place))) {
+            Ok(_) | Err(BadRoute { flaw: Flaw::EndsInside(_), .. })
+                if first.len() < moves.len() => {}
+            verdict => return verdict,
+        }
+    }
+    let fire = solver.fire_times(grid);
+    replay(grid, moves, |place| fire.at(place))
+}
+
+#[cfg(test)]
+mod tests {
+    use firemaze_cases::{Generator, Shape, reference::fire_times};
+    use firemaze_core::Format;
+
+    use super::*;
+
+    #[test]
+    fn searching_near_the_start_first_changes_no_verdict() {
+        let mut generator = Generator::new(Format::Cses, 1).sized(260..=300, 260..=300);
+        generator.shape = Shape::Open;
+        for index in 0..30 {
+            generator.fire_density = Some(0.01 / f64::from(1 + index * index));
+            let case = generator.case(index.into());
+            let (grid, fire) = (case.grid.view(), fire_times(case.grid.view()));
+            for len in [5, FIRST_MOVES, FIRST_MOVES + 1, grid.runner().row] {
+                let moves = vec![b'U'; len];
+                let in_words =
+                    |verdict: Result<_, BadRoute>| verdict.map_err(|it| it.describe(&moves));
+                assert_eq!(
+                    in_words(replay_with_fire(grid, &moves, &mut Solver::new())),
+                    in_words(replay(grid, &moves, |place| Some(fire[place]))),
+                );
+            }
+        }
     }
 }

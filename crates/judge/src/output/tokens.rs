@@ -94,10 +94,15 @@ impl<R: BufRead> Tokens<R> {
 
     #[inline(always)]
     fn skip_spaces(&mut self) -> io::Result<()> {
-        while self.text.fill_buf()?.first().is_some_and(|&byte| is_space(byte)) {
-            self.text.consume(1);
+        loop {
+            let buffer = self.text.fill_buf()?;
+            let len = buffer.iter().take_while(|&&byte| is_space(byte)).count();
+            let is_done = len < buffer.len() || buffer.is_empty();
+            self.text.consume(len);
+            if is_done {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
     /// Reads up to the first byte that `is_end`. The token keeps at most `limit` bytes.

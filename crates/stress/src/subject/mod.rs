@@ -79,7 +79,6 @@ impl Subject for Program {
         };
         let best = (0..5).map(time).min().filter(|_| self.is_interpreted())?;
         let slowness = best.div_duration_f64(budget::USUAL_CELL_TIME * (SIDE * SIDE) as u32);
-        let (least, most) = budget::STRETCH;
-        (slowness > least).then_some(slowness.min(most))
+        (slowness > budget::SLOW_MACHINE).then_some(slowness.min(budget::MOST_STRETCH))
     }
 }

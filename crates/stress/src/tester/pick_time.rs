@@ -42,8 +42,8 @@ pub struct Pattern {
     /// Whether the solution has clearly printed "no escape". From then on, new words outside the
     /// answer's line count as debug text.
     pub has_said_no_escape: bool,
-    /// The offsets at which another printed number always followed the time. That number may be the
-    /// real answer, and the one that we picked may only count cells.
+    /// The constant differences between the time and another printed number. That number may be
+    /// the real answer, and the one that we picked may only count cells.
     linked_offsets: Vec<i64>,
 }
 

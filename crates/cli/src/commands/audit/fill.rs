@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use firemaze_cases::{Mistake, TestCase, tests_against};
+use firemaze_cases::{AimedTest, Mistake, TestCase, tests_against};
 use firemaze_core::Format;
 
 use crate::{messages::shown, output};
@@ -23,7 +23,7 @@ pub fn write_tests(folder: &Path, format: Format, survivors: &[Mistake]) -> Resu
         fs::read_dir(folder).and_then(|it| it.map(|entry| Ok(entry?.file_name())).collect());
     let names: Vec<OsString> = names.with_context(|| format!("cannot read {}", shown(folder)))?;
     let mut written = Vec::new();
-    for (cases, mistakes) in tests_against(format, survivors) {
+    for AimedTest { cases, mistakes, .. } in tests_against(format, survivors) {
         let path = folder.join(free_name(&mistakes, &names)).with_extension("in");
         output::write_file(&path.with_extension("ans"), &TestCase::answer_file(&cases, format))?;
         output::write_file(&path, &TestCase::input_file(&cases, format))?;

@@ -27,7 +27,7 @@ pub fn describe(audit: &Audit, sources: &[Source], written: &[Written]) -> Resul
         }
     }
     for (title, spread) in [("longer side", &audit.sides), ("answer", &audit.answers)] {
-        writeln!(text, "\n{title} (at most {})", spread.largest())?;
+        writeln!(text, "\nCases by {title} (at most {}):", spread.largest())?;
         for (least, greatest, cases) in spread.classes() {
             let class = match least {
                 0 => "no escape".to_owned(),
@@ -38,7 +38,11 @@ pub fn describe(audit: &Audit, sources: &[Source], written: &[Written]) -> Resul
             writeln!(text, "{class:>15} {cases:>9} {percent:>4.0}%")?;
         }
     }
-    writeln!(text, "\nAnswers alone cannot show:\n  {}", Audit::NOT_JUDGED.join("\n  "))?;
+    writeln!(
+        text,
+        "\nNot checked, because these do not change the answers:\n  {}",
+        Audit::NOT_JUDGED.join("\n  ")
+    )?;
     let caught = audit.mistakes().filter(|(_, catch)| catch.is_some()).count();
     write!(text, "\n{caught} of {} mistakes are caught", audit.mistakes().count())?;
     for Written { path, mistakes } in written {

@@ -117,9 +117,12 @@ impl Results<'_> {
         let mut totals = vec![format!("{right} right")];
         for (number, what) in [
             (self.wrong_tests(), "wrong"),
-            (self.without_partner.len(), "with no partner"),
+            (self.without_partner.len(), "unpaired"),
             (self.unreadable, "unreadable"),
-            (self.skipped as usize, "other files skipped"),
+            (
+                self.skipped as usize,
+                if self.skipped == 1 { "other file skipped" } else { "other files skipped" },
+            ),
         ] {
             totals.extend((number > 0).then(|| format!("{number} {what}")));
         }

@@ -43,7 +43,7 @@ impl Files {
             (Some(CheckProtocol::Kattis), [input, answer, feedback, ..]) => {
                 (input, Path::new("-"), Some(answer), Some(feedback.join("judgemessage.txt")))
             }
-            _ => bail!("wrong number of files; `firemaze check --help` lists them"),
+            _ => bail!("wrong number of files; see the usage lines of `firemaze check --help`"),
         };
         let answer = answer.map(|path| Source::new(path));
         let files = Self { input: Source::new(input), output: Source::new(output), answer, report };

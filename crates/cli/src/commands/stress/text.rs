@@ -66,7 +66,7 @@ fn describe_rest(text: &mut String, outcome: &Outcome) -> Result<()> {
         writeln!(text, "{} {}", style("passes:").green(), count(skills(Status::Passed), noun))?;
     }
     if skills(Status::NotJudged) > 0 {
-        writeln!(text, "not judged: {}", skills(Status::NotJudged))?;
+        writeln!(text, "not judged: {}", count(skills(Status::NotJudged), "skill"))?;
     }
     if !report.untried.is_empty() {
         writeln!(text, "not tried: {}", untried(report))?;

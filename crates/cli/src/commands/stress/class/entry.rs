@@ -17,7 +17,7 @@ pub const NOT_TRIED: &str = "not tried";
 const NO_BUILD: &str = "no build";
 /// Ends a student's report, since the student may not have the manual.
 const LEGEND: &str = "
-Each skill has a few inputs: \"2 of 8\" means that 2 of its 8 failed. The score is the share of skills
+\"2 of 8\" means that a skill failed on 2 of its 8 inputs. The score is the share of skills
 passed. A skill that builds on a failed one is not judged, and earns nothing.
 ";
 
