@@ -60,7 +60,7 @@ pub(super) fn decide<'a, T>(hooks: &[Hook<T>], right: T, visit: impl FnOnce() ->
 }
 
 pub(super) struct Search {
-    pub order: Order,
+    order: Order,
     steps: Vec<Offset>,
     passable: Vec<Hook<bool>>,
 }

@@ -125,7 +125,7 @@ mod tests {
     fn searching_near_the_start_first_changes_no_verdict() {
         let mut generator = Generator::new(Format::Cses, 1).sized(260..=300, 260..=300);
         generator.shape = Shape::Open;
-        for index in 0..30 {
+        for index in 0..30_u32 {
             generator.fire_density = Some(0.01 / f64::from(1 + index * index));
             let case = generator.case(index.into());
             let (grid, fire) = (case.grid.view(), fire_times(case.grid.view()));
