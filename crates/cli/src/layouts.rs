@@ -63,11 +63,11 @@ pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     [side, ""].contains(&wanted_side).then(|| (folder.with_file_name("in"), parts))
 }
 
-/// Whether `file` is one that macOS adds to an archive, or a sample in the statement of a Polygon
-/// package. `file` is its path within the folder of tests.
+/// Whether `file` is one that macOS adds to an archive, or in a Polygon package a sample of the
+/// statement or a test of the validator or checker. `file` is its path within the folder of tests.
 pub fn is_clutter(file: &Path) -> bool {
     let is_under = |folders: &[&str]| file.iter().any(|name| folders.iter().any(|it| name == *it));
-    is_under(&["__MACOSX"])
+    is_under(&["__MACOSX", "validator-tests", "checker-tests"])
         || key("._*", file).is_some()
         || is_under(&["statements", "statement-sections"]) && key("example.#*", file).is_some()
 }

@@ -52,7 +52,13 @@ fn clutter_is_neither_a_test_nor_an_answer() {
     let shell = Shell::new();
     shell.write("t/a.in", "1\n1 1\nJ\n");
     shell.write("t/a.ans", "1\n");
-    for name in ["__MACOSX/b.in", "._a.in", "statements/example.01", "statements/example.01.a"] {
+    for name in [
+        "__MACOSX/b.in",
+        "._a.in",
+        "statements/example.01",
+        "statements/example.01.a",
+        "files/tests/validator-tests/01",
+    ] {
         shell.write(&format!("t/{name}"), "junk");
     }
     shell.expect("firemaze check t", 0, "ok: 1 test right\n");
