@@ -112,13 +112,13 @@ pub(super) static KINDS: &[Kind] = &[
         &[StaleMarks]).only_if(Format::has_case_count),
     kind("infinity-2000", "infinity is only about 2000", TRUE_INFINITY,
         &[Burns(|form, _, time| capped(2000, form, time))])
-        .variants(8).shows_from(2000).hinders_runner(),
+        .variants(8).shows_from(2000),
     kind("infinity-10001", "infinity is only about 10000", TRUE_INFINITY,
         &[Burns(|form, _, time| capped(10_001, form, time))])
-        .variants(8).shows_from(10_001).hinders_runner(),
+        .variants(8).shows_from(10_001),
     kind("infinity-100000", "infinity is only about 100000", TRUE_INFINITY,
         &[Burns(|form, _, time| capped(100_000, form, time))])
-        .variants(8).shows_from(100_000).hinders_runner(),
+        .variants(8).shows_from(100_000),
     kind("deadline-ignored", "the deadline is ignored", DEADLINE,
         &[Deadline(|_| u64::MAX)]).only_if(Format::has_deadline),
     kind("deadline-exclusive", "an escape on the deadline is refused", DEADLINE,

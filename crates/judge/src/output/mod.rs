@@ -218,6 +218,7 @@ impl<R: BufRead> Judge<R> {
             Some(time) if !self.format.wants_route() => Ok(Claim::Time(Some(time))),
             _ if self.format.wants_route() && token == b"YES" => self.route(cells),
             _ if token.is_empty() && self.label.is_empty() => Ok(self.missing()),
+            _ if token.first() != no_escape.first() => self.unusable(b""),
             _ => Ok(self.expect_words(no_escape)?.unwrap_or(Claim::Time(None))),
         }
     }
