@@ -8,11 +8,12 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use firemaze_core::Reader;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     inputs::Source,
-    layouts::{DOUBTFUL, Key, LAYOUTS, Layout, is_clutter, key},
+    layouts::{Key, LAYOUTS, Layout, is_clutter, key},
     messages::{count, note, shown},
 };
 
@@ -55,14 +56,17 @@ pub fn find(folder: &Path) -> Result<Folder> {
     let mut tests: BTreeMap<&Path, Vec<&Path>> = unlisted.map(|it| (&**it, Vec::new())).collect();
     let in_files = left.iter().filter(|file| key("*.in", file).is_some());
     let folders_with_in: BTreeSet<_> = in_files.map(|file| file.parent()).collect();
-    let is_doubtful = |file: &Path| {
-        folders_with_in.contains(&file.parent())
-            && DOUBTFUL.iter().any(|it| key(it, file).is_some())
+    // Where tests are named `.in`, a file with another name may be notes or scratch input.
+    let is_stray = |file: &Path, is_answered: bool| match key("input.txt", file) {
+        _ if folders_with_in.is_empty() || key("*.in", file).is_some() => false,
+        Some(_) if !is_answered && folders_with_in.contains(&file.parent()) => true,
+        _ => !starts_like_test(file),
     };
     for layout in LAYOUTS {
         let mut found = matches(layout, &left);
         found.retain(|(input, answers)| {
-            !answers.is_empty() || !layout.needs_answer && !is_doubtful(input)
+            let is_answered = !answers.is_empty();
+            (is_answered || !layout.needs_answer) && !is_stray(input, is_answered)
         });
         for (input, answers) in found {
             for file in answers.iter().chain([&input]) {
@@ -97,7 +101,10 @@ fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Ve
     let with_answers = |&file: &&'f Path| {
         Some((file, answers.get(&key(layout.input, file)?).cloned().unwrap_or_default()))
     };
-    files.iter().filter_map(with_answers).collect()
+    // In a folder `out`, an answer file may have the very name of its input.
+    let is_input =
+        |file: &&&Path| layout.answers.iter().all(|pattern| key(pattern, file).is_none());
+    files.iter().filter(is_input).filter_map(with_answers).collect()
 }
 
 /// Whether the name alone shows that `file` holds answers.
@@ -105,6 +112,13 @@ fn is_answer(file: &Path) -> bool {
     let layouts = LAYOUTS.iter().filter(|layout| !layout.needs_answer);
     let mut patterns = layouts.flat_map(|layout| layout.answers);
     patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
+}
+
+fn starts_like_test(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = Source::new(file).open_text().map(|text| text.take(1 << 16).read_to_end(&mut start));
+    // A file that cannot be read is kept, so that it gets an error.
+    !matches!(read, Ok(Ok(_))) || Reader::for_all_cases(&start, None).is_ok()
 }
 
 /// A compiler's `a.out` is not the answer to `a.in`, and a solution named `4179` is no test.

@@ -8,7 +8,7 @@ use std::{
 use crate::inputs::unpacked_name;
 
 /// In a pattern, `*` is any text and `#` is a number. The other letters match in either case.
-/// `in/` also matches a folder named `input`, and `out/` one named `output` or `ans`.
+/// `in/` also matches a folder named `input`, and `out/` one named `output`.
 pub struct Layout {
     pub input: &'static str,
     /// One of them is what [`answer_name`] gives.
@@ -29,21 +29,18 @@ const NUMBER_LAST: Layout = always("*.in.#*", &["*.ans.#*", "*.out.#*"]);
 
 /// A file belongs to the first layout that takes it.
 pub const LAYOUTS: &[Layout] = &[
-    always("*.in", &["*.ans", "*.out", "*.a"]),
+    always("*.in", &["*.ans", "*.out", "#.a"]),
     always("*.inp", &["*.ans", "*.out"]),
     NUMBER_LAST,
-    always("input*.txt", &["input*.ans", "output*.txt"]),
-    always("in#.txt", &["in#.ans", "out#.txt", "ans#.txt"]),
-    always("in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt"]),
+    always("input*.txt", &["input*.ans", "output*.txt", "out/input*.txt"]),
+    always("in#.txt", &["in#.ans", "out#.txt", "ans#.txt", "out/in#.txt"]),
+    always("in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt", "out/in_#.txt"]),
     always("in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
-    always("#", &["#.ans", "#.out", "#.a"]),
+    always("#", &["#.ans", "#.out", "#.a", "out/#"]),
     if_answered("in*.txt", &["in*.ans", "out*.txt"]),
     if_answered("*.txt", &["*.ans"]),
     if_answered("*", &["*.ans", "*.a"]),
 ];
-
-/// Beside `.in` files, these are someone's notes or scratch input, unless they have answers.
-pub const DOUBTFUL: [&str; 2] = ["input.txt", "in/*.txt"];
 
 /// A test and its answers have the same key. It is their folder, with `in` and `out` taken as one,
 /// and the parts of the name that the pattern leaves open.
@@ -57,18 +54,18 @@ pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     let side = match folder.file_name().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("in" | "input") => "in",
-        Some("out" | "output" | "ans") => "out",
+        Some("out" | "output") => "out",
         _ => return wanted_side.is_empty().then_some((folder, parts)),
     };
     [side, ""].contains(&wanted_side).then(|| (folder.with_file_name("in"), parts))
 }
 
-/// Whether `file` is one that macOS adds to an archive, or in a Polygon package a sample of the
+/// Whether `file` is a README, one that macOS adds to an archive, or in a Polygon package a sample of the
 /// statement or a test of the validator or checker. `file` is its path within the folder of tests.
 pub fn is_clutter(file: &Path) -> bool {
     let is_under = |folders: &[&str]| file.iter().any(|name| folders.iter().any(|it| name == *it));
     is_under(&["__MACOSX", "validator-tests", "checker-tests"])
-        || key("._*", file).is_some()
+        || ["._*", "readme.txt"].iter().any(|it| key(it, file).is_some())
         || is_under(&["statements", "statement-sections"]) && key("example.#*", file).is_some()
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Shell, tools::json};
 
-const LAYOUTS: [(&str, &str); 11] = [
+const LAYOUTS: [(&str, &str); 12] = [
     ("1.in", "1.out"),
     ("a.in.gz", "a.out"),
     ("Test01/FIRE.INP", "Test01/FIRE.OUT"),
@@ -12,6 +12,7 @@ const LAYOUTS: [(&str, &str); 11] = [
     ("input/input_max.txt", "output/output_max.txt"),
     ("in1.txt", "out1.txt"),
     ("in/1.txt", "out/1.txt"),
+    ("in/in01.txt", "out/in01.txt"),
     ("in/corner.txt", "out/corner.txt"),
     ("tests/01", "tests/01.a"),
 ];
@@ -65,7 +66,10 @@ fn clutter_is_neither_a_test_nor_an_answer() {
     for name in ["a.out", "4179", "input.txt", "info.txt"] {
         shell.write(&format!("t/{name}"), "\x7fELF");
     }
-    shell.expect("firemaze check t", 0, "ok: 1 test right, 4 other files skipped\n");
+    for name in ["docs/input_format.txt", "in/notes.txt", "old/input.txt", "11624"] {
+        shell.write(&format!("t/{name}"), "no maze\n");
+    }
+    shell.expect("firemaze check t", 0, "ok: 1 test right, 8 other files skipped\n");
 }
 
 #[test]

@@ -271,7 +271,9 @@ fn a_maze_in_source_code_or_in_another_format_is_never_skipped() {
     for maze in [
         "// 3 3\n// .*.\n// *@*\n// .*.",
         r#"input = "3 3\n...\nJ.F\n...\n""#,
-        "grid = [['#', 'J', '.']]",
+        "['#', 'J', '.']",
+        "grid = [['#', 'J', '#']]",
+        "> 2 2\n>\n> ##\n>\n> J.",
         "| # | J | F | # |",
         "#,J,F",
         "> 2x2\n> J.\n> .F",
@@ -311,6 +313,12 @@ fn prose_is_not_taken_for_a_row() {
         "it's... a test from the U.S. in C#.",
         "Time limit: 1 s, 256 MB\n# A test",
         "**Answer**.",
+        "Each cell is one of '#', '.', 'J', 'F'.",
+        "迷宫由 #、.、J、F 组成",
+        "2024-05-02 10:30\n\n## Input",
+        "(1 ≤ R, C ≤ 1,000)\n미로가 주어진다.",
+        "**답은 3입니다.**",
+        "## 예제 (3x3)\n\n### 입력",
         "Posted Jan 1, 2011\nHere is a test",
         "Joe at (1, 1)\nFire at (1, 2).",
     ] {

@@ -29,17 +29,33 @@ pub(super) struct MarkedRow {
     pub marks: String,
 }
 
-/// The error for skipping the line at `line`, if it holds such a row in any format's symbols.
-/// `above` is the line that was skipped before it, or empty.
-pub(super) fn forbid_skipping(text: &[u8], line: usize, above: &[u8]) -> Option<Flaw> {
-    let widths = widths_in_header(above, &text[skip_blanks(text, line)..]);
+/// Watches the lines that a reader is about to skip.
+#[derive(Default)]
+pub(super) struct SkippedLines<'t> {
+    /// The last one with a letter or a digit. A `>` alone is a blank line in a quote.
+    last: &'t [u8],
+}
+
+impl<'t> SkippedLines<'t> {
+    /// The error for skipping the line at `line`, if it holds such a row in any format's symbols.
+    pub fn check(&mut self, text: &'t [u8], line: usize) -> Option<Flaw> {
+        let content = &text[skip_blanks(text, line)..line_end(text, line)];
+        let widths = widths_in_header(self.last, content);
+        if has_word(content) {
+            self.last = content;
+        }
+        row_in_any_format(text, line, &widths)
+    }
+}
+
+fn row_in_any_format(text: &[u8], line: usize, widths: &[usize]) -> Option<Flaw> {
     let all_symbols = || Format::ALL.iter().map(|format| format.symbols());
     // A row with nothing else on its line is left to the caller. But `# J.` is no such row if
     // `# 1 2` is above it.
     if widths.is_empty() && all_symbols().any(|symbols| looks_like_row(text, line, symbols)) {
         return None;
     }
-    let rows = all_symbols().filter_map(|symbols| MarkedRow::find(text, line, &widths, symbols));
+    let rows = all_symbols().filter_map(|symbols| MarkedRow::find(text, line, widths, symbols));
     let MarkedRow { offset, marks } = rows.min_by_key(|row| row.marks.len())?;
     let found = format!("what looks like a row of a maze, with {marks}");
     let advice = "take comment marks, tags and remarks off a maze, or delete the line";
@@ -68,15 +84,19 @@ impl MarkedRow {
 /// The numbers of a `header` such as `// 3 4` or `3x4`. Empty if that line is no header.
 fn widths_in_header(header: &[u8], next_line: &[u8]) -> Vec<usize> {
     // `Posted Jan 1, 2011` is prose. A mark such as `REM` is on the next line too.
-    let first_word = header.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    if !next_line.starts_with(&header[..first_word]) {
+    let before = &header[..header.iter().position(u8::is_ascii_digit).unwrap_or(0)];
+    if has_word(before) && !next_line.starts_with(before) {
         return Vec::new();
     }
     let header = String::from_utf8_lossy(header);
     let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | 'x' | '×');
     let numbers = |piece: &str| piece.split(is_gap).flat_map(str::parse).take(4).collect();
-    let mut pieces = header.split(|c: char| !c.is_ascii_digit() && !is_gap(c)).map(numbers);
-    pieces.find(|numbers: &Vec<usize>| numbers.len() > 1).unwrap_or_default()
+    let mut pieces = header.rsplit(|c: char| !c.is_ascii_digit() && !is_gap(c)).map(numbers);
+    // Only the last numbers count, and they must be sides: not `2024-05-02 10:30` or `1,000`.
+    match pieces.find(|numbers: &Vec<usize>| !numbers.is_empty()) {
+        Some(numbers) if matches!(numbers[..], [1..=1000, 1..=1000, ..]) => numbers,
+        _ => Vec::new(),
+    }
 }
 
 fn is_row(line: &[u8], run: Range<usize>, widths: &[usize], symbols: Symbols) -> bool {
@@ -85,10 +105,20 @@ fn is_row(line: &[u8], run: Range<usize>, widths: &[usize], symbols: Symbols) ->
         |at: usize| line.get(at).is_some_and(u8::is_ascii_alphanumeric) && !is_escaped(line, at);
     let stands_apart = !is_in_word(run.start.wrapping_sub(1)) && !is_in_word(run.end);
     let is_mixed = cells().count() >= 3 && cells().min() != cells().max();
-    // Without a wall, `U.S.` and `it's...` must not pass for rows.
-    let is_unlike_prose = cells().any(|cell| cell == WALL)
-        || stands_apart && !cells().any(|cell| cell.is_ascii_lowercase());
-    is_mixed && is_unlike_prose || stands_apart && widths.contains(&cells().count())
+    // Without a wall, `U.S.`, `it's...` and `(bold).**` must not pass for rows.
+    let has = |symbol: u8| cells().any(|cell| cell == symbol);
+    let is_unlike_prose = has(WALL) || stands_apart && has(symbols.runner);
+    // `Each cell is one of #, ., J, F.` lists the symbols, and may end with a full stop.
+    let is_legend = || {
+        let mut listed: Vec<u8> = cells().collect();
+        let is_spaced = listed.len() < run.len();
+        listed.pop_if(|last| *last == b'.');
+        listed.sort_unstable();
+        is_spaced
+            && listed.windows(2).all(|pair| pair[0] != pair[1])
+            && (has_word(&line[..run.start]) || has_word(&line[run.end..]))
+    };
+    is_mixed && is_unlike_prose && !is_legend() || stands_apart && widths.contains(&cells().count())
 }
 
 /// The runs of cells in `line`. Single cells with no word between them, as in `# J .` or
@@ -101,7 +131,7 @@ fn runs(line: &[u8], symbols: Symbols, is_one_column: bool) -> impl Iterator<Ite
         while is_spaced
             && let Some(next) = next_cells(line, run.end, symbols)
             && next.len() == 1
-            && is_separator(&line[run.end..next.start])
+            && !has_word(&line[run.end..next.start])
         {
             run.end = next.end;
         }
@@ -110,8 +140,8 @@ fn runs(line: &[u8], symbols: Symbols, is_one_column: bool) -> impl Iterator<Ite
     })
 }
 
-fn is_separator(text: &[u8]) -> bool {
-    !String::from_utf8_lossy(text).contains(char::is_alphanumeric)
+fn has_word(text: &[u8]) -> bool {
+    String::from_utf8_lossy(text).contains(char::is_alphanumeric)
 }
 
 /// The first cells from `at` that touch each other. The `F` of `Fire` is no cell.

@@ -10,7 +10,7 @@
 
 use super::{
     error::Flaw,
-    marked::forbid_skipping,
+    marked::SkippedLines,
     scan::{is_at_line_end, line_end, numbers_on_line, skip_blank_lines, skip_blanks},
     split::is_boundary,
     tolerant::looks_like_row,
@@ -34,14 +34,14 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
     let mut notes = Notes { lines: 0, end: line, ends_with_count: false, flaw: None };
     // The lines since the last boundary, each with whether it is a number alone.
     let mut above: Vec<(usize, bool)> = Vec::new();
-    let (mut visible, mut last_note) = (0, &text[..0]);
+    let (mut visible, mut skipped) = (0, SkippedLines::default());
     while notes.end < text.len() {
         let line = notes.end;
         if is_boundary(text, line) {
             if line >= stop {
                 break;
             }
-            (visible, above, last_note) = (0, Vec::new(), &[]);
+            (visible, above, skipped) = Default::default();
         }
         let (start, end) = (skip_blanks(text, line), line_end(text, line));
         let (numbers, after) = numbers_on_line(text, start);
@@ -52,7 +52,7 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
             break;
         }
         if visible <= MAX_VISIBLE_BYTES {
-            notes.flaw = forbid_skipping(text, line, last_note);
+            notes.flaw = skipped.check(text, line);
         }
         if notes.flaw.is_some() {
             break;
@@ -71,7 +71,6 @@ pub(super) fn skip(text: &[u8], line: usize, stop: usize, format: Format) -> Not
         }
         above.drain(..above.len().saturating_sub(format.header_numbers()));
         above.push((line, numbers == 1 && is_at_line_end(text, after)));
-        last_note = &text[start..end];
         (notes.end, notes.lines) = (skip_blank_lines(text, end), notes.lines + 1);
     }
     notes

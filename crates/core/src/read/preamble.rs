@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     error::Flaw,
     header::{self, MAX_NUMBER_LEN},
-    marked::forbid_skipping,
+    marked::SkippedLines,
     scan::{
         is_at_line_end, line_end, number_end, numbers_on_line, skip_blank_lines, skip_blanks,
         skip_separator, skip_space,
@@ -83,6 +83,7 @@ pub(super) fn read(
 /// Finds the first line of data, and the lines of text before it.
 fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
     let (mut line, mut prose) = (skip_blank_lines(text, 0), Prose::default());
+    let mut skipped = SkippedLines::default();
     while prose.lines <= MAX_PROSE_LINES {
         let start = skip_blanks(text, line);
         let end = line_end(&text[..text.len().min(start + MAX_PROSE_LINE_LEN)], start);
@@ -94,7 +95,7 @@ fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
         if words.contains(&0) {
             break;
         }
-        if let Some(flaw) = forbid_skipping(&text[..end], line, &text[prose.last.clone()]) {
+        if let Some(flaw) = skipped.check(&text[..end], line) {
             return Err(flaw);
         }
         let is_row = Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()));
