@@ -32,8 +32,15 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         assert_eq!(solve(*chunk_len, Input::from_reader(text)), whole);
     }
 
-    // A blank before each line feed keeps every case off the fast path.
-    let messy: Vec<u8> = text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b" \n"[..]);
+    // A blank before each line end keeps every case off the fast path. One inside a CRLF would
+    // make a blank line, which turns a surplus row with a remark into a note.
+    let mut messy = Vec::new();
+    for &byte in text {
+        if byte == b'\r' || byte == b'\n' && messy.last() != Some(&b'\r') {
+            messy.push(b' ');
+        }
+        messy.push(byte);
+    }
     assert_eq!(grids(text), grids(&messy));
     let mut solver = Solver::new();
     for grid in grids(text).iter().flatten() {
