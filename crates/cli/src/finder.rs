@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     inputs::Source,
-    layouts::{Key, LAYOUTS, Layout, is_clutter, key},
+    layouts::{Key, LAYOUTS, Layout, Naming, is_clutter, key},
     messages::{count, note, shown},
 };
 
@@ -54,21 +54,15 @@ pub fn find(folder: &Path) -> Result<Folder> {
     let mut left: BTreeSet<&Path> = all.iter().map(PathBuf::as_path).filter(is_usable).collect();
     let unlisted = all.iter().filter(|file| file.is_dir());
     let mut tests: BTreeMap<&Path, Vec<&Path>> = unlisted.map(|it| (&**it, Vec::new())).collect();
-    let in_files = left.iter().filter(|file| key("*.in", file).is_some());
-    let folders_with_in: BTreeSet<_> = in_files.map(|file| file.parent()).collect();
-    // Where tests are named `.in`, a file with another name may be notes or scratch input.
-    let is_stray = |file: &Path, is_answered: bool| match key("input.txt", file) {
-        _ if folders_with_in.is_empty() || key("*.in", file).is_some() => false,
-        Some(_) if !is_answered && folders_with_in.contains(&file.parent()) => true,
-        _ => !starts_like_test(file),
-    };
+    let mut sure_folders = BTreeSet::new();
     for layout in LAYOUTS {
-        let mut found = matches(layout, &left);
-        found.retain(|(input, answers)| {
-            let is_answered = !answers.is_empty();
-            (is_answered || !layout.needs_answer) && !is_stray(input, is_answered)
-        });
-        for (input, answers) in found {
+        for (input, answers) in matches(layout, &left) {
+            if !is_test(input, layout.naming, !answers.is_empty(), &sure_folders) {
+                continue;
+            }
+            if layout.naming == Naming::Sure {
+                sure_folders.extend(input.parent());
+            }
             for file in answers.iter().chain([&input]) {
                 left.remove(file);
             }
@@ -92,24 +86,36 @@ pub fn find(folder: &Path) -> Result<Folder> {
 
 /// The inputs among `files` that are named in this layout, each with its answer files.
 fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Vec<&'f Path>)> {
-    let mut answers: HashMap<Key, Vec<&Path>> = HashMap::new();
+    let (mut inputs, mut answers) = (Vec::new(), HashMap::<Key, Vec<&Path>>::new());
     for &file in files {
+        // Answers go first: in a folder `out`, one may have the very name of its input.
         if let Some(key) = layout.answers.iter().find_map(|pattern| key(pattern, file)) {
             answers.entry(key).or_default().push(file);
+        } else if let Some(key) = key(layout.input, file) {
+            inputs.push((file, key));
         }
     }
-    let with_answers = |&file: &&'f Path| {
-        Some((file, answers.get(&key(layout.input, file)?).cloned().unwrap_or_default()))
+    let answers_to = |key| answers.get(&key).cloned().unwrap_or_default();
+    inputs.into_iter().map(|(file, key)| (file, answers_to(key))).collect()
+}
+
+/// `sure_folders` hold tests with sure names. If there are any, another name needs more proof.
+fn is_test(file: &Path, naming: Naming, is_answered: bool, sure_folders: &BTreeSet<&Path>) -> bool {
+    let is_credible = || sure_folders.is_empty() || starts_like_test(file);
+    let is_scratch = || {
+        key("input.txt", file).is_some()
+            && file.parent().is_some_and(|it| sure_folders.contains(it))
     };
-    // In a folder `out`, an answer file may have the very name of its input.
-    let is_input =
-        |file: &&&Path| layout.answers.iter().all(|pattern| key(pattern, file).is_none());
-    files.iter().filter(is_input).filter_map(with_answers).collect()
+    match naming {
+        Naming::Sure => true,
+        Naming::Likely => is_answered || !is_scratch() && is_credible(),
+        Naming::Possible => is_answered && is_credible(),
+    }
 }
 
 /// Whether the name alone shows that `file` holds answers.
 fn is_answer(file: &Path) -> bool {
-    let layouts = LAYOUTS.iter().filter(|layout| !layout.needs_answer);
+    let layouts = LAYOUTS.iter().filter(|layout| layout.naming != Naming::Possible);
     let mut patterns = layouts.flat_map(|layout| layout.answers);
     patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
 }

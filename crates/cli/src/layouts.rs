@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use Naming::{Likely, Possible, Sure};
+
 use crate::inputs::unpacked_name;
 
 /// In a pattern, `*` is any text and `#` is a number. The other letters match in either case.
@@ -13,33 +15,39 @@ pub struct Layout {
     pub input: &'static str,
     /// One of them is what [`answer_name`] gives.
     pub answers: &'static [&'static str],
-    /// Whether a file that matches is a test only if it has an answer file.
-    pub needs_answer: bool,
+    pub naming: Naming,
 }
 
-const fn always(input: &'static str, answers: &'static [&'static str]) -> Layout {
-    Layout { input, answers, needs_answer: false }
+/// How likely a file with such a name is to be a test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// Only tests are named like this.
+    Sure,
+    /// Notes and scratch input may be named like this too.
+    Likely,
+    /// Any file may be named like this, so a test needs an answer file.
+    Possible,
 }
 
-const fn if_answered(input: &'static str, answers: &'static [&'static str]) -> Layout {
-    Layout { input, answers, needs_answer: true }
+const fn layout(naming: Naming, input: &'static str, answers: &'static [&'static str]) -> Layout {
+    Layout { input, answers, naming }
 }
 
-const NUMBER_LAST: Layout = always("*.in.#*", &["*.ans.#*", "*.out.#*"]);
+const NUMBER_LAST: Layout = layout(Sure, "*.in.#*", &["*.ans.#*", "*.out.#*"]);
 
 /// A file belongs to the first layout that takes it.
 pub const LAYOUTS: &[Layout] = &[
-    always("*.in", &["*.ans", "*.out", "#.a"]),
-    always("*.inp", &["*.ans", "*.out"]),
+    layout(Sure, "*.in", &["*.ans", "*.out", "#.a"]),
+    layout(Sure, "*.inp", &["*.ans", "*.out"]),
     NUMBER_LAST,
-    always("input*.txt", &["input*.ans", "output*.txt", "out/input*.txt"]),
-    always("in#.txt", &["in#.ans", "out#.txt", "ans#.txt", "out/in#.txt"]),
-    always("in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt", "out/in_#.txt"]),
-    always("in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
-    always("#", &["#.ans", "#.out", "#.a", "out/#"]),
-    if_answered("in*.txt", &["in*.ans", "out*.txt"]),
-    if_answered("*.txt", &["*.ans"]),
-    if_answered("*", &["*.ans", "*.a"]),
+    layout(Likely, "input*.txt", &["input*.ans", "output*.txt", "out/input*.txt"]),
+    layout(Likely, "in#.txt", &["in#.ans", "out#.txt", "ans#.txt", "out/in#.txt"]),
+    layout(Likely, "in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt", "out/in_#.txt"]),
+    layout(Likely, "in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
+    layout(Likely, "#", &["#.ans", "#.out", "#.a", "out/#"]),
+    layout(Possible, "in*.txt", &["in*.ans", "out*.txt"]),
+    layout(Possible, "*.txt", &["*.ans"]),
+    layout(Possible, "*", &["*.ans", "*.a"]),
 ];
 
 /// A test and its answers have the same key. It is their folder, with `in` and `out` taken as one,
@@ -60,26 +68,29 @@ pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     [side, ""].contains(&wanted_side).then(|| (folder.with_file_name("in"), parts))
 }
 
-/// Whether `file` is a README, one that macOS adds to an archive, or in a Polygon package a sample of the
-/// statement or a test of the validator or checker. `file` is its path within the folder of tests.
+/// Whether `file` is known to be no test, whatever layout its name fits. `file` is its path within
+/// the folder of tests.
 pub fn is_clutter(file: &Path) -> bool {
     let is_under = |folders: &[&str]| file.iter().any(|name| folders.iter().any(|it| name == *it));
-    is_under(&["__MACOSX", "validator-tests", "checker-tests"])
-        || ["._*", "readme.txt"].iter().any(|it| key(it, file).is_some())
-        || is_under(&["statements", "statement-sections"]) && key("example.#*", file).is_some()
+    let is_named = |patterns: &[&str]| patterns.iter().any(|it| key(it, file).is_some());
+    let is_from_macos = is_under(&["__MACOSX"]) || is_named(&["._*"]);
+    let is_from_polygon = is_under(&["validator-tests", "checker-tests"])
+        || is_under(&["statements", "statement-sections"]) && is_named(&["example.#*"]);
+    is_from_macos || is_from_polygon || is_named(&["readme.txt", "*put_format.txt"])
 }
 
 /// The name under which `solve --out-dir` writes the answers to `input`.
 pub fn answer_name(input: &Path) -> PathBuf {
-    let input = unpacked_name(input);
-    match input.extension().filter(|_| key(NUMBER_LAST.input, &input).is_some()) {
-        Some(number) => {
-            let mut extension = OsString::from("ans.");
-            extension.push(number);
-            input.with_extension("").with_extension(extension)
-        }
-        None => input.with_extension("ans"),
+    let mut name = unpacked_name(input);
+    let mut extension = OsString::new();
+    // What follows the `.in` of `fire.in.1.2` is kept.
+    while key(NUMBER_LAST.input, &name).is_some()
+        && let Some(last) = name.extension().filter(|it| !it.eq_ignore_ascii_case("in"))
+    {
+        extension = [".".as_ref(), last, &extension].into_iter().collect();
+        name.set_extension("");
     }
+    name.with_extension(["ans".into(), extension].into_iter().collect::<OsString>())
 }
 
 /// What each `*` and `#` of `pattern` stands for in `name`.

@@ -2,12 +2,14 @@
 
 use crate::{Shell, tools::json};
 
-const LAYOUTS: [(&str, &str); 12] = [
+const LAYOUTS: [(&str, &str); 14] = [
     ("1.in", "1.out"),
     ("a.in.gz", "a.out"),
     ("Test01/FIRE.INP", "Test01/FIRE.OUT"),
     ("fire.in.1", "fire.out.1"),
     ("fire.dummy.in.2b", "fire.dummy.out.2b"),
+    ("fire.in.1.2", "fire.out.1.2"),
+    ("fire.in.1.in", "fire.in.1.out"),
     ("input1.txt", "output1.txt"),
     ("input/input_max.txt", "output/output_max.txt"),
     ("in1.txt", "out1.txt"),
@@ -56,6 +58,8 @@ fn clutter_is_neither_a_test_nor_an_answer() {
     for name in [
         "__MACOSX/b.in",
         "._a.in",
+        "input_format.txt",
+        "output_format.txt",
         "statements/example.01",
         "statements/example.01.a",
         "files/tests/validator-tests/01",
@@ -66,7 +70,7 @@ fn clutter_is_neither_a_test_nor_an_answer() {
     for name in ["a.out", "4179", "input.txt", "info.txt"] {
         shell.write(&format!("t/{name}"), "\x7fELF");
     }
-    for name in ["docs/input_format.txt", "in/notes.txt", "old/input.txt", "11624"] {
+    for name in ["docs/input_notes.txt", "in/notes.txt", "old/input.txt", "11624"] {
         shell.write(&format!("t/{name}"), "no maze\n");
     }
     shell.expect("firemaze check t", 0, "ok: 1 test right, 8 other files skipped\n");
@@ -81,6 +85,20 @@ fn a_test_with_no_answer_is_not_hidden_by_tests_in_another_layout() {
         shell.write(&format!("t/{name}"), "1\n1 1\nJ\n");
         shell.expect("firemaze solve t", 0, "1\n1\n");
         shell.expect("firemaze check t", 1, &format!("t/{name} has no answer file\n...\n"));
+    }
+}
+
+#[test]
+fn a_broken_test_is_not_hidden_by_tests_in_another_layout() {
+    for (input, answer) in LAYOUTS {
+        let shell = Shell::new();
+        shell.write("t/sample/1.in", "1\n1 1\nJ\n");
+        shell.write(&format!("t/{input}"), "l\nl l\nJ\n");
+        shell.write(&format!("t/{answer}"), "1\n");
+        for command in ["solve", "validate --format uva", "check", "audit"] {
+            let (code, text) = shell.run(&format!("firemaze {command} t"));
+            assert!(code != 0 && text.contains(&format!("t/{input}:3")), "{command}: {text}");
+        }
     }
 }
 
