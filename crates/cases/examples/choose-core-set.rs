@@ -7,7 +7,7 @@
 
 use std::fs;
 
-use firemaze_cases::{Generator, Imitator, Mistake, TestCase, answers_agree, core_set};
+use firemaze_cases::{Generator, Imitator, Mistake, TestCase, Trial, core_set};
 use firemaze_core::Format;
 
 const POOL: u64 = 12_000;
@@ -43,11 +43,8 @@ fn choose(format: Format) -> Vec<TestCase> {
     }
     let all: Vec<usize> = (0..variations.len()).collect();
     let mut exposed = |case: &TestCase, among: &[usize]| -> Vec<usize> {
-        let time = case.answer();
-        let is_wrong = |&variation: &usize| {
-            !answers_agree(format, variations[variation].answer(case.grid.view(), None, time), time)
-        };
-        among.iter().copied().filter(is_wrong).collect()
+        let trial = Trial::new(format, case.grid.view(), None, case.answer());
+        among.iter().copied().filter(|&index| trial.catches(&mut variations[index])).collect()
     };
 
     // After the first `POOL` cases, a case joins the pool only if it exposes a rare variation.

@@ -22,7 +22,7 @@ impl TestCase {
 
     /// The right answer, from the reference solver: the escape time if it meets the deadline.
     pub fn answer(&self) -> Option<u32> {
-        reference::escape_time(self.grid.view()).filter(|&time| self.is_in_time(time))
+        in_time(reference::escape_time(self.grid.view()), self.deadline)
     }
 
     /// An input file that holds `cases`.
@@ -39,8 +39,8 @@ impl TestCase {
     pub fn answer_file(cases: &[Self], format: Format) -> Vec<u8> {
         let mut text = Vec::new();
         for (number, case) in (1..).zip(cases) {
-            let route = reference::route(case.grid.view());
-            let route = route.filter(|steps| case.is_in_time(steps.len() as u32 + 1));
+            let route = reference::route(case.grid.view())
+                .filter(|steps| in_time(Some(steps.len() as u32 + 1), case.deadline).is_some());
             format.write_label(number, &mut text);
             format
                 .write_answer(route.as_deref().map_or(Answer::NoEscape, Answer::Route), &mut text);
@@ -48,14 +48,15 @@ impl TestCase {
         text
     }
 
-    fn is_in_time(&self, time: u32) -> bool {
-        self.deadline.is_none_or(|deadline| u64::from(time) <= deadline)
-    }
-
     /// Rows times columns.
     pub fn cells(&self) -> usize {
         self.grid.view().rows() * self.grid.view().cols()
     }
+}
+
+/// An escape `time`, if it meets the deadline. The reference shares no code with the solver.
+pub(crate) fn in_time(time: Option<u32>, deadline: Option<u64>) -> Option<u32> {
+    time.filter(|&time| deadline.is_none_or(|last| u64::from(time) <= last))
 }
 
 /// Whether a judge treats two escape times as the same answer. A route need not be the shortest, so

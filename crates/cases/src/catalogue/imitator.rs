@@ -2,12 +2,8 @@
 
 use firemaze_core::{GridView, Step};
 
-use super::{
-    Mistake,
-    kind::Effect,
-    model::{Maze, Model},
-    twist::Form,
-};
+use super::{Mistake, kind::Effect, maze::Maze, model::Model, twist::Form};
+use crate::test_case::in_time;
 
 /// Answers cases as a solution with a [`Mistake`], or with several, would.
 #[derive(Clone, Debug)]
@@ -61,17 +57,20 @@ impl Imitator {
         &self.mistakes
     }
 
-    pub(super) fn effect(&self) -> Effect {
+    /// Its mistake, if it makes only one, and in the first variant.
+    fn plain_mistake(&self) -> Option<Mistake> {
         let is_first_variant = self.model.twists.iter().all(|(_, form)| form.variant == 0);
-        match self.mistakes[..] {
-            [mistake] if is_first_variant => mistake.kind().effect,
-            _ => Effect::Other,
-        }
+        (is_first_variant && self.mistakes.len() == 1).then(|| self.mistakes[0])
     }
 
-    pub(super) fn may_show_on(&self, grid: GridView) -> bool {
+    pub(super) fn effect(&self) -> Effect {
+        self.plain_mistake().map_or(Effect::Other, |mistake| mistake.kind().effect)
+    }
+
+    pub(super) fn may_show_on(&self, grid: GridView, true_time: Option<u32>) -> bool {
+        let is_long_enough = true_time >= self.plain_mistake().and_then(Mistake::least_time);
         match self.mistakes[..] {
-            [mistake] => (mistake.kind().may_show_on)(grid, mistake.side()),
+            [mistake] => is_long_enough && (mistake.kind().may_show_on)(grid, mistake.side()),
             _ => true,
         }
     }
@@ -93,10 +92,7 @@ impl Imitator {
         deadline: Option<u64>,
         true_time: Option<u32>,
     ) -> Option<u32> {
-        let time = self.model.time(maze, true_time);
-        time.filter(|&time| {
-            deadline.is_none_or(|last| u64::from(time) <= self.model.deadline(last))
-        })
+        in_time(self.model.time(maze, true_time), deadline.map(|last| self.model.deadline(last)))
     }
 
     /// Whether its fire times or visited cells on `grid` are wrong, even if its answer is right.

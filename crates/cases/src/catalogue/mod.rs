@@ -2,6 +2,7 @@
 
 mod imitator;
 mod kind;
+mod maze;
 mod mistake;
 mod model;
 mod search;

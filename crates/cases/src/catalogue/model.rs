@@ -9,45 +9,17 @@
 //! . F .
 //! ```
 
-use std::cell::OnceCell;
-
-use firemaze_core::{GridView, Position, Step};
+use firemaze_core::{Position, Step};
 
 use super::{
-    search::{Marks, Node, Search, VISITED, decide, walls},
+    maze::Maze,
+    search::{Marks, Node, Search, VISITED, decide},
     twist::{Form, Twist, Who},
 };
 use crate::reference::{NEVER, Times};
 
 /// In rows, columns and minutes.
 const NEAR: u32 = 24;
-
-/// A grid, and what all models that read it rightly can share.
-#[derive(Debug)]
-pub(super) struct Maze<'g> {
-    pub grid: GridView<'g>,
-    walls: OnceCell<Marks>,
-    fires: OnceCell<Vec<Position>>,
-    true_fire: OnceCell<Times>,
-}
-
-impl<'g> Maze<'g> {
-    pub fn new(grid: GridView<'g>) -> Self {
-        Self { grid, walls: OnceCell::new(), fires: OnceCell::new(), true_fire: OnceCell::new() }
-    }
-
-    pub fn fires(&self) -> &[Position] {
-        self.fires.get_or_init(|| self.grid.fires().collect())
-    }
-
-    fn fresh_marks(&self) -> Marks {
-        self.walls.get_or_init(|| walls(self.grid)).clone()
-    }
-
-    fn true_fire(&self) -> &Times {
-        self.true_fire.get_or_init(|| Model::default().fire_times(self, NEVER))
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Model {
@@ -131,11 +103,11 @@ impl Model {
     /// Its own fire times, unless they are the right ones.
     fn fire(&self, maze: &Maze) -> Option<Times> {
         let fire = self.has(Twist::changes_fire).then(|| self.fire_times(maze, NEVER));
-        fire.filter(|fire| maze.true_fire.get() != Some(fire))
+        fire.filter(|fire| !maze.is_known_true_fire(fire))
     }
 
     /// Spreads the fires within `reach` rows and columns of the runner, for `reach` minutes.
-    fn fire_times(&self, maze: &Maze, reach: u32) -> Times {
+    pub fn fire_times(&self, maze: &Maze, reach: u32) -> Times {
         let grid = maze.grid;
         let mut fires = maze.fires().to_vec();
         for (twist, _) in &self.twists {

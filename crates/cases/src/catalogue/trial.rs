@@ -13,8 +13,8 @@ use std::cell::OnceCell;
 
 use firemaze_core::{Cell, Format, GridView, Position, Solver};
 
-use super::{Imitator, kind::Effect, model::Maze};
-use crate::answers_agree;
+use super::{Imitator, kind::Effect, maze::Maze};
+use crate::{answers_agree, test_case::in_time};
 
 /// With this many, the runner is usually trapped near his start.
 const MANY_FIRES: usize = 100;
@@ -46,7 +46,7 @@ impl<'g> Trial<'g> {
     pub fn catches(&self, imitator: &mut Imitator) -> bool {
         let Self { format, ref maze, deadline, true_time, .. } = *self;
         let cannot_show = match imitator.effect() {
-            _ if !imitator.may_show_on(maze.grid) => true,
+            _ if !imitator.may_show_on(maze.grid, true_time) => true,
             Effect::WeakensFire if self.time_with_no_fire() == true_time => true,
             Effect::HindersRunner => {
                 true_time.is_none() || imitator.model.time_along(maze, self.route()) == true_time
@@ -57,7 +57,7 @@ impl<'g> Trial<'g> {
                     && imitator.model.is_trapped_by_near_fires(maze)
             }
         };
-        let right = true_time.filter(|&time| deadline.is_none_or(|last| u64::from(time) <= last));
+        let right = in_time(true_time, deadline);
         !cannot_show && !answers_agree(format, imitator.answer_on(maze, deadline, true_time), right)
     }
 

@@ -91,10 +91,9 @@ impl<'p> Window<'p> {
         let work = |indices: std::ops::Range<usize>| {
             let mut survivors = self.survivors.clone();
             for index in indices {
-                let (case, trial) = (&cases[index], cases[index].trial(self.format));
+                let trial = cases[index].trial(self.format);
                 for (imitator, first) in survivors.iter_mut().zip(&first) {
-                    let is_long_enough = case.time >= mistake_of(imitator).least_time();
-                    if is_long_enough && index < first.load(Relaxed) && trial.catches(imitator) {
+                    if index < first.load(Relaxed) && trial.catches(imitator) {
                         first.fetch_min(index, Relaxed);
                     }
                 }
