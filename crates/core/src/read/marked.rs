@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::{
     error::{Flaw, quoted},
     scan::{line_end, skip_blanks},
-    tolerant::looks_like_row,
+    tolerant::{looks_like_any_row, looks_like_row},
 };
 use crate::{
     Format,
@@ -49,13 +49,13 @@ impl<'t> SkippedLines<'t> {
 }
 
 fn row_in_any_format(text: &[u8], line: usize, widths: &[usize]) -> Option<Flaw> {
-    let all_symbols = || Format::ALL.iter().map(|format| format.symbols());
     // A row with nothing else on its line is left to the caller. But `# J.` is no such row if
     // `# 1 2` is above it.
-    if widths.is_empty() && all_symbols().any(|symbols| looks_like_row(text, line, symbols)) {
+    if widths.is_empty() && looks_like_any_row(text, line) {
         return None;
     }
-    let rows = all_symbols().filter_map(|symbols| MarkedRow::find(text, line, widths, symbols));
+    let rows =
+        Format::ALL.iter().filter_map(|it| MarkedRow::find(text, line, widths, it.symbols()));
     let MarkedRow { offset, marks } = rows.min_by_key(|row| row.marks.len())?;
     let found = format!("what looks like a row of a maze, with {marks}");
     let advice = "take comment marks, tags and remarks off a maze, or delete the line";

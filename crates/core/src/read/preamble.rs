@@ -11,7 +11,7 @@ use super::{
         skip_separator, skip_space,
     },
     split::first_boundary,
-    tolerant::looks_like_row,
+    tolerant::looks_like_any_row,
 };
 use crate::{
     Format,
@@ -98,7 +98,7 @@ fn skip_prose(text: &[u8]) -> Result<(usize, Prose), Flaw> {
         if let Some(flaw) = skipped.check(&text[..end], line) {
             return Err(flaw);
         }
-        let is_row = Format::ALL.iter().any(|format| looks_like_row(text, line, format.symbols()));
+        let is_row = looks_like_any_row(text, line);
         // Skipping a mistyped number or a row would lose a case. A title such as `11624 - Fire!`
         // has more than one word.
         if is_row || words.first().is_some_and(u8::is_ascii_digit) && !words.contains(&b' ') {

@@ -8,7 +8,7 @@ use super::{
     split::{count_lines, is_boundary},
 };
 use crate::{
-    GridView,
+    Format, GridView,
     format::{FLOOR, Symbols, WALL},
 };
 
@@ -138,6 +138,11 @@ pub(super) fn looks_like_row(text: &[u8], mut at: usize, symbols: Symbols) -> bo
         }
     }
     true
+}
+
+/// As [`looks_like_row`], in the symbols of any format.
+pub(super) fn looks_like_any_row(text: &[u8], at: usize) -> bool {
+    Format::ALL.iter().any(|format| looks_like_row(text, at, format.symbols()))
 }
 
 /// The end of the last line before `line` that has something on it.
