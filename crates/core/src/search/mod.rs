@@ -156,6 +156,16 @@ impl Solver {
         self.flat.fire_times(&grid.into(), self.simd)
     }
 
+    /// As [`Self::fire_times`], but only what the runner can meet in his first `minutes`. A cell
+    /// that burns later, or is farther from him, may get a later time or none.
+    pub fn early_fire_times<'g>(
+        &mut self,
+        grid: impl Into<GridView<'g>>,
+        minutes: u32,
+    ) -> FireTimes<'_> {
+        self.flat.early_fire_times(&grid.into(), self.simd, minutes)
+    }
+
     /// The answer to `case` as `format` asks for it: a time within the deadline, or a route.
     #[inline(always)]
     pub fn answer(&mut self, case: &Case<'_>, format: Format) -> Answer<'_> {

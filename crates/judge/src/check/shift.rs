@@ -5,6 +5,8 @@
 //! output   4 2 9 5         from the first difference on, each answer is the next case's
 //! ```
 
+use crate::output::Said;
+
 /// The one line that an output lacks, or has too many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,10 +14,6 @@ pub struct Shift {
     /// Whether a line is missing at the first fault. If not, the line there is extra.
     pub is_missing: bool,
 }
-
-/// An escape time or no escape. `None` if the line has neither.
-#[allow(clippy::option_option)]
-pub(super) type Said = Option<Option<u32>>;
 
 /// Follows both possibilities from the first fault on.
 pub(super) struct Watch {

@@ -64,6 +64,10 @@ pub enum Claim {
     Unusable(FaultKind, String),
 }
 
+/// An escape time or no escape. `None` if the line has neither.
+#[allow(clippy::option_option)]
+pub(crate) type Said = Option<Option<u32>>;
+
 /// Reads an output one answer at a time. Spacing and line ends do not matter.
 #[derive(Debug)]
 pub struct Judge<R> {
@@ -138,9 +142,8 @@ impl<R: BufRead> Judge<R> {
     }
 
     /// The time in the claim that was read last, even if its label is wrong.
-    #[allow(clippy::option_option)]
     #[inline]
-    pub(crate) fn said(&self, claim: &Claim) -> Option<Option<u32>> {
+    pub(crate) fn said(&self, claim: &Claim) -> Said {
         match *claim {
             Claim::Time(time) => Some(time),
             _ if self.format.numbers_answers() => self.answer_at_line_end(),
@@ -149,8 +152,7 @@ impl<R: BufRead> Judge<R> {
     }
 
     /// The answer that the last word of a malformed or extra line stands for.
-    #[allow(clippy::option_option)]
-    pub(crate) fn answer_at_line_end(&self) -> Option<Option<u32>> {
+    pub(crate) fn answer_at_line_end(&self) -> Said {
         let is_space = |&byte: &u8| byte == b' ';
         let word = self.tokens.token.trim_ascii_end().rsplit(is_space).next()?;
         let is_no_escape = self.format.no_escape_text().as_bytes().rsplit(is_space).next()? == word;
@@ -277,7 +279,7 @@ impl<R: BufRead> Judge<R> {
     }
 
     /// The claim for the last token, which does not belong after the words `before`.
-    #[inline]
+    #[inline(always)]
     fn unusable(&mut self, before: &[u8]) -> io::Result<Claim> {
         // A negative or overflowed time is a wrong answer, not a wrong layout.
         let is_out_of_range =

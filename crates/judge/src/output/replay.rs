@@ -9,9 +9,9 @@
 //! # 1 2 3 x
 //! ```
 
-use firemaze_core::{Cell, Grid, GridView, Position, Solver, Step};
+use firemaze_core::{Cell, GridView, Position, Solver, Step};
 
-/// This many moves can be judged from the cells within twice that distance of the start.
+/// This many moves are judged first, since a long route may go wrong early.
 const FIRST_MOVES: usize = 32;
 
 /// What is wrong with a route, and after how many moves.
@@ -88,30 +88,19 @@ pub(crate) fn replay(
     }
 }
 
-/// As [`replay`]. A route that is short, or goes wrong early, costs no search of a large grid.
+/// As [`replay`]. The fire spreads only for as long as the route lasts.
 pub(crate) fn replay_with_fire(
     grid: GridView,
     moves: &[u8],
     solver: &mut Solver,
 ) -> Result<Position, BadRoute> {
-    let (start, reach) = (grid.runner(), 2 * FIRST_MOVES);
-    if grid.rows() * grid.cols() > 16 * reach * reach {
-        let (top, left) = (start.row.saturating_sub(reach), start.col.saturating_sub(reach));
-        let rows = grid.rows().min(start.row + reach + 1) - top;
-        let cols = grid.cols().min(start.col + reach + 1) - left;
-        let shifted = |place: Position| Position::new(place.row - top, place.col - left);
-        let near = Grid::drawn(rows, cols, shifted(start), |it| {
-            grid.cell(Position::new(it.row + top, it.col + left))
-        });
-        let (fire, first) = (solver.fire_times(&near), &moves[..moves.len().min(FIRST_MOVES)]);
-        match replay(grid, first, |place| fire.at(shifted(place))) {
-            Ok(_) | Err(BadRoute { flaw: Flaw::EndsInside(_), .. })
-                if first.len() < moves.len() => {}
-            verdict => return verdict,
-        }
-    }
-    let fire = solver.fire_times(grid);
-    replay(grid, moves, |place| fire.at(place))
+    let mut with_fire_of = |minutes: usize| {
+        let fire = solver.early_fire_times(grid, minutes as u32);
+        replay(grid, moves, |place| fire.at(place))
+    };
+    let verdict = with_fire_of(moves.len().min(FIRST_MOVES));
+    let made = verdict.as_ref().map_or_else(|bad| bad.moves, |_| moves.len());
+    if made <= FIRST_MOVES { verdict } else { with_fire_of(made) }
 }
 
 #[cfg(test)]

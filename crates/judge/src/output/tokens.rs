@@ -39,12 +39,12 @@ impl<R: BufRead> Tokens<R> {
     pub fn next_up_to(&mut self, limit: usize) -> io::Result<&[u8]> {
         self.token.clear();
         self.skip_spaces()?;
-        self.append_until(is_space, limit)?;
+        self.append_until(|text| text.iter().position(|&byte| is_space(byte)), limit)?;
         Ok(&self.token)
     }
 
     /// Skips `words` if the buffered text has them next, with the same spacing.
-    #[inline]
+    #[inline(always)]
     pub fn skip_words(&mut self, words: &[u8]) -> io::Result<bool> {
         self.skip_spaces()?;
         let buffer = self.text.fill_buf()?;
@@ -72,7 +72,7 @@ impl<R: BufRead> Tokens<R> {
     /// Adds the rest of its line to the last token.
     #[inline]
     pub fn finish_line(&mut self) -> io::Result<()> {
-        self.append_until(|byte| byte == b'\n' || byte == b'\r', QUOTED_LEN + 1)
+        self.append_until(|text| memchr::memchr2(b'\n', b'\r', text), QUOTED_LEN + 1)
     }
 
     /// The last token, safe to print.
@@ -105,12 +105,16 @@ impl<R: BufRead> Tokens<R> {
         }
     }
 
-    /// Reads up to the first byte that `is_end`. The token keeps at most `limit` bytes.
+    /// Reads up to the place that `find_end` gives. The token keeps at most `limit` bytes.
     #[inline(always)]
-    fn append_until(&mut self, is_end: impl Fn(u8) -> bool, limit: usize) -> io::Result<()> {
+    fn append_until(
+        &mut self,
+        find_end: impl Fn(&[u8]) -> Option<usize>,
+        limit: usize,
+    ) -> io::Result<()> {
         loop {
             let buffer = self.text.fill_buf()?;
-            let len = buffer.iter().position(|&byte| is_end(byte)).unwrap_or(buffer.len());
+            let len = find_end(buffer).unwrap_or(buffer.len());
             let kept = limit.min(self.token.len() + len);
             match buffer.first_chunk::<SHORT>().filter(|_| len <= SHORT) {
                 Some(block) => self.token.extend_from_slice(block),

@@ -161,12 +161,29 @@ impl Flat {
     }
 
     pub fn fire_times(&mut self, grid: &GridView, level: SimdLevel) -> FireTimes<'_> {
-        let Self { cells, times, queue, .. } = self.start_with(grid, grid.fire_offsets());
+        self.start_with(grid, grid.fire_offsets()).spread(grid, level, NEVER)
+    }
+
+    /// A fire more than `2 * minutes` away cannot meet the runner in that time.
+    pub fn early_fire_times(
+        &mut self,
+        grid: &GridView,
+        level: SimdLevel,
+        minutes: u32,
+    ) -> FireTimes<'_> {
+        let near = grid.around(grid.runner(), (minutes as usize).saturating_mul(2));
+        let fires = grid.fires_in(near).map(|fire| fire.row * grid.stride + fire.col);
+        self.start_with(grid, fires).spread(grid, level, minutes)
+    }
+
+    /// Spreads the queued fires up to `last_minute`.
+    fn spread(&mut self, grid: &GridView, level: SimdLevel, last_minute: u32) -> FireTimes<'_> {
+        let Self { cells, times, queue, .. } = self;
         let (mut maze, mut minute) = (Maze { grid, level, cells }, 0);
         // Drop the runner from the queue.
         queue.len = queue.fire_len;
         memory::refill(times, grid.len(), NEVER);
-        while queue.len > 0 {
+        while queue.len > 0 && minute <= last_minute {
             record(times, &queue.entries[..queue.fire_len], minute);
             minute += queue.run(&mut maze, 1).0;
         }

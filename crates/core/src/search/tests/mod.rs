@@ -42,11 +42,25 @@ impl Checker {
             let times = solver.fire_times(grid);
             let is_wrong = |at: &Position| times.at(*at) != expected.fire_times[at.row][at.col];
             assert_eq!(grid.places().find(is_wrong), None, "fire times\n{grid:?}");
+            for minutes in [0, 1, 3, 20] {
+                check_early_fire_times(solver, grid, minutes, &expected);
+            }
             routes.push(solver.route(grid).map(<[Step]>::to_vec));
             check_route(routes.last().unwrap().as_deref(), grid, &expected);
         }
         assert!(routes.iter().all(|route| *route == routes[0]));
         expected.escape_time
+    }
+}
+
+fn check_early_fire_times(solver: &mut Solver, grid: GridView, minutes: u32, race: &naive::Race) {
+    let (times, start) = (solver.early_fire_times(grid, minutes), grid.runner());
+    for at in grid.places() {
+        let (found, right) = (times.at(at), race.fire_times[at.row][at.col]);
+        let is_near = at.row.abs_diff(start.row) + at.col.abs_diff(start.col) <= minutes as usize;
+        let must_be_exact = is_near && right.is_some_and(|time| time <= minutes);
+        let is_later = right.is_some_and(|right| found.is_none_or(|time| time > right));
+        assert!(found == right || is_later && !must_be_exact, "{at:?} in {minutes}\n{grid:?}");
     }
 }
 
