@@ -1,7 +1,7 @@
 //! Finds the tests in a folder, and their answer files.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -86,22 +86,31 @@ pub fn find(folder: &Path) -> Result<Folder> {
 
 /// The inputs among `files` that are named in this layout, each with its answer files.
 fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Vec<&'f Path>)> {
-    let (mut inputs, mut answers) = (Vec::new(), HashMap::<Key, Vec<&Path>>::new());
+    let (mut inputs, mut answers) = (Vec::new(), HashMap::<Key, Vec<(&Path, Key)>>::new());
     for &file in files {
         // Answers go first: in a folder `out`, one may have the very name of its input.
         if let Some(key) = layout.answers.iter().find_map(|pattern| key(pattern, file)) {
-            answers.entry(key).or_default().push(file);
+            answers.entry(lower_case(&key)).or_default().push((file, key));
         } else if let Some(key) = key(layout.input, file) {
             inputs.push((file, key));
         }
     }
-    let answers_to = |key| answers.get(&key).cloned().unwrap_or_default();
-    inputs.into_iter().map(|(file, key)| (file, answers_to(key))).collect()
+    // `FIRE.OUT` answers `Fire.inp`, unless there is a `FIRE.inp` too.
+    let exact: HashSet<&Key> = inputs.iter().map(|(_, key)| key).collect();
+    let answers_to = |input: &Key| {
+        let alike = answers.get(&lower_case(input)).into_iter().flatten();
+        alike.filter(|(_, key)| key == input || !exact.contains(key)).map(|it| it.0).collect()
+    };
+    inputs.iter().map(|(file, key)| (*file, answers_to(key))).collect()
 }
 
-/// `sure_folders` hold tests with sure names. If there are any, another name needs more proof.
+fn lower_case((folder, parts): &Key) -> Key {
+    (folder.clone(), parts.iter().map(|part| part.to_ascii_lowercase()).collect())
+}
+
+/// `sure_folders` hold tests with sure names. If there are any, another name may be no test.
 fn is_test(file: &Path, naming: Naming, is_answered: bool, sure_folders: &BTreeSet<&Path>) -> bool {
-    let is_credible = || sure_folders.is_empty() || starts_like_test(file);
+    let is_credible = || sure_folders.is_empty() || !holds_notes(file);
     let is_scratch = || {
         key("input.txt", file).is_some()
             && file.parent().is_some_and(|it| sure_folders.contains(it))
@@ -120,11 +129,13 @@ fn is_answer(file: &Path) -> bool {
     patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
 }
 
-fn starts_like_test(file: &Path) -> bool {
+/// A file that is empty, unreadable or starts with a number may be a broken test. It gets an error.
+fn holds_notes(file: &Path) -> bool {
     let mut start = Vec::new();
     let read = Source::new(file).open_text().map(|text| text.take(1 << 16).read_to_end(&mut start));
-    // A file that cannot be read is kept, so that it gets an error.
-    !matches!(read, Ok(Ok(_))) || Reader::for_all_cases(&start, None).is_ok()
+    matches!(read, Ok(Ok(_)))
+        && start.trim_ascii_start().first().is_some_and(|byte| !byte.is_ascii_digit())
+        && Reader::for_all_cases(&start, None).is_err()
 }
 
 /// A compiler's `a.out` is not the answer to `a.in`, and a solution named `4179` is no test.

@@ -1,7 +1,7 @@
 //! How judges and tools name a test and its answers.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     path::{Path, PathBuf},
 };
 
@@ -41,8 +41,8 @@ pub const LAYOUTS: &[Layout] = &[
     layout(Sure, "*.inp", &["*.ans", "*.out"]),
     NUMBER_LAST,
     layout(Likely, "input*.txt", &["input*.ans", "output*.txt", "out/input*.txt"]),
-    layout(Likely, "in#.txt", &["in#.ans", "out#.txt", "ans#.txt", "out/in#.txt"]),
-    layout(Likely, "in_#.txt", &["in_#.ans", "out_#.txt", "ans_#.txt", "out/in_#.txt"]),
+    layout(Likely, "in#*.txt", &["in#*.ans", "out#*.txt", "ans#*.txt", "out/in#*.txt"]),
+    layout(Likely, "in_*.txt", &["in_*.ans", "out_*.txt", "ans_*.txt", "out/in_*.txt"]),
     layout(Likely, "in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
     layout(Likely, "#", &["#.ans", "#.out", "#.a", "out/#"]),
     layout(Possible, "in*.txt", &["in*.ans", "out*.txt"]),
@@ -59,13 +59,33 @@ pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     let (wanted_side, pattern) = pattern.split_once('/').unwrap_or(("", pattern));
     let file = unpacked_name(file);
     let parts = wildcards(pattern.as_bytes(), file.file_name()?.as_encoded_bytes())?;
-    let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
-    let side = match folder.file_name().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("in" | "input") => "in",
-        Some("out" | "output") => "out",
-        _ => return wanted_side.is_empty().then_some((folder, parts)),
+    let file = std::path::absolute(file).ok()?;
+    let folder = file.parent()?;
+    let is_on_side = || folder.file_name().and_then(side) == Some(wanted_side);
+    let is_in_place = match wanted_side {
+        "in" => is_on_side(),
+        // Alone, a folder `out` may be where a generator put the tests.
+        "out" => is_on_side() && has_inputs_beside(folder),
+        _ => true,
     };
-    [side, ""].contains(&wanted_side).then(|| (folder.with_file_name("in"), parts))
+    let mut names: Vec<_> =
+        folder.iter().map(|name| side(name).map_or(name, |_| "in".as_ref())).collect();
+    // `solve t --out-dir t/out` answers `t/in/1.txt` in `t/out/in`.
+    names.dedup_by(|a, b| a == b && *a == "in");
+    is_in_place.then(|| (names.into_iter().collect(), parts))
+}
+
+fn has_inputs_beside(folder: &Path) -> bool {
+    let names = ["in", "input", "In", "Input", "IN", "INPUT"];
+    names.iter().any(|name| folder.with_file_name(name).is_dir())
+}
+
+fn side(folder_name: &OsStr) -> Option<&'static str> {
+    match folder_name.to_ascii_lowercase().to_str()? {
+        "in" | "input" => Some("in"),
+        "out" | "output" => Some("out"),
+        _ => None,
+    }
 }
 
 /// Whether `file` is known to be no test, whatever layout its name fits. `file` is its path within
@@ -75,8 +95,10 @@ pub fn is_clutter(file: &Path) -> bool {
     let is_named = |patterns: &[&str]| patterns.iter().any(|it| key(it, file).is_some());
     let is_from_macos = is_under(&["__MACOSX"]) || is_named(&["._*"]);
     let is_from_polygon = is_under(&["validator-tests", "checker-tests"])
+        || is_under(&["stresses"]) && is_named(&["#"])
         || is_under(&["statements", "statement-sections"]) && is_named(&["example.#*"]);
-    is_from_macos || is_from_polygon || is_named(&["readme.txt", "*put_format.txt"])
+    let is_manual = is_named(&["readme.txt", "input_format.txt", "output_format.txt"]);
+    is_from_macos || is_from_polygon || is_manual || is_under(&[".git"])
 }
 
 /// The name under which `solve --out-dir` writes the answers to `input`.

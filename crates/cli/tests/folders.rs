@@ -2,10 +2,12 @@
 
 use crate::{Shell, tools::json};
 
-const LAYOUTS: [(&str, &str); 14] = [
+const LAYOUTS: [(&str, &str); 20] = [
     ("1.in", "1.out"),
     ("a.in.gz", "a.out"),
     ("Test01/FIRE.INP", "Test01/FIRE.OUT"),
+    ("Test02/Fire.inp", "Test02/FIRE.OUT"),
+    ("input/sub/1.in", "output/sub/1.out"),
     ("fire.in.1", "fire.out.1"),
     ("fire.dummy.in.2b", "fire.dummy.out.2b"),
     ("fire.in.1.2", "fire.out.1.2"),
@@ -13,10 +15,14 @@ const LAYOUTS: [(&str, &str); 14] = [
     ("input1.txt", "output1.txt"),
     ("input/input_max.txt", "output/output_max.txt"),
     ("in1.txt", "out1.txt"),
+    ("in1a.txt", "out1a.txt"),
+    ("in_max.txt", "out_max.txt"),
     ("in/1.txt", "out/1.txt"),
     ("in/in01.txt", "out/in01.txt"),
     ("in/corner.txt", "out/corner.txt"),
     ("tests/01", "tests/01.a"),
+    ("out/01", "out/01.a"),
+    ("output/input1.txt", "output/output1.txt"),
 ];
 
 #[test]
@@ -63,6 +69,8 @@ fn clutter_is_neither_a_test_nor_an_answer() {
         "statements/example.01",
         "statements/example.01.a",
         "files/tests/validator-tests/01",
+        "stresses/001",
+        ".git/refs/heads/11624",
     ] {
         shell.write(&format!("t/{name}"), "junk");
     }
@@ -100,6 +108,35 @@ fn a_broken_test_is_not_hidden_by_tests_in_another_layout() {
             assert!(code != 0 && text.contains(&format!("t/{input}:3")), "{command}: {text}");
         }
     }
+}
+
+#[test]
+fn a_broken_test_with_no_answer_is_not_taken_for_notes() {
+    for text in ["", "1<br>\n1 1<br>\nJ<br>\n"] {
+        let shell = Shell::new();
+        shell.write("t/sample/1.in", "1\n1 1\nJ\n");
+        shell.write("t/secret/input2.txt", text);
+        let (code, text) = shell.run("firemaze validate --format uva t");
+        assert!(code == 1 && text.contains("t/secret/input2.txt:"), "{text}");
+    }
+}
+
+#[test]
+fn answers_may_be_written_to_a_folder_out_beside_in() {
+    let shell = Shell::new();
+    shell.write("t/in/1.txt", "1\n1 1\nJ\n");
+    shell.expect("firemaze solve t --out-dir t/out && firemaze check t", 0, "ok: 1 test right\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_that_differ_only_in_case_keep_their_own_answers() {
+    let shell = Shell::new();
+    shell.write("t/b.in", "1\n1 1\nJ\n");
+    shell.write("t/b.out", "1\n");
+    shell.write("t/B.in", "2\n1 1\nJ\n1 1\nJ\n");
+    let report = "t/B.in has no answer file\nnot ok: 1 test right, 1 unpaired\n";
+    shell.expect("firemaze check t", 1, report);
 }
 
 #[test]
