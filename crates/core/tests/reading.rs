@@ -313,6 +313,7 @@ fn prose_is_not_taken_for_a_row() {
         "it's... a test from the U.S. in C#.",
         "Time limit: 1 s, 256 MB\n# A test",
         "**Answer**.",
+        "- **#**: a wall",
         "Each cell is one of '#', '.', 'J', 'F'.",
         "迷宫由 #、.、J、F 组成",
         "2024-05-02 10:30\n\n## Input",

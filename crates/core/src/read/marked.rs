@@ -5,9 +5,11 @@
 //! ```text
 //! // 2 4
 //! // ####          it is as wide as the header or the maze above says
-//! #FJ.<br>         it has three or more cells that are not all the same
+//! #FJ.<br>         it has three or more cells, not all the same, with a wall or the runner
 //! ## Case #2...    neither
 //! ```
+//!
+//! A statement's list of symbols, such as `#, ., J, F` or `**#**`, is not of the second kind.
 
 use std::ops::Range;
 
@@ -118,7 +120,9 @@ fn is_row(line: &[u8], run: Range<usize>, widths: &[usize], symbols: Symbols) ->
             && listed.windows(2).all(|pair| pair[0] != pair[1])
             && (has_word(&line[..run.start]) || has_word(&line[run.end..]))
     };
-    is_mixed && is_unlike_prose && !is_legend() || stands_apart && widths.contains(&cells().count())
+    let is_bold_symbol = matches!(line[run.clone()], [b'*', b'*', _, b'*', b'*']);
+    is_mixed && is_unlike_prose && !is_bold_symbol && !is_legend()
+        || stands_apart && widths.contains(&cells().count())
 }
 
 /// The runs of cells in `line`. Single cells with no word between them, as in `# J .` or
