@@ -54,7 +54,8 @@ impl TestCase {
     }
 }
 
-/// An escape `time`, if it meets the deadline. The reference shares no code with the solver.
+/// An escape `time`, if it meets the deadline.
+/// The core has this test too, but the reference must share no code with it.
 pub(crate) fn in_time(time: Option<u32>, deadline: Option<u64>) -> Option<u32> {
     time.filter(|&time| deadline.is_none_or(|last| u64::from(time) <= last))
 }

@@ -68,7 +68,8 @@ impl Imitator {
     }
 
     pub(super) fn may_show_on(&self, grid: GridView, true_time: Option<u32>) -> bool {
-        let is_long_enough = true_time >= self.plain_mistake().and_then(Mistake::least_time);
+        let least_time = self.plain_mistake().and_then(Mistake::least_time);
+        let is_long_enough = least_time.is_none_or(|least| true_time.unwrap_or(0) >= least);
         match self.mistakes[..] {
             [mistake] => is_long_enough && (mistake.kind().may_show_on)(grid, mistake.side()),
             _ => true,

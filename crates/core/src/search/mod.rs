@@ -156,8 +156,10 @@ impl Solver {
         self.flat.fire_times(&grid.into(), self.simd)
     }
 
-    /// As [`Self::fire_times`], but only what the runner can meet in his first `minutes`. A cell
-    /// that burns later, or is farther from him, may get a later time or none.
+    /// As [`Self::fire_times`], but only what the runner can meet in his first `minutes`.
+    ///
+    /// A cell's time is exact if it is at most `minutes`, and the cell is at most that many steps
+    /// from the runner, ignoring walls. Any other cell may get a later time or `None`.
     pub fn early_fire_times<'g>(
         &mut self,
         grid: impl Into<GridView<'g>>,

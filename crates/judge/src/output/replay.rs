@@ -11,7 +11,7 @@
 
 use firemaze_core::{Cell, GridView, Position, Solver, Step};
 
-/// This many moves are judged first, since a long route may go wrong early.
+/// The fire spreads this long at first, since a long route may go wrong early.
 const FIRST_MOVES: usize = 32;
 
 /// What is wrong with a route, and after how many moves.
@@ -99,6 +99,7 @@ pub(crate) fn replay_with_fire(
         replay(grid, moves, |place| fire.at(place))
     };
     let verdict = with_fire_of(moves.len().min(FIRST_MOVES));
+    // Too little fire can only hide a flaw, so the first one is within the moves made.
     let made = verdict.as_ref().map_or_else(|bad| bad.moves, |_| moves.len());
     if made <= FIRST_MOVES { verdict } else { with_fire_of(made) }
 }
@@ -111,8 +112,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn searching_near_the_start_first_changes_no_verdict() {
-        let mut generator = Generator::new(Format::Cses, 1).sized(260..=300, 260..=300);
+    fn spreading_less_fire_changes_no_verdict() {
+        let mut solver = Solver::new();
+        let mut generator = Generator::new(Format::Cses, 1).sized(100..=300, 100..=300);
         generator.shape = Shape::Open;
         for index in 0..30_u32 {
             generator.fire_density = Some(0.01 / f64::from(1 + index * index));
@@ -123,7 +125,7 @@ mod tests {
                 let in_words =
                     |verdict: Result<_, BadRoute>| verdict.map_err(|it| it.describe(&moves));
                 assert_eq!(
-                    in_words(replay_with_fire(grid, &moves, &mut Solver::new())),
+                    in_words(replay_with_fire(grid, &moves, &mut solver)),
                     in_words(replay(grid, &moves, |place| Some(fire[place]))),
                 );
             }

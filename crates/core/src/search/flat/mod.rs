@@ -61,6 +61,7 @@ pub struct FireTimes<'s> {
 
 impl FireTimes<'_> {
     /// When `place` catches fire: 0 if it starts burning, `None` if it never does.
+    /// [`Solver::early_fire_times`](crate::Solver::early_fire_times) promises less.
     pub fn at(&self, place: Position) -> Option<u32> {
         let is_inside = place.row < self.rows && place.col < self.cols;
         let time = is_inside.then(|| self.times[place.row * self.stride + place.col]);
