@@ -1,7 +1,7 @@
 //! Finds the tests in a folder, and their answer files.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -55,7 +55,10 @@ pub fn find(folder: &Path) -> Result<Folder> {
     let unlisted = all.iter().filter(|file| file.is_dir());
     let mut tests: BTreeMap<&Path, Vec<&Path>> = unlisted.map(|it| (&**it, Vec::new())).collect();
     let mut sure_folders = BTreeSet::new();
+    // A file with such a name that no test takes has lost its input.
+    let mut answer_patterns = vec!["output*.txt"];
     for layout in LAYOUTS {
+        let tests_before = tests.len();
         for (input, answers) in matches(layout, &left) {
             if !is_test(input, layout.naming, !answers.is_empty(), &sure_folders) {
                 continue;
@@ -68,10 +71,17 @@ pub fn find(folder: &Path) -> Result<Folder> {
             }
             tests.insert(input, answers);
         }
+        // Beside `1.in`, an `out_mine.txt` is scratch. Beside `in_max.txt`, it is an answer.
+        if layout.naming == Naming::Sure
+            || layout.naming == Naming::Likely && tests.len() > tests_before
+        {
+            answer_patterns.extend(layout.answers);
+        }
     }
     ensure!(!tests.is_empty(), "{} has no tests named like 1.in, input1.txt or 01", shown(folder));
 
-    let lone_answers: Vec<_> = left.into_iter().filter(|file| is_answer(file)).collect();
+    let lone_answers: Vec<_> =
+        left.into_iter().filter(|file| is_answer(file, &answer_patterns)).collect();
     let taken: BTreeSet<_> = tests.values().flatten().chain(tests.keys()).collect();
     let owned = |files: &[&Path]| files.iter().map(|&file| file.to_owned()).collect();
     Ok(Folder {
@@ -86,26 +96,27 @@ pub fn find(folder: &Path) -> Result<Folder> {
 
 /// The inputs among `files` that are named in this layout, each with its answer files.
 fn matches<'f>(layout: &Layout, files: &BTreeSet<&'f Path>) -> Vec<(&'f Path, Vec<&'f Path>)> {
-    let (mut inputs, mut answers) = (Vec::new(), HashMap::<Key, Vec<(&Path, Key)>>::new());
+    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
+    let mut by_key = HashMap::<Key, Vec<usize>>::new();
+    let mut by_loose_key = HashMap::<Key, Vec<usize>>::new();
     for &file in files {
         // Answers go first: in a folder `out`, one may have the very name of its input.
         if let Some(key) = layout.answers.iter().find_map(|pattern| key(pattern, file)) {
-            answers.entry(lower_case(&key)).or_default().push((file, key));
+            answers.push((file, key));
         } else if let Some(key) = key(layout.input, file) {
-            inputs.push((file, key));
+            by_loose_key.entry(key.loose()).or_default().push(inputs.len());
+            by_key.entry(key).or_default().push(inputs.len());
+            inputs.push((file, Vec::new()));
         }
     }
-    // `FIRE.OUT` answers `Fire.inp`, unless there is a `FIRE.inp` too.
-    let exact: HashSet<&Key> = inputs.iter().map(|(_, key)| key).collect();
-    let answers_to = |input: &Key| {
-        let alike = answers.get(&lower_case(input)).into_iter().flatten();
-        alike.filter(|(_, key)| key == input || !exact.contains(key)).map(|it| it.0).collect()
-    };
-    inputs.iter().map(|(file, key)| (*file, answers_to(key))).collect()
-}
-
-fn lower_case((folder, parts): &Key) -> Key {
-    (folder.clone(), parts.iter().map(|part| part.to_ascii_lowercase()).collect())
+    for (file, key) in answers {
+        // A guess between two inputs could call a right answer wrong.
+        let only_loose_match = || by_loose_key.get(&key.loose()).filter(|found| found.len() == 1);
+        for &index in by_key.get(&key).or_else(only_loose_match).into_iter().flatten() {
+            inputs[index].1.push(file);
+        }
+    }
+    inputs
 }
 
 /// `sure_folders` hold tests with sure names. If there are any, another name may be no test.
@@ -122,19 +133,16 @@ fn is_test(file: &Path, naming: Naming, is_answered: bool, sure_folders: &BTreeS
     }
 }
 
-/// Whether the name alone shows that `file` holds answers.
-fn is_answer(file: &Path) -> bool {
-    let layouts = LAYOUTS.iter().filter(|layout| layout.naming != Naming::Possible);
-    let mut patterns = layouts.flat_map(|layout| layout.answers);
-    patterns.any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
+fn is_answer(file: &Path, patterns: &[&str]) -> bool {
+    patterns.iter().any(|pattern| key(pattern, file).is_some()) && !file.ends_with("a.out")
 }
 
-/// A file that is empty, unreadable or starts with a number may be a broken test. It gets an error.
+/// A file that is unreadable or starts with a number may be a broken test. It must get an error.
 fn holds_notes(file: &Path) -> bool {
     let mut start = Vec::new();
     let read = Source::new(file).open_text().map(|text| text.take(1 << 16).read_to_end(&mut start));
     matches!(read, Ok(Ok(_)))
-        && start.trim_ascii_start().first().is_some_and(|byte| !byte.is_ascii_digit())
+        && !start.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
         && Reader::for_all_cases(&start, None).is_err()
 }
 

@@ -41,8 +41,8 @@ pub const LAYOUTS: &[Layout] = &[
     layout(Sure, "*.inp", &["*.ans", "*.out"]),
     NUMBER_LAST,
     layout(Likely, "input*.txt", &["input*.ans", "output*.txt", "out/input*.txt"]),
-    layout(Likely, "in#*.txt", &["in#*.ans", "out#*.txt", "ans#*.txt", "out/in#*.txt"]),
-    layout(Likely, "in_*.txt", &["in_*.ans", "out_*.txt", "ans_*.txt", "out/in_*.txt"]),
+    layout(Likely, "in#*.txt", &["in#*.ans", "in#*.out", "out#*.txt", "ans#*.txt", "out/in#*.txt"]),
+    layout(Likely, "in_*.txt", &["in_*.ans", "in_*.out", "out_*.txt", "ans_*.txt", "out/in_*.txt"]),
     layout(Likely, "in/*.txt", &["*.ans", "*.out", "out/*.txt"]),
     layout(Likely, "#", &["#.ans", "#.out", "#.a", "out/#"]),
     layout(Possible, "in*.txt", &["in*.ans", "out*.txt"]),
@@ -50,29 +50,40 @@ pub const LAYOUTS: &[Layout] = &[
     layout(Possible, "*", &["*.ans", "*.a"]),
 ];
 
-/// A test and its answers have the same key. It is their folder, with `in` and `out` taken as one,
-/// and the parts of the name that the pattern leaves open.
-pub type Key = (PathBuf, Vec<Vec<u8>>);
+/// What a test and its answers have in common.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Key {
+    folder: PathBuf,
+    /// The parts of the name that the pattern leaves open.
+    parts: Vec<Vec<u8>>,
+}
+
+impl Key {
+    /// With the name in lower case, and the folders `in` and `out` taken as one.
+    pub fn loose(&self) -> Self {
+        let mut names: Vec<_> =
+            self.folder.iter().map(|name| side(name).map_or(name, |_| "in".as_ref())).collect();
+        // `solve t --out-dir t/out` answers `t/in/1.txt` in `t/out/in`.
+        names.dedup_by(|a, b| a == b && *a == "in");
+        let parts = self.parts.iter().map(|part| part.to_ascii_lowercase()).collect();
+        Self { folder: names.into_iter().collect(), parts }
+    }
+}
 
 /// The key of `file`, if it matches `pattern`.
 pub fn key(pattern: &str, file: &Path) -> Option<Key> {
     let (wanted_side, pattern) = pattern.split_once('/').unwrap_or(("", pattern));
     let file = unpacked_name(file);
     let parts = wildcards(pattern.as_bytes(), file.file_name()?.as_encoded_bytes())?;
-    let file = std::path::absolute(file).ok()?;
-    let folder = file.parent()?;
+    let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
     let is_on_side = || folder.file_name().and_then(side) == Some(wanted_side);
     let is_in_place = match wanted_side {
         "in" => is_on_side(),
         // Alone, a folder `out` may be where a generator put the tests.
-        "out" => is_on_side() && has_inputs_beside(folder),
+        "out" => is_on_side() && has_inputs_beside(&folder),
         _ => true,
     };
-    let mut names: Vec<_> =
-        folder.iter().map(|name| side(name).map_or(name, |_| "in".as_ref())).collect();
-    // `solve t --out-dir t/out` answers `t/in/1.txt` in `t/out/in`.
-    names.dedup_by(|a, b| a == b && *a == "in");
-    is_in_place.then(|| (names.into_iter().collect(), parts))
+    is_in_place.then_some(Key { folder, parts })
 }
 
 fn has_inputs_beside(folder: &Path) -> bool {

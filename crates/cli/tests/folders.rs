@@ -81,7 +81,10 @@ fn clutter_is_neither_a_test_nor_an_answer() {
     for name in ["docs/input_notes.txt", "in/notes.txt", "old/input.txt", "11624"] {
         shell.write(&format!("t/{name}"), "no maze\n");
     }
-    shell.expect("firemaze check t", 0, "ok: 1 test right, 8 other files skipped\n");
+    for name in ["1", "new/input.txt", "out_mine.txt", "ans1.txt"] {
+        shell.write(&format!("t/{name}"), "");
+    }
+    shell.expect("firemaze check t", 0, "ok: 1 test right, 12 other files skipped\n");
 }
 
 #[test]
@@ -112,13 +115,11 @@ fn a_broken_test_is_not_hidden_by_tests_in_another_layout() {
 
 #[test]
 fn a_broken_test_with_no_answer_is_not_taken_for_notes() {
-    for text in ["", "1<br>\n1 1<br>\nJ<br>\n"] {
-        let shell = Shell::new();
-        shell.write("t/sample/1.in", "1\n1 1\nJ\n");
-        shell.write("t/secret/input2.txt", text);
-        let (code, text) = shell.run("firemaze validate --format uva t");
-        assert!(code == 1 && text.contains("t/secret/input2.txt:"), "{text}");
-    }
+    let shell = Shell::new();
+    shell.write("t/sample/1.in", "1\n1 1\nJ\n");
+    shell.write("t/secret/input2.txt", "1<br>\n1 1<br>\nJ<br>\n");
+    let (code, text) = shell.run("firemaze validate --format uva t");
+    assert!(code == 1 && text.contains("t/secret/input2.txt:"), "{text}");
 }
 
 #[test]
@@ -130,12 +131,25 @@ fn answers_may_be_written_to_a_folder_out_beside_in() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn names_that_differ_only_in_case_keep_their_own_answers() {
+fn an_answer_is_never_held_against_a_test_with_a_similar_name() {
+    for [one, other, third] in [["ab", "AB", "Ab"], ["in/s/1", "output/s/1", "out/s/1"]] {
+        let shell = Shell::new();
+        shell.write(&format!("t/{one}.in"), "1\n1 1\nJ\n");
+        shell.write(&format!("t/{other}.in"), "2\n1 1\nJ\n1 1\nJ\n");
+        shell.expect("firemaze solve t --out-dir t && firemaze check t", 0, "ok: 2 tests right\n");
+        shell.write(&format!("t/{third}.out"), "1\n");
+        shell.expect("firemaze check t", 1, &format!("t/{third}.out has no input file\n...\n"));
+    }
+}
+
+#[test]
+fn an_answer_that_has_lost_its_test_is_reported() {
     let shell = Shell::new();
-    shell.write("t/b.in", "1\n1 1\nJ\n");
-    shell.write("t/b.out", "1\n");
-    shell.write("t/B.in", "2\n1 1\nJ\n1 1\nJ\n");
-    let report = "t/B.in has no answer file\nnot ok: 1 test right, 1 unpaired\n";
+    shell.write("t/in1.txt", "1\n1 1\nJ\n");
+    shell.write("t/out1.txt", "1\n");
+    shell.write("t/out2.txt", "1\n");
+    shell.write("t/output3.txt", "1\n");
+    let report = "t/out2.txt has no input file\nt/output3.txt has no input file\n...\n";
     shell.expect("firemaze check t", 1, report);
 }
 
