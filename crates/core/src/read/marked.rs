@@ -9,7 +9,7 @@
 //! ## Case #2...    neither
 //! ```
 //!
-//! A statement's list of symbols, such as `#, ., J, F` or `**#**`, is not of the second kind.
+//! A statement may name the symbols, as in `#, ., J, F` or `**#**`. Only its width makes that a row.
 
 use std::ops::Range;
 
