@@ -173,7 +173,7 @@ impl Flat {
         minutes: u32,
     ) -> FireTimes<'_> {
         let near = grid.around(grid.runner(), (minutes as usize).saturating_mul(2));
-        let fires = grid.fires_in(near).map(|fire| fire.row * grid.stride + fire.col);
+        let fires = grid.fires_in(near).map(|fire| grid.offset_of(fire));
         self.start_with(grid, fires).spread(grid, level, minutes)
     }
 
